@@ -1,0 +1,141 @@
+"""Saved web pages in, clean records out: no selectors, labels or language model."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "ADDRESS_ATTRIBUTES",
+    "Baseline",
+    "Box",
+    "BrowserError",
+    "Change",
+    "Context",
+    "Extractor",
+    "Feature",
+    "FieldModel",
+    "Finding",
+    "InputError",
+    "Instance",
+    "Judgement",
+    "Kind",
+    "Limits",
+    "Matcher",
+    "MisfitError",
+    "Node",
+    "OutputFormat",
+    "Page",
+    "PageError",
+    "Pass",
+    "PluginError",
+    "Registry",
+    "SchemaType",
+    "SchemafilterError",
+    "Source",
+    "TextRange",
+    "TypeClassifier",
+    "ValueClassifier",
+    "Verdict",
+    "Wrapper",
+    "align_sequences",
+    "baseline",
+    "capture",
+    "check",
+    "clean",
+    "edit",
+    "export",
+    "extract",
+    "hookimpl",
+    "learn",
+    "load_plugins",
+    "match",
+    "parse_page",
+    "repair",
+    "show",
+    "sync",
+]
+
+if TYPE_CHECKING:
+    from schemafilter.align.sequences import align_sequences
+    from schemafilter.api.baseline import baseline
+    from schemafilter.api.capture import capture
+    from schemafilter.api.check import check
+    from schemafilter.api.clean import clean
+    from schemafilter.api.edit import edit
+    from schemafilter.api.export import export
+    from schemafilter.api.extract import extract
+    from schemafilter.api.learn import learn
+    from schemafilter.api.match import match
+    from schemafilter.api.repair import repair
+    from schemafilter.api.show import show
+    from schemafilter.api.sync import sync
+    from schemafilter.checks.baseline import Baseline
+    from schemafilter.checks.verdict import Finding, Verdict
+    from schemafilter.classify.types import TypeClassifier
+    from schemafilter.classify.values import Judgement, ValueClassifier
+    from schemafilter.errors import (
+        BrowserError,
+        InputError,
+        MisfitError,
+        PageError,
+        PluginError,
+        SchemafilterError,
+    )
+    from schemafilter.pages.addresses import ADDRESS_ATTRIBUTES
+    from schemafilter.pages.load import Limits, parse_page
+    from schemafilter.pages.nodes import Node
+    from schemafilter.pages.page import Box, Page
+    from schemafilter.plugin.context import Change, Context, Source
+    from schemafilter.plugin.hooks import hookimpl
+    from schemafilter.plugin.parts import (
+        Extractor,
+        Feature,
+        FieldModel,
+        Matcher,
+        OutputFormat,
+        Pass,
+    )
+    from schemafilter.plugin.registry import Registry, load_plugins
+    from schemafilter.schema.types import Instance, Kind, SchemaType, TextRange
+    from schemafilter.wrapper.wrapper import Wrapper
+else:
+    # A name is imported on first use, so that a command pays only for what it needs.
+    _MODULES = {
+        "align.sequences": "align_sequences",
+        "api.baseline": "baseline",
+        "api.capture": "capture",
+        "api.check": "check",
+        "api.clean": "clean",
+        "api.edit": "edit",
+        "api.export": "export",
+        "api.extract": "extract",
+        "api.learn": "learn",
+        "api.match": "match",
+        "api.repair": "repair",
+        "api.show": "show",
+        "api.sync": "sync",
+        "checks.baseline": "Baseline",
+        "checks.verdict": "Finding Verdict",
+        "classify.types": "TypeClassifier",
+        "classify.values": "Judgement ValueClassifier",
+        "errors": "BrowserError InputError MisfitError PageError PluginError SchemafilterError",
+        "pages.addresses": "ADDRESS_ATTRIBUTES",
+        "pages.load": "Limits parse_page",
+        "pages.nodes": "Node",
+        "pages.page": "Box Page",
+        "plugin.context": "Change Context Source",
+        "plugin.hooks": "hookimpl",
+        "plugin.parts": "Extractor Feature FieldModel Matcher OutputFormat Pass",
+        "plugin.registry": "Registry load_plugins",
+        "schema.types": "Instance Kind SchemaType TextRange",
+        "wrapper.wrapper": "Wrapper",
+    }
+
+    def __getattr__(name):
+        for module, names in _MODULES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"schemafilter.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'schemafilter' has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

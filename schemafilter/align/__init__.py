@@ -1,0 +1,1 @@
+"""Tree and sequence matching, for extractors and wrappers alike."""

@@ -1,0 +1,1 @@
+"""Classifiers, assembled from whatever features are registered."""

@@ -1,0 +1,37 @@
+"""The address that a link or an image stands for."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+ADDRESS_ATTRIBUTES = {"a": "href", "img": "src"}
+"""The attribute that holds each tag's address."""
+
+LAZY_ATTRIBUTES = (
+    "data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy", "data-img-src",
+    "data-image", "data-echo",
+)  # fmt: skip
+"""Where lazy loaders keep an image's real address while ``src`` holds a placeholder."""
+
+_SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_NOWHERE = re.compile(r"#|javascript:|data:|about:", re.IGNORECASE)
+
+
+def address_in(element: Element, attribute: str) -> str | None:
+    """Return an attribute's value, or None for an address that leads nowhere."""
+    if attribute == "src":
+        return _image_address(element)
+    value = (element.get(attribute) or "").strip()
+    return None if not value or (attribute == "href" and _NOWHERE.match(value)) else value
+
+
+def _image_address(image: Element) -> str | None:
+    for name in (*LAZY_ATTRIBUTES, "src", *_SOURCE_SETS):
+        value = (image.get(name) or "").strip()
+        if value and not _NOWHERE.match(value) and (name == "src" or "/" in value or "." in value):
+            return value.split()[0].rstrip(",") if name in _SOURCE_SETS else value
+    return None

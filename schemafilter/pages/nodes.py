@@ -1,0 +1,190 @@
+"""A page as a reader meets it: elements and text side by side, without scripts and styles."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+TEXT = "#text"
+"""The tag of a text node."""
+
+UNREAD_TAGS = frozenset(
+    {"script", "style", "template", "noscript", "svg", "head", "title", "meta", "link", "base"}
+    | {"iframe", "object", "embed", "canvas", "source", "track", "map", "input", "textarea"}
+    | {"select", "datalist", "colgroup", "col", "rp", "rt"}
+)
+"""Elements whose content is not part of what the page says."""
+
+INLINE_TAGS = frozenset(
+    {TEXT, "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn"}
+    | {"em", "font", "i", "ins", "kbd", "label", "mark", "nobr", "q", "ruby", "s", "samp", "small"}
+    | {"span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"}
+)
+"""Tags that do not break the line, and so do not separate words."""
+
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_CLASS = re.compile(
+    r"(?:is-|u-|a-|aok-)?(?:hidden|hide|invisible|off-?screen)|d-none|sr-only"
+    r"|(?:u-)?visually[-_]?hidden|screen-?reader(?:-text|-only)?|element-invisible",
+    re.IGNORECASE,
+)
+_ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+class Node:
+    """An element or a piece of text. Children are built on first use.
+
+    A text node's ``element`` is the one that lxml keeps the text on: the text is its ``text``, or
+    its ``tail`` when ``is_tail`` is set. Blank text is no node; it sets ``spaced`` on the next one.
+    """
+
+    __slots__ = (
+        "_children", "_text", "classes", "element", "hidden", "is_tail", "parent", "raw", "spaced",
+        "tag",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        element: Element,
+        parent: Node | None = None,
+        *,
+        raw: str | None = None,
+        is_tail: bool = False,
+        spaced: bool = False,
+    ) -> None:
+        self.element = element
+        self.parent = parent
+        self.is_tail = is_tail
+        self.spaced = spaced
+        self.raw = raw or ""
+        self._text: str | None = None
+        self._children: list[Node] | None = None
+        self.tag: str = TEXT
+        self.classes: tuple[str, ...] = ()
+        self.hidden = False
+        if raw is not None:
+            self._children = []
+            return
+        self.tag = str(element.tag)
+        if element.keys():
+            self.classes, self.hidden = _read_class(element.get("class"))
+            style = element.get("style")
+            if (style and _HIDING_STYLE.search(style)) or element.get("hidden") is not None:
+                self.hidden = True
+
+    def __repr__(self) -> str:
+        if self.tag == TEXT:
+            return f"<Node {self.text[:30]!r}>"
+        return f"<Node {'.'.join((self.tag, *self.classes))}>"
+
+    @property
+    def is_text(self) -> bool:
+        return self.tag == TEXT
+
+    @property
+    def is_inline(self) -> bool:
+        return self.tag in INLINE_TAGS
+
+    @property
+    def children(self) -> list[Node]:
+        if self._children is None:
+            self._children = self._read_children()
+        return self._children
+
+    @property
+    def text(self) -> str:
+        """The tidied text. Hidden parts stay out, unless there is nothing else."""
+        if self._text is None:
+            self._text = tidy(self.raw) if self.tag == TEXT else text_of(self.children)
+        return self._text
+
+    def get(self, attribute: str) -> str | None:
+        return None if self.tag == TEXT else self.element.get(attribute)
+
+    def walk(self) -> Iterator[Node]:
+        """Yield this node and all below it, in page order."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.children))
+
+    def ancestors(self) -> Iterator[Node]:
+        """Yield the parent, then its parent, and so on."""
+        node = self.parent
+        while node is not None:
+            yield node
+            node = node.parent
+
+    def _read_children(self) -> list[Node]:
+        nodes: list[Node] = []
+        element = self.element
+        text = element.text
+        spaced = bool(text)
+        if text and not text.isspace():
+            nodes.append(Node(element, self, raw=text))
+            spaced = False
+        for child in element:
+            tag = child.tag
+            if isinstance(tag, str) and tag not in UNREAD_TAGS:
+                nodes.append(Node(child, self, spaced=spaced))
+                spaced = False
+            tail = child.tail
+            if tail and tail.isspace():
+                spaced = True
+            elif tail:
+                nodes.append(Node(child, self, raw=tail, is_tail=True, spaced=spaced))
+                spaced = False
+        return nodes
+
+
+@lru_cache(maxsize=8192)
+def _read_class(attribute: str | None) -> tuple[tuple[str, ...], bool]:
+    classes = tuple(attribute.split()) if attribute else ()
+    return classes, any(map(_HIDING_CLASS.fullmatch, classes))
+
+
+def tidy(text: str) -> str:
+    """Collapse whitespace and drop zero-width marks."""
+    return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+
+
+def text_of(nodes: Iterable[Node]) -> str:
+    """Return what a run of siblings says. Hidden parts stay out, unless there is nothing else."""
+    nodes = list(nodes)
+    if len(nodes) == 1:
+        return nodes[0].text
+    pieces: list[str] = []
+    skipped = _collect(nodes, pieces, with_hidden=False)
+    text = tidy("".join(pieces))
+    if skipped and not text:
+        _collect(nodes, pieces, with_hidden=True)
+        return tidy("".join(pieces))
+    return text
+
+
+def _collect(nodes: list[Node], pieces: list[str], *, with_hidden: bool) -> bool:
+    skipped = False
+    for node in nodes:
+        is_block = node.tag not in INLINE_TAGS
+        if node.spaced or is_block:
+            pieces.append(" ")
+        if node.tag == TEXT:
+            pieces.append(node.raw)
+        elif node.hidden and not with_hidden:
+            skipped = True
+        else:
+            skipped |= _collect(node.children, pieces, with_hidden=with_hidden)
+            if is_block or _ends_with_blank(node.element):
+                pieces.append(" ")
+    return skipped
+
+
+def _ends_with_blank(element: Element) -> bool:
+    last = element[-1].tail if len(element) else element.text
+    return last is not None and last.isspace()

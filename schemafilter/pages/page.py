@@ -1,0 +1,53 @@
+"""A parsed page."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from schemafilter.pages.nodes import Node
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+
+class Box(NamedTuple):
+    """Where the browser drew an element, in CSS pixels from the page's top left corner."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(eq=False)
+class Page:
+    """One document, from a file, an archive or a string."""
+
+    name: str
+    """The path as the user gave it; it becomes a record's ``_page``."""
+    root: Element
+    """The ``html`` element. It always has a ``body``."""
+    url: str | None = None
+    """The address that relative links are resolved against, where one is known."""
+    path: Path | None = None
+    """The file, whose folder holds the page's style sheets and images."""
+    boxes: dict[Element, Box] = field(default_factory=dict, repr=False)
+    """Empty unless the page was rendered. The box of ``root`` is the whole page."""
+
+    @cached_property
+    def body(self) -> Node:
+        body = self.root.find("body")
+        return Node(self.root if body is None else body)
+
+    @cached_property
+    def order(self) -> dict[Node, int]:
+        """Each node's position in the page."""
+        return {node: position for position, node in enumerate(self.body.walk())}
+
+    def box(self, node: Node) -> Box | None:
+        """Return the node's box; a text node has that of its parent."""
+        owner = node.parent if node.is_text and node.parent else node
+        return self.boxes.get(owner.element)

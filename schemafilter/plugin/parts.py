@@ -1,0 +1,68 @@
+"""What the hooks return: frozen records that name a part and hold its function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING, Any, Literal
+
+from schemafilter.plugin.sync_parts import FieldModel, Matcher
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.context import Change, Context
+    from schemafilter.schema.types import Instance, SchemaType
+
+__all__ = ["Extractor", "Feature", "FieldModel", "Matcher", "OutputFormat", "Pass"]
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """Finds the inner structure that some samples share.
+
+    ``induce`` returns the child types of the samples' type; each of their instances has a sample
+    as its ``parent``. With the scope "page" the samples are page bodies, or the instances of any
+    type. With "record" they are the records that the framework has found.
+    """
+
+    name: str
+    induce: Callable[[Sequence[Instance]], list[SchemaType]]
+    scope: Literal["page", "record"] = "page"
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A number that describes a value (it gets a ``str``) or a subtree (it gets an ``Instance``).
+
+    ``measure`` returns None where the feature does not apply, such as a width without a browser.
+    """
+
+    name: str
+    measure: Callable[[Any], float | None]
+    of: Literal["value", "subtree"] = "value"
+    spread: float = 0.15
+    """The usual standard deviation within one type; a type's own is shrunk toward it."""
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Pass:
+    """Changes the context's trees in place, and returns what it changed.
+
+    With the scope "source" it is called once per source, with only that one in the context. With
+    "all" it is called once, after the records are chosen, with every source's table of records.
+    """
+
+    name: str
+    run: Callable[[Context], Iterable[Change]]
+    after: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+    scope: Literal["source", "all"] = "source"
+
+
+@dataclass(frozen=True)
+class OutputFormat:
+    """Writes a stream of records, which all have the same keys, to a binary stream."""
+
+    name: str
+    write: Callable[[Iterable[dict[str, Any]], IO[bytes]], None]
+    extensions: tuple[str, ...] = ()

@@ -1,0 +1,43 @@
+"""Calls extractors and passes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from schemafilter.errors import unknown_name
+from schemafilter.plugin.context import Change, Context
+from schemafilter.plugin.registry import Registry
+from schemafilter.schema.types import SchemaType, assign_ids
+
+
+def inducer(registry: Registry, extractor: str = "fivatech") -> Callable[[SchemaType], None]:
+    """Return the function that works out a type's children from its instances."""
+
+    def induce(parent: SchemaType) -> None:
+        parent.children = registry.extractor(extractor).induce(parent.instances)
+        for one in parent.walk():
+            one.induced = True
+
+    return induce
+
+
+def run_passes(
+    context: Context, names: Sequence[str] | None, scope: Literal["source", "all"]
+) -> list[Change]:
+    """Run the passes of one scope: all of them, or those in ``names``."""
+    passes = context.registry.passes
+    for name in names or ():
+        if name not in passes:
+            raise unknown_name("pass", name, passes)
+    changes: list[Change] = []
+    for one in passes.values():
+        if one.scope != scope or (names is not None and one.name not in names):
+            continue
+        each = [replace(context, sources=[source]) for source in context.sources]
+        for given in each if scope == "source" else [context]:
+            changes += [replace(change, by=one.name) for change in one.run(given)]
+        for source in context.sources:
+            assign_ids(source.root)
+    return changes

@@ -1,0 +1,1 @@
+"""Where the records are on a page, and what their fields are called."""

@@ -1,0 +1,1 @@
+"""Types, their instances, and the tree file."""

@@ -1,0 +1,1 @@
+"""Compiling, applying, saving and exporting wrappers."""

@@ -1,0 +1,40 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+import schemafilter
+
+
+@pytest.fixture(scope="session")
+def registry():
+    return schemafilter.load_plugins()
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the real command in a scratch folder. No run may end in a traceback."""
+
+    def run(*args, stdin=None, env=None, cwd=tmp_path):
+        done = subprocess.run(
+            [sys.executable, "-m", "schemafilter", *map(str, args)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            check=False,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("browser") and not os.environ.get("CI"):
+        from schemafilter.pages.browser import find_chromium
+
+        if find_chromium() is None:
+            pytest.skip("no Chromium")
