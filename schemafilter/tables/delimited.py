@@ -1,0 +1,102 @@
+"""CSV and TSV, in and out."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import IO, Any
+
+from schemafilter.errors import InputError
+from schemafilter.tables.flat import as_text, flattened
+from schemafilter.tables.formulas import guard
+from schemafilter.tables.grid import SAMPLE_ROWS, Row, records_of
+from schemafilter.tables.write import Records
+
+DELIMITERS = ",;\t|"
+
+# The csv module refuses cells over 128 kB, which an article's text can exceed.
+CELL_LIMIT = 1 << 28
+
+_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to declare the delimiter.
+
+
+def write_csv(records: Records, stream: IO[bytes], delimiter: str = ",") -> None:
+    text = codecs.getwriter("utf-8")(stream, "backslashreplace")
+    writer = csv.writer(text, delimiter=delimiter)
+    with flattened(records) as (header, rows):
+        if header:
+            writer.writerow(map(guard, header))
+            writer.writerows([guard(as_text(cell)) for cell in row] for row in rows)
+
+
+def write_tsv(records: Records, stream: IO[bytes]) -> None:
+    write_csv(records, stream, "\t")
+
+
+def read_delimited(text: IO[str], name: str, usual: str = ",") -> Iterator[dict[str, Any]]:
+    """Read rows under a header. ``usual`` is the delimiter that the file's name suggests."""
+    csv.field_size_limit(max(csv.field_size_limit(), CELL_LIMIT))
+    sample = list(islice(text, SAMPLE_ROWS))
+    if sample and (declared := _DELIMITER_LINE.fullmatch(sample[0])):
+        delimiter, sample[0] = declared[1], "\n"
+    else:
+        delimiter = max(DELIMITERS, key=lambda one: (_agreement(sample, one), one == usual))
+    quoted = delimiter != "\t" or _is_quoted(sample)
+    return records_of(_rows(chain(sample, text), name, delimiter, quoted), name)
+
+
+def _agreement(sample: list[str], delimiter: str) -> tuple[float, int]:
+    """How well a delimiter cuts the lines into one width, and that width.
+
+    The top of the file has to agree too: commas in every row but the header are in the values.
+    """
+    rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
+    cut = [(len(row), any(_cut_elsewhere(cell, delimiter) for cell in row)) for row in rows if row]
+    widths = Counter(width for width, _ in cut if width > 1)
+    if not widths:
+        return (0.5 if delimiter == "," else 0.0), 1
+    usual = max(widths, key=lambda width: (widths[width], width))
+    start = next(number for number, (width, _) in enumerate(cut) if width > 1)
+    fitting = sum(1 if width == usual else 0.5 * (width > 1) for width, _ in cut)
+    header_is_uncut = any(elsewhere for _, elsewhere in cut[: start + 1])
+    return fitting / len(cut) * (0.75 if header_is_uncut else 1), usual
+
+
+def _cut_elsewhere(cell: str, delimiter: str) -> bool:
+    return any(other in cell for other in DELIMITERS if other != delimiter)
+
+
+def _is_quoted(sample: list[str]) -> bool:
+    """Many programs write TSV with no quoting, so that a quotation mark is just a character."""
+    try:
+        # Line by line, and with a closing mark to spare, since the sample may end inside a cell.
+        for line in sample:
+            if line.count('"') % 2 == 0:
+                next(csv.reader([line, '"'], delimiter="\t", strict=True), None)
+    except csv.Error:
+        return False
+    return True
+
+
+def _rows(lines: Iterable[str], name: str, delimiter: str, quoted: bool) -> Iterator[Row]:
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,  # Otherwise one unclosed quotation mark swallows the rest of the file.
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{name}: a quoted value in the row at line {line} does not end properly ({error}). "
+            'Close it, and write a quotation mark inside it as ""'
+        ) from error

@@ -1,0 +1,81 @@
+"""Nested records as rows of cells: objects become dotted columns, and lists become JSON."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from schemafilter.tables.write import Records, json_line, to_json
+
+# Records wait in memory up to this size, and then in a temporary file.
+SPOOL_BYTES = 4 << 20
+
+
+@contextmanager
+def spooled(records: Records) -> Iterator[tuple[Shape, Iterator[dict[str, Any]]]]:
+    """See all records, then yield their shape and the records again, in flat memory.
+
+    A header cannot be taken from the first record, where an object may be null.
+    """
+    shape = Shape()
+    with tempfile.SpooledTemporaryFile(SPOOL_BYTES) as spool:
+        for record in records:
+            shape.add(record)
+            spool.write(json_line(record) + b"\n")
+        spool.seek(0)
+        yield shape, map(json.loads, spool)
+
+
+class Shape:
+    """Everything that was seen at one place in the records."""
+
+    def __init__(self) -> None:
+        self.scalars: set[type] = set()
+        self.keys: dict[str, Shape] = {}
+        self.items: Shape | None = None
+
+    def add(self, value: object) -> None:
+        if isinstance(value, dict):
+            for key, inner in value.items():
+                (self.keys.get(key) or self.keys.setdefault(key, Shape())).add(inner)
+        elif isinstance(value, list | tuple):
+            self.items = self.items or Shape()
+            for inner in value:
+                self.items.add(inner)
+        elif isinstance(value, int) and abs(value) >= 1 << 63:
+            self.scalars.add(str)  # No column type holds it exactly.
+        elif value is not None:
+            self.scalars.add(type(value))
+
+    def columns(self) -> Iterator[tuple[str, ...]]:
+        """The path of keys to each column."""
+        for key, inner in self.keys.items():
+            if inner.scalars or inner.items or not inner.keys:
+                yield (key,)
+            yield from ((key, *path) for path in inner.columns())
+
+
+@contextmanager
+def flattened(records: Records) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
+    """Yield the header and the rows. A cell is text, a number, a boolean or None."""
+    with spooled(records) as (shape, again):
+        paths = list(shape.columns())
+        rows = ([_cell(record, path) for path in paths] for record in again)
+        yield [".".join(path) for path in paths], rows
+
+
+def _cell(value: Any, path: tuple[str, ...]) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    if isinstance(value, dict):
+        return None  # Its values have columns of their own.
+    return to_json(value) if isinstance(value, list) else value
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else to_json(value)

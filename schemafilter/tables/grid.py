@@ -1,0 +1,118 @@
+"""From the rows of a sheet, as people lay them out, to records."""
+
+from __future__ import annotations
+
+import json
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from statistics import median_low
+from typing import Any
+
+from schemafilter.errors import InputError
+from schemafilter.tables.formulas import unguard
+
+log = logging.getLogger("schemafilter")
+
+Row = tuple[int, Sequence[Any]]
+"""A row's number in the file, and its cells. An empty cell is an empty string."""
+
+# Enough rows to outvote any title block, and few enough to hold in memory.
+SAMPLE_ROWS = 200
+
+# An amount, a date or an address is no column name. A year may be.
+_VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d.,:/ -]+\d ?[%€]?|[$€£]\d+|https?://\S+")
+
+
+def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
+    """Find the header, and yield a record for each row below it that is not empty."""
+    rows = (row for row in rows if any(cell != "" and str(cell).strip() for cell in row[1]))
+    sample = list(islice(rows, SAMPLE_ROWS))
+    if not sample:
+        return
+    start = _header_index(sample)
+    line, header = sample[start]
+    if start:
+        log.info("%s: the header is at line %d; the text above it is left out", name, line)
+    _refuse_values(header, name, line)
+    body = sample[start + 1 :]
+    keys = _keys(header, body, name)
+    warned = False
+    for line, cells in chain(body, rows):
+        if cells == header:  # Files that were joined end to end.
+            continue
+        record = dict.fromkeys(keys.values())
+        for index, cell in enumerate(cells):
+            if (value := _value(cell)) is None:
+                continue
+            record[keys.get(index) or _unnamed(index)] = value
+            if index >= len(header) and not warned:
+                warned = True
+                log.warning(
+                    "%s: line %d has more cells than the header; they are kept from %s on. "
+                    "Does a value need quotation marks?",
+                    *(name, line, _unnamed(index)),
+                )
+        yield record
+
+
+def _filled(cells: Sequence[Any]) -> int:
+    return sum(1 for cell in cells if str(cell).strip())
+
+
+def _header_index(sample: list[Row]) -> int:
+    """Skip titles: rows much narrower than the table, or narrower and set off by an empty row."""
+    widths = [_filled(cells) for _, cells in sample]
+    for index in range(len(sample) - 1):
+        usual = max(median_low(widths[index + 1 :]), widths[index + 1])
+        set_off = sample[index + 1][0] > sample[index][0] + 1
+        if widths[index] >= usual or (2 * widths[index] > usual and not set_off):
+            return index
+    return len(sample) - 1
+
+
+def _refuse_values(header: Sequence[Any], name: str, line: int) -> None:
+    for cell in header:
+        if _VALUE.fullmatch(str(cell).strip()):
+            raise InputError(
+                f"{name}: line {line} should name the columns, but {str(cell).strip()!r} looks "
+                "like a value. Add a header row"
+            )
+
+
+def _unnamed(index: int) -> str:
+    return f"column_{index + 1}"
+
+
+def _keys(header: Sequence[Any], body: list[Row], name: str) -> dict[int, str]:
+    """The key of each column that has a name or a value."""
+    keys: dict[int, str] = {}
+    given = [unguard(" ".join(str(cell).split())) for cell in header]
+    for index, title in enumerate(given):
+        if not title and not any(_filled(cells[index : index + 1]) for _, cells in body):
+            continue
+        key, copy = title or _unnamed(index), 1
+        while key in keys.values() or (key != title and key in given):
+            copy += 1
+            key = f"{title or _unnamed(index)}_{copy}"
+        if title and key != title:
+            log.warning("%s: two columns are called %r; the later one is now %r", name, title, key)
+        keys[index] = key
+    return keys
+
+
+def _value(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    text = cell.strip()
+    if not text:
+        return None
+    if text[0] == "'":
+        return unguard(text)
+    if text.startswith(('["', '[{"', "[]")):  # How lists are written to a cell.
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            return text
+    return text

@@ -1,0 +1,151 @@
+"""Records out: choosing a format, and the JSON formats, which need no import."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from typing import IO, TYPE_CHECKING, Any
+
+from schemafilter.errors import InputError, PluginError, SchemafilterError, unknown_name
+from schemafilter.files import StrPath, replacing
+from schemafilter.plugin.parts import OutputFormat
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
+
+Records = Iterable[dict[str, Any]]
+
+to_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def json_line(value: object) -> bytes:
+    # Some readers break lines at these three, though JSON allows them inside a string.
+    text = to_json(value).replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
+    return text.replace("\x85", r"\u0085").encode("utf-8", "backslashreplace")
+
+
+def _write_jsonl(records: Records, stream: IO[bytes]) -> None:
+    for record in records:
+        stream.write(json_line(record) + b"\n")
+
+
+def _write_json(records: Records, stream: IO[bytes]) -> None:
+    empty = True
+    for record in records:
+        stream.write((b"[\n " if empty else b",\n ") + json_line(record))
+        empty = False
+    stream.write(b"[]\n" if empty else b"\n]\n")
+
+
+def _late(module: str, function: str) -> Callable[[Records, IO[bytes]], None]:
+    """A writer that is imported only when it is used."""
+
+    def write(records: Records, stream: IO[bytes]) -> None:
+        getattr(import_module(f"schemafilter.tables.{module}"), function)(records, stream)
+
+    return write
+
+
+BUILT_IN = (
+    OutputFormat("table", _late("terminal", "write_table"), (".txt",)),
+    OutputFormat("jsonl", _write_jsonl, (".jsonl", ".ndjson", ".jl")),
+    OutputFormat("json", _write_json, (".json",)),
+    OutputFormat("csv", _late("delimited", "write_csv"), (".csv",)),
+    OutputFormat("tsv", _late("delimited", "write_tsv"), (".tsv", ".tab")),
+    OutputFormat("xlsx", _late("xlsx", "write_xlsx"), (".xlsx",)),
+    OutputFormat("parquet", _late("parquet", "write_parquet"), (".parquet",)),
+)
+_BINARY = ("xlsx", "parquet")
+
+
+def choose_format(
+    path: StrPath | None, format: str | None = None, *, registry: Registry | None = None
+) -> OutputFormat:
+    """The format that is named, or that the path's extension stands for."""
+    formats = {one.name: one for one in BUILT_IN}
+    for name, one in (registry.formats if registry else {}).items():
+        if formats.setdefault(name, one) is not one:
+            raise PluginError(f"a plugin offers the format {name!r}, which is built in")
+    to_terminal = _is_stdout(path) and sys.stdout.isatty()
+    if format is not None:
+        if format not in formats:
+            raise unknown_name("format", format, formats)
+        if to_terminal and format in _BINARY:
+            raise InputError(f"{format} is not text. Write it to a file: -o records.{format}")
+        return formats[format]
+    name = os.path.basename(path or "").lower()
+    if "." not in name:
+        return formats["table" if to_terminal else "jsonl"]
+    by_extension = {
+        "." + extension.lower().lstrip("."): one
+        for one in reversed(formats.values())
+        for extension in one.extensions
+    }
+    for extension in sorted(by_extension, key=len, reverse=True):
+        if name.endswith(extension):
+            return by_extension[extension]
+    raise InputError(
+        f"{os.fspath(path or '')}: no format has this extension. "
+        f"Use one of {' '.join(sorted(by_extension))}, or give --format"
+    )
+
+
+def write_records(
+    records: Records,
+    path: StrPath | None,
+    format: str | None = None,
+    *,
+    registry: Registry | None = None,
+) -> int:
+    """Write records to a file, whole or not at all, or to standard output. Returns their number."""
+    chosen = choose_format(path, format, registry=registry)
+    counted = _Counted(records)
+    if path is not None and not _is_stdout(path):
+        with replacing(path) as stream:
+            _run(chosen, counted, stream)
+    elif hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        _run(chosen, counted, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    else:  # A notebook's standard output takes only text.
+        held = io.BytesIO()
+        _run(chosen, counted, held)
+        sys.stdout.write(held.getvalue().decode("utf-8", "replace"))
+    return counted.count
+
+
+def _is_stdout(path: StrPath | None) -> bool:
+    return path is None or path == "-"
+
+
+class _Counted:
+    """Counts what passes, and knows whether an error came from the records or their writer."""
+
+    def __init__(self, records: Records) -> None:
+        self.records = records
+        self.count = 0
+        self.failed = False
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        try:
+            for record in self.records:
+                self.count += 1
+                yield record
+        except Exception:
+            self.failed = True
+            raise
+
+
+def _run(chosen: OutputFormat, counted: _Counted, stream: IO[bytes]) -> None:
+    try:
+        chosen.write(iter(counted), stream)
+    except (SchemafilterError, OSError):
+        raise
+    except Exception as error:
+        if counted.failed or chosen in BUILT_IN:
+            raise
+        raise PluginError(f"the format {chosen.name!r} failed: {error!r}") from error
