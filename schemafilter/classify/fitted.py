@@ -1,6 +1,10 @@
-"""The classifiers' weights and limits."""
+"""The classifiers' own weights and limits, which benchmarks/fit_defaults.py fits and writes.
 
-TOKEN_WEIGHTS = {"vocabulary": 1.0, "shapes": 1.0}
-VALUE_LIMIT = 9.0
-TOKEN_DIFFERENCE_WEIGHTS = {"vocabulary": 2.0, "shapes": 2.0}
-DIFFERENCE_LIMIT = 7.0
+A distance is a weighted sum of costs. At the limit, "same type" and "another type" are equally
+likely. A feature's weight is part of the feature, and so belongs to its plugin.
+"""
+
+import json
+from pathlib import Path
+
+FITTED: dict[str, dict[str, float]] = json.loads(Path(__file__).with_suffix(".json").read_bytes())

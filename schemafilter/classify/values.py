@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from math import isfinite
 from typing import Any, TypeVar
 
-from schemafilter.classify import fitted
+from schemafilter.classify.fitted import FITTED
 from schemafilter.classify.profile import DIGITS, Normal, Profile, Vector, measure
 from schemafilter.classify.tokens import READERS, Recurring
 from schemafilter.errors import InputError
@@ -80,17 +80,17 @@ class ValueClassifier:
         used = tuple(feature for feature in features if feature.of == "value")
         profile = Profile.learn(used, list(map(measurer(used), sample)))
         tokens = {name: Recurring.learn(list(map(read, sample))) for name, read in READERS.items()}
-        learnt = cls(profile, tokens, len(texts), fitted.VALUE_LIMIT)
+        learnt = cls(profile, tokens, len(texts), FITTED["value"]["limit"])
         if own := sorted(sum(learnt.costs(text).values()) for text in sample):
             farthest = own[int(OWN_SHARE * len(own))] + 10**-DIGITS
-            learnt._limit = max(fitted.VALUE_LIMIT, round(farthest, DIGITS))
+            learnt._limit = max(FITTED["value"]["limit"], round(farthest, DIGITS))
         return learnt
 
     def costs(self, text: str) -> dict[str, float]:
         """By feature, how much speaks against the text. The sum is its distance from the type."""
         costs = self._profile.costs(self._measure(text))
         for name, recurring in self._tokens.items():
-            costs[name] = fitted.TOKEN_WEIGHTS[name] * recurring.cost(READERS[name](text))
+            costs[name] = FITTED["value"][name] * recurring.cost(READERS[name](text))
         return costs
 
     def judge(self, text: str) -> Judgement:
@@ -102,15 +102,16 @@ class ValueClassifier:
     def differences(self, other: ValueClassifier) -> dict[str, float]:
         """By feature, how much speaks against the two types being one."""
         differences = self._profile.differences(other._profile)
-        for name, weight in fitted.TOKEN_DIFFERENCE_WEIGHTS.items():
-            differences[name] = weight * self._tokens[name].difference(other._tokens[name])
+        for name, recurring in self._tokens.items():
+            weight = FITTED["value_types"][name]
+            differences[name] = weight * recurring.difference(other._tokens[name])
         return differences
 
     def similarity(self, other: ValueClassifier) -> float:
         """From 0 to 1, the same in both directions. From 0.5 up, the two types look like one."""
         if not self.count or not other.count:
             return 0.0
-        return closeness(sum(self.differences(other).values()), fitted.DIFFERENCE_LIMIT)
+        return closeness(sum(self.differences(other).values()), FITTED["value_types"]["limit"])
 
     def to_json(self) -> dict[str, Any]:
         """Each feature is written as ``"mean ± spread"``, which takes one line in a file."""
