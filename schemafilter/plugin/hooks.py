@@ -1,8 +1,13 @@
-"""The hooks. Each only collects; the order in which plugins are called never matters."""
+"""The hooks. Each only collects; the order in which plugins are called never matters.
+
+Each fires once, when the plugins are loaded. ``options`` is the plugin's own table in the settings;
+an implementation that has no options leaves the argument out.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pluggy
 
@@ -11,38 +16,51 @@ from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, O
 hookspec = pluggy.HookspecMarker("schemafilter")
 hookimpl = pluggy.HookimplMarker("schemafilter")
 
+PARTS: dict[str, type] = {
+    "extractors": Extractor,
+    "features": Feature,
+    "passes": Pass,
+    "matchers": Matcher,
+    "field_models": FieldModel,
+    "formats": OutputFormat,
+}
+"""What each ``register_<kind>`` hook returns. The kinds are also the registry's attributes."""
+
+NOUNS = {kind: kind.replace("_", " ")[:-1] for kind in PARTS} | {"passes": "pass"}
+"""What messages call one part of each kind."""
+
 
 @hookspec
-def register_extractors() -> Iterable[Extractor]:
+def register_extractors(options: Mapping[str, Any]) -> Iterable[Extractor]:
     """Offer ways to induce a schema tree; ``--extractor`` chooses one."""
     raise NotImplementedError
 
 
 @hookspec
-def register_features() -> Iterable[Feature]:
+def register_features(options: Mapping[str, Any]) -> Iterable[Feature]:
     """Offer measures of values and subtrees; every classifier uses them all."""
     raise NotImplementedError
 
 
 @hookspec
-def register_passes() -> Iterable[Pass]:
+def register_passes(options: Mapping[str, Any]) -> Iterable[Pass]:
     """Offer steps that change schema trees; they run in their declared order."""
     raise NotImplementedError
 
 
 @hookspec
-def register_matchers() -> Iterable[Matcher]:
+def register_matchers(options: Mapping[str, Any]) -> Iterable[Matcher]:
     """Offer ways to group the sources' fields into columns; ``--matcher`` chooses one."""
     raise NotImplementedError
 
 
 @hookspec
-def register_field_models() -> Iterable[FieldModel]:
+def register_field_models(options: Mapping[str, Any]) -> Iterable[FieldModel]:
     """Offer models of a field's text for sync; ``--field-model`` chooses one."""
     raise NotImplementedError
 
 
 @hookspec
-def register_formats() -> Iterable[OutputFormat]:
+def register_formats(options: Mapping[str, Any]) -> Iterable[OutputFormat]:
     """Offer ways to write records; ``--format`` or the extension of ``-o`` chooses one."""
     raise NotImplementedError

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+import logging
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import pluggy
 
-from schemafilter.errors import unknown_name
+from schemafilter.errors import InputError, PluginError, unknown_name
 from schemafilter.plugin import hooks
+from schemafilter.plugin.blame import Blame
+from schemafilter.plugin.finding import Plugin, find_plugins, import_plugin
+from schemafilter.plugin.guards import collect, declaration_faults, guarded
+from schemafilter.plugin.hooks import NOUNS, PARTS
+from schemafilter.plugin.order import order_passes
 from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, OutputFormat, Pass
+
+log = logging.getLogger("schemafilter")
 
 
 @dataclass
 class Registry:
+    """The parts of the loaded plugins, by name. Calling one checks what it returns."""
+
     extractors: dict[str, Extractor] = field(default_factory=dict)
     features: dict[str, Feature] = field(default_factory=dict)
     passes: dict[str, Pass] = field(default_factory=dict)
@@ -22,11 +33,26 @@ class Registry:
     matchers: dict[str, Matcher] = field(default_factory=dict)
     field_models: dict[str, FieldModel] = field(default_factory=dict)
     formats: dict[str, OutputFormat] = field(default_factory=dict)
+    plugins: list[Plugin] = field(default_factory=list)
+    disabled: list[Plugin] = field(default_factory=list)
+    owners: dict[str, dict[str, str]] = field(default_factory=lambda: {kind: {} for kind in PARTS})
+    """Which plugin gave a part: ``owners["features"]["length"]``."""
 
     def extractor(self, name: str) -> Extractor:
         if name not in self.extractors:
-            raise unknown_name("extractor", name, self.extractors)
+            raise self.unknown("extractors", name)
         return self.extractors[name]
+
+    def unknown(self, kind: str, name: str) -> InputError:
+        """Build the error for a part that no loaded plugin offers."""
+        error = unknown_name(NOUNS[kind], name, getattr(self, kind))
+        off = ", ".join(plugin.name for plugin in self.disabled)
+        return InputError(f"{error}. Disabled plugins: {off}") if off else error
+
+    def blame(self, kind: str, name: str) -> Blame:
+        """Say whose part this is, for an error about what it did."""
+        owner = self.owners[kind].get(name, "unknown")
+        return Blame(owner, f"register_{kind}", f"{NOUNS[kind]} {name!r}")
 
 
 def load_plugins(
@@ -35,17 +61,70 @@ def load_plugins(
     disabled: Iterable[str] = (),
     options: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Registry:
-    from graphlib import TopologicalSorter
+    """Load the installed plugins and the ``extra`` ones: files, module names or objects.
 
+    A ``disabled`` plugin is not imported. ``options`` holds each plugin's options under its name.
+    """
+    extra = [extra] if isinstance(extra, str | os.PathLike) else extra
+    enabled, off = find_plugins(extra, [disabled] if isinstance(disabled, str) else disabled)
+    registry = Registry(plugins=enabled, disabled=off)
     manager = pluggy.PluginManager("schemafilter")
     manager.add_hookspecs(hooks)
-    manager.load_setuptools_entrypoints("schemafilter")
-    for plugin in extra:
-        manager.register(plugin)
-    registry = Registry()
-    for kind, parts in vars(registry).items():
-        offered = [part for some in getattr(manager.hook, f"register_{kind}")() for part in some]
-        parts.update({part.name: part for part in sorted(offered, key=lambda part: part.name)})
-    order = TopologicalSorter({name: one.after for name, one in registry.passes.items()})
-    registry.passes = {n: registry.passes[n] for n in order.static_order() if n in registry.passes}
+    for plugin in enabled:
+        _register(manager, plugin)
+
+    options = options or {}
+    unread = {name for name in options if options[name]} - {plugin.name for plugin in off}
+    for kind in PARTS:
+        for hook in getattr(manager.hook, f"register_{kind}").get_hookimpls():
+            # Hooks are called one by one, so that each gets its own options and its own blame.
+            arguments = [dict(options.get(hook.plugin_name, {})) for _ in hook.argnames]
+            blame = Blame(hook.plugin_name, f"register_{kind}")
+            for part in collect(blame, hook.function, PARTS[kind], *arguments):
+                _add(registry, kind, part, hook.plugin_name)
+            if arguments:
+                unread.discard(hook.plugin_name)
+        setattr(registry, kind, dict(sorted(getattr(registry, kind).items())))
+    for name in sorted(unread):
+        why = "it takes none" if manager.has_plugin(name) else "no such plugin is loaded"
+        log.warning("the options for plugin %r are ignored: %s", name, why)
+
+    owners = registry.owners["passes"]
+    registry.passes = order_passes(registry.passes, owners, some_disabled=bool(off))
     return registry
+
+
+def _register(manager: pluggy.PluginManager, plugin: Plugin) -> None:
+    loaded = import_plugin(plugin)
+    if manager.is_registered(loaded):
+        return
+    known = [f"register_{kind}" for kind in PARTS]
+    marked = [name for name in dir(loaded) if manager.parse_hookimpl_opts(loaded, name)]
+    for name in known:
+        if name not in marked and hasattr(loaded, name):
+            raise Blame(plugin.name, name).error("it lacks the decorator @schemafilter.hookimpl")
+    if not marked and plugin.entry_point is None:
+        problem = "has no function with the decorator @schemafilter.hookimpl"
+        raise PluginError(f"plugin {plugin.name!r} ({plugin.origin}) {problem}")
+    try:
+        manager.register(loaded, plugin.name)
+    except pluggy.PluginValidationError as error:
+        raise PluginError(f"{' '.join(str(error).split())}. A hook takes only 'options'") from error
+    try:
+        manager.check_pending()
+    except pluggy.PluginValidationError as error:
+        name = next((name for name in marked if name not in known), marked[0])
+        raise Blame(plugin.name, name).error(str(unknown_name("hook", name, known))) from error
+
+
+def _add(registry: Registry, kind: str, part: Any, plugin: str) -> None:
+    blame = Blame(plugin, f"register_{kind}", f"{NOUNS[kind]} {part.name!r}")
+    for fault in declaration_faults(part):
+        raise blame.error(fault)
+    owners = registry.owners[kind]
+    if part.name in owners:
+        raise blame.error(
+            f"is already offered by plugin {owners[part.name]!r}. Rename it, or disable one plugin"
+        )
+    owners[part.name] = plugin
+    getattr(registry, kind)[part.name] = guarded(part, blame)

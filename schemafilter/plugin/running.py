@@ -1,4 +1,4 @@
-"""Calls extractors and passes."""
+"""Calls extractors and passes. The registry's guards check what they return."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from schemafilter.errors import unknown_name
 from schemafilter.plugin.context import Change, Context
 from schemafilter.plugin.registry import Registry
 from schemafilter.schema.types import SchemaType, assign_ids
@@ -30,14 +29,18 @@ def run_passes(
     passes = context.registry.passes
     for name in names or ():
         if name not in passes:
-            raise unknown_name("pass", name, passes)
+            raise context.registry.unknown("passes", name)
     changes: list[Change] = []
     for one in passes.values():
         if one.scope != scope or (names is not None and one.name not in names):
             continue
         each = [replace(context, sources=[source]) for source in context.sources]
         for given in each if scope == "source" else [context]:
-            changes += [replace(change, by=one.name) for change in one.run(given)]
+            source_name = given.sources[0].name if scope == "source" else ""
+            changes += [
+                replace(change, by=one.name, source=change.source or source_name)
+                for change in one.run(given)
+            ]
         for source in context.sources:
             assign_ids(source.root)
     return changes

@@ -1,0 +1,44 @@
+"""Turns a plugin's failure into one line that names the plugin, its hook and its part."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from traceback import extract_tb
+
+from schemafilter.errors import PluginError, SchemafilterError
+
+
+@dataclass(frozen=True)
+class Blame:
+    """Whose code is running."""
+
+    plugin: str
+    hook: str
+    part: str = ""
+    """Such as "feature 'length'"; empty while the hook itself runs."""
+
+    def error(self, problem: str) -> PluginError:
+        subject = f"{self.part} " if self.part else ""
+        return PluginError(f"plugin {self.plugin!r}, hook {self.hook}: {subject}{problem}")
+
+    def raised(self, error: BaseException) -> PluginError:
+        return self.error(f"raised {describe(error)}")
+
+
+NOT_ITS_FAULT = (SchemafilterError, BrokenPipeError)
+"""Errors that pass through a plugin as they are: they already say what the user should know."""
+
+
+def describe(error: BaseException) -> str:
+    """Say what was raised and where, since the user sees no traceback."""
+    message = " ".join(str(error).split())
+    what = f"{type(error).__name__}: {message}" if message else type(error).__name__
+    # The first frame outside this package and Python's import machinery is the plugin's own.
+    host = __file__.removesuffix("blame.py")
+    frames = [
+        frame
+        for frame in extract_tb(error.__traceback__)
+        if not frame.filename.startswith(host) and "importlib" not in frame.filename
+    ]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f"{what} ({own[-1].filename}, line {own[-1].lineno})" if own else what

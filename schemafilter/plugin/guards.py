@@ -1,0 +1,164 @@
+"""Wraps each part's function, so that a failure is named and an invalid result goes no further."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import MISSING, fields, replace
+from functools import partial
+from math import isfinite
+from typing import TYPE_CHECKING, Any
+
+from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame
+from schemafilter.plugin.context import Change, Context
+from schemafilter.plugin.parts import Extractor, Feature, OutputFormat, Pass
+
+if TYPE_CHECKING:
+    from schemafilter.schema.types import Instance, SchemaType
+
+
+def declaration_faults(part: Any) -> Iterator[str]:
+    """Check the fields of a part that a hook returned."""
+    if not isinstance(part.name, str) or part.name.split() != [part.name] or "," in part.name:
+        yield "needs a name without blanks or commas"
+    for field in fields(part):
+        value = getattr(part, field.name)
+        annotation = str(field.type)
+        if annotation.startswith("Callable") and field.default is MISSING and not callable(value):
+            yield f"has {field.name}={value!r:.60}, which is not a function"
+        if annotation == "tuple[str, ...]" and not _is_names(value):
+            yield f"has {field.name}={value!r:.60}, which is not a tuple of strings"
+    choices: dict[str, tuple[str, ...]] = {}
+    if isinstance(part, Extractor):
+        choices = {"scope": ("page", "record")}
+    elif isinstance(part, Pass):
+        choices = {"scope": ("source", "all")}
+        if part.name == "none":
+            yield "cannot be called 'none', which --passes takes to mean no pass"
+    elif isinstance(part, Feature):
+        choices = {"of": ("value", "subtree")}
+        if not (_is_finite(part.spread) and _is_finite(part.weight)) or not (
+            part.spread > 0 and part.weight >= 0
+        ):
+            yield "needs a spread above zero and a weight of at least zero"
+    for name, allowed in choices.items():
+        if getattr(part, name) not in allowed:
+            yield f"has {name}={getattr(part, name)!r}; use {' or '.join(map(repr, allowed))}"
+
+
+def guarded(part: Any, blame: Blame) -> Any:
+    """Return a copy of the part whose functions are watched."""
+    if isinstance(part, Extractor):
+        return replace(part, induce=partial(_induce, blame, part.induce))
+    if isinstance(part, Feature):
+        return replace(part, measure=partial(_measure, blame, part.measure))
+    if isinstance(part, Pass):
+        return replace(part, run=partial(_run, blame, part))
+    if isinstance(part, OutputFormat):
+        return replace(part, write=partial(_write, blame, part.write))
+    values = {field.name: getattr(part, field.name) for field in fields(part)}
+    return replace(part, **{n: partial(call, blame, f) for n, f in values.items() if callable(f)})
+
+
+def call(blame: Blame, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+    try:
+        return function(*args, **keywords)
+    except NOT_ITS_FAULT:
+        raise
+    except (Exception, SystemExit) as error:
+        raise blame.raised(error) from error
+
+
+def collect(blame: Blame, function: Callable[..., Any], kind: type, *args: Any) -> list[Any]:
+    """Call a function that must return or yield objects of one class."""
+    result = call(blame, function, *args)
+    if not isinstance(result, Iterable) or isinstance(result, str):
+        raise blame.error(f"returned {result!r:.60}, not a list of {kind.__name__}")
+    items: list[Any] = call(blame, list, result)
+    for item in items:
+        if not isinstance(item, kind):
+            raise blame.error(f"returned {item!r:.60} among its {kind.__name__} objects")
+    return items
+
+
+def _measure(blame: Blame, measure: Callable[[Any], Any], subject: Any) -> float | None:
+    # This is called for every value and feature, so it spares itself the step through call().
+    try:
+        number = measure(subject)
+    except NOT_ITS_FAULT:
+        raise
+    except (Exception, SystemExit) as error:
+        raise blame.raised(error) from error
+    if number is None:
+        return None
+    try:
+        if isfinite(number):
+            return float(number)
+    except (TypeError, OverflowError):
+        pass
+    raise blame.error(f"returned {number!r:.60} for {subject!r:.60}, not a finite number or None")
+
+
+def _write(blame: Blame, write: Callable[..., None], records: Any, stream: Any) -> None:
+    try:
+        write(records, stream)
+    except (*NOT_ITS_FAULT, OSError):  # A full disk is reported with the file's name.
+        raise
+    except (Exception, SystemExit) as error:
+        raise blame.raised(error) from error
+
+
+def _induce(
+    blame: Blame, induce: Callable[..., Any], samples: Sequence[Instance]
+) -> list[SchemaType]:
+    from schemafilter.plugin.faults import induced_faults
+
+    # It gets a list of its own, so that sorting or emptying it leaves the parent type whole.
+    children: list[SchemaType] = call(blame, induce, list(samples))
+    for fault in induced_faults(samples, children):
+        raise blame.error(f"returned an invalid tree: {fault}")
+    return children
+
+
+def _run(blame: Blame, one: Pass, context: Context) -> list[Change]:
+    from schemafilter.plugin.faults import Inventory
+
+    induced_again: list[Instance] = []
+
+    def induce(parent: SchemaType) -> None:
+        context.induce(parent)
+        induced_again.extend(parent.instances)
+
+    before = [Inventory(s.root, values_may_change=one.scope == "all") for s in context.sources]
+    references = _outline(context)
+    given = replace(context, sources=list(context.sources), induce=induce)
+    changes: list[Change] = collect(blame, one.run, Change, given)
+
+    if given.sources != context.sources:
+        raise blame.error("added, removed or reordered sources")
+    if _outline(context) != references:
+        raise blame.error("changed a reference")
+    for source, inventory in zip(context.sources, before, strict=True):
+        for fault in inventory.faults(source.root, induced_again):
+            raise blame.error(f"left an invalid tree for {source.name}: {fault}")
+    for change in changes:
+        if not (_is_names(change.types) and _is_names(change.into)):
+            raise blame.error("returned a change whose types or into is not a tuple of ids")
+        try:
+            json.dumps([change.action, change.reason, dict(change.evidence)])
+        except (TypeError, ValueError) as error:
+            raise blame.error(f"returned a change that is not JSON data: {error}") from error
+    return changes
+
+
+def _outline(context: Context) -> list[object]:
+    types = (one for source in context.references for one in source.root.walk())
+    return [(one, one.kind, one.name, list(one.instances)) for one in types]
+
+
+def _is_names(value: object) -> bool:
+    return isinstance(value, tuple | list) and all(isinstance(name, str) for name in value)
+
+
+def _is_finite(value: object) -> bool:
+    return isinstance(value, int | float) and isfinite(value)
