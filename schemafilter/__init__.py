@@ -49,6 +49,7 @@ __all__ = [
     "load_plugins",
     "match",
     "parse_page",
+    "plugins",
     "repair",
     "show",
     "sync",
@@ -65,6 +66,7 @@ if TYPE_CHECKING:
     from schemafilter.api.extract import extract
     from schemafilter.api.learn import learn
     from schemafilter.api.match import match
+    from schemafilter.api.plugins import plugins
     from schemafilter.api.repair import repair
     from schemafilter.api.show import show
     from schemafilter.api.sync import sync
@@ -110,6 +112,7 @@ else:
         "api.extract": "extract",
         "api.learn": "learn",
         "api.match": "match",
+        "api.plugins": "plugins",
         "api.repair": "repair",
         "api.show": "show",
         "api.sync": "sync",

@@ -33,7 +33,14 @@ _HIDING_CLASS = re.compile(
     r"|(?:u-)?visually[-_]?hidden|screen-?reader(?:-text|-only)?|element-invisible",
     re.IGNORECASE,
 )
+_STATE_CLASS = re.compile(
+    r"(?:.*[-_])?(?:first|last|odd|even|alt|alternate|active|selected|current|clearfix|cf)"
+    r"(?:[-_]?(?:child|item|row))?|ng-.*",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"\d+")
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_NO_ROLES: frozenset[str] = frozenset()
 
 
 class Node:
@@ -41,11 +48,13 @@ class Node:
 
     A text node's ``element`` is the one that lxml keeps the text on: the text is its ``text``, or
     its ``tail`` when ``is_tail`` is set. Blank text is no node; it sets ``spaced`` on the next one.
+    ``roles`` are the ``classes`` that say what an element is: states such as "odd" are left out,
+    and numbers are replaced by "#".
     """
 
     __slots__ = (
-        "_children", "_text", "classes", "element", "hidden", "is_tail", "parent", "raw", "spaced",
-        "tag",
+        "_children", "_text", "classes", "element", "hidden", "is_tail", "parent", "raw", "roles",
+        "spaced", "tag",
     )  # fmt: skip
 
     def __init__(
@@ -66,13 +75,14 @@ class Node:
         self._children: list[Node] | None = None
         self.tag: str = TEXT
         self.classes: tuple[str, ...] = ()
+        self.roles: frozenset[str] = _NO_ROLES
         self.hidden = False
         if raw is not None:
             self._children = []
             return
         self.tag = str(element.tag)
         if element.keys():
-            self.classes, self.hidden = _read_class(element.get("class"))
+            self.classes, self.roles, self.hidden = read_class(element.get("class"))
             style = element.get("style")
             if (style and _HIDING_STYLE.search(style)) or element.get("hidden") is not None:
                 self.hidden = True
@@ -144,9 +154,16 @@ class Node:
 
 
 @lru_cache(maxsize=8192)
-def _read_class(attribute: str | None) -> tuple[tuple[str, ...], bool]:
+def read_class(attribute: str | None) -> tuple[tuple[str, ...], frozenset[str], bool]:
+    """Return the class names, the roles among them, and whether one of them hides the element."""
     classes = tuple(attribute.split()) if attribute else ()
-    return classes, any(map(_HIDING_CLASS.fullmatch, classes))
+    roles = frozenset(unnumbered(name) for name in classes if not _STATE_CLASS.fullmatch(name))
+    return classes, roles, any(map(_HIDING_CLASS.fullmatch, classes))
+
+
+def unnumbered(name: str) -> str:
+    """Make "post-17" and "post-18" the same name."""
+    return _DIGITS.sub("#", name)
 
 
 def tidy(text: str) -> str:

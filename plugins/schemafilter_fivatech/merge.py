@@ -1,0 +1,131 @@
+"""Merges all samples at once, from the root down: peers, repeats, alignment, optionals."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from schemafilter import ADDRESS_ATTRIBUTES, Instance, Kind, Node, SchemaType
+from schemafilter_fivatech.columns import Column, align_columns
+from schemafilter_fivatech.items import TEXT, cut_into_items
+from schemafilter_fivatech.optionals import group_optionals
+from schemafilter_fivatech.peers import assign_symbols
+from schemafilter_fivatech.repeats import collapse_repeats
+from schemafilter_fivatech.shapes import Shapes
+
+BOILERPLATE_TEXTS = 8
+"""A subtree with this many texts, the same on every page, is template and is not looked into."""
+
+_AMOUNT = re.compile(r"(?:[A-Z]{0,3}[$£€¥₹] ?\d[\d.,]*|\d[\d.,]* ?[$£€¥₹%])")
+
+
+def induce(samples: Sequence[Instance]) -> list[SchemaType]:
+    """Return the child types that the samples share."""
+    on_pages = [sample for sample in samples if sample.nodes and not sample.attribute]
+    return _Merger().inside(on_pages) if on_pages else []
+
+
+class _Merger:
+    def __init__(self) -> None:
+        self.shapes = Shapes()
+
+    def inside(self, parents: Sequence[Instance]) -> list[SchemaType]:
+        """The types within some instances. A lone element is opened; siblings are aligned."""
+        if all(len(parent.nodes) == 1 and not parent.nodes[0].is_text for parent in parents):
+            return self._open(parents, [parent.nodes[0] for parent in parents])
+        return self._align(parents, [parent.nodes for parent in parents])
+
+    def _open(self, parents: Sequence[Instance], elements: list[Node]) -> list[SchemaType]:
+        addresses = [
+            SchemaType(Kind.BASIC, found)
+            for tag, attribute in ADDRESS_ATTRIBUTES.items()
+            if (
+                found := [
+                    address
+                    for parent, element in zip(parents, elements, strict=True)
+                    if element.tag == tag
+                    and (address := parent.child(element, attribute=attribute)).text
+                ]
+            )
+        ]
+        if self._is_one_value(elements):
+            whole = [parent.child(node) for parent, node in zip(parents, elements, strict=True)]
+            return _basic(whole) + addresses
+        return self._align(parents, [_content(element) for element in elements]) + addresses
+
+    def _is_one_value(self, elements: list[Node]) -> bool:
+        if all(child.is_text for element in elements for child in element.children):
+            return True
+        shapes = [self.shapes.of(element) for element in elements]
+        if all(shape.texts <= 4 and not shape.images for shape in shapes):
+            # A currency sign or the cents in an element of their own are still one price.
+            return all(_AMOUNT.fullmatch(one.text) for one in elements if one.text)
+        return (
+            len(elements) > 1
+            and shapes[0].texts >= BOILERPLATE_TEXTS
+            and len({shape.digest for shape in shapes}) == 1
+            and len({element.element.getroottree().getroot() for element in elements}) == len(shapes)
+        )
+
+    def _align(
+        self, parents: Sequence[Instance], siblings: Sequence[Sequence[Node]]
+    ) -> list[SchemaType]:
+        sequences = cut_into_items(parents, siblings, self.shapes)
+        if all([item.tag for item in items] in ([], [TEXT]) for items in sequences):
+            runs = [items[0].instance for items in sequences if items]
+            return _basic([_widened(run) for run in runs])
+        assign_symbols(sequences)
+        columns = align_columns(collapse_repeats(sequences))
+        types = [one for column in columns for one in self._types_of(column, parents)]
+        return group_optionals(types, parents)
+
+    def _types_of(self, column: Column, parents: Sequence[Instance]) -> list[SchemaType]:
+        slots = [slot for _, slot in sorted(column.slots.items())]
+        if any(slot.is_list for slot in slots):
+            elements = [
+                parents[items[0].sample].child(*(n for item in items for n in item.instance.nodes))
+                for slot in slots
+                for items in slot.rounds
+            ]
+            children = self._inside_elements(elements, slots[0].item.tag, column)
+            return [SchemaType(Kind.SET, elements, children)] if children else []
+        items = [slot.item for slot in slots if not slot.item.shape.is_empty or slot.item.tag == "a"]
+        instances = [item.instance for item in items]
+        if not items or items[0].tag == TEXT:
+            return _basic(instances)
+        children = self.inside(instances)
+        if len(children) != 1 or children[0].kind in (Kind.OPTIONAL, Kind.DISJUNCTION):
+            return [SchemaType(Kind.TUPLE, instances, children)] if children else []
+        # An element with one thing in it adds nothing to the schema.
+        for instance in children[0].instances:
+            instance.parent = instance.parent and instance.parent.parent
+        return children
+
+    def _inside_elements(
+        self, elements: list[Instance], tag: str, column: Column
+    ) -> list[SchemaType]:
+        is_lines = all(len(items) == 1 for slot in column.slots.values() for items in slot.rounds)
+        if tag == TEXT and is_lines:
+            return _basic([line.child(*line.nodes) for line in elements])
+        return self.inside(elements)
+
+
+def _content(element: Node) -> list[Node]:
+    """The children, as if the optional ``tbody`` were not there."""
+    if element.tag != "table":
+        return element.children
+    bodies = [child.children if child.tag == "tbody" else [child] for child in element.children]
+    return [row for rows in bodies for row in rows] if len(bodies) <= 3 else element.children
+
+
+def _widened(run: Instance) -> Instance:
+    """A run that fills its element stands for the element, whatever markup the next page has."""
+    element = run.nodes[0].parent
+    if run.parent and element and run.parent.nodes == (element,):
+        return run.parent.child(element)
+    return run
+
+
+def _basic(instances: list[Instance]) -> list[SchemaType]:
+    filled = [instance for instance in instances if instance.text]
+    return [SchemaType(Kind.BASIC, filled)] if filled else []

@@ -1,0 +1,113 @@
+"""Step 1: siblings that play the same part get the same symbol."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import count
+
+from schemafilter_fivatech.items import Item
+from schemafilter_fivatech.labels import key_by_label
+
+PEER = 0.6
+"""The likeness from which two items are peers: equal classes and half of the shape, for one."""
+MEMBERS_COMPARED = 6
+"""An item joins a group if it is like any of this many different members."""
+GRID_CELL_PARTS = 4
+"""A table cell with this much structure, like all the cells beside it, is a record in a grid."""
+
+_NUMBERED = re.compile(r"\d")
+
+
+def likeness(a: Item, b: Item) -> float:
+    """Score two items of one tag from 0 to 1. The more structure, the less their classes count."""
+    if a.roles and b.roles:
+        classes = len(a.roles & b.roles) / len(a.roles | b.roles)
+    else:
+        classes = 0.3 if a.roles or b.roles else 0.62
+    size = len(a.shape.parts) + len(b.shape.parts)
+    if not size or a.shape.is_empty or b.shape.is_empty:
+        return classes
+    shape = 2 * len(a.shape.parts & b.shape.parts) / size
+    weight = min(0.8, size / (size + 8))
+    return weight * shape + (1 - weight) * classes
+
+
+def assign_symbols(sequences: Sequence[list[Item]]) -> None:
+    groups = _group([item for items in sequences for item in items], _fixed_ids(sequences))
+    for symbol, members in enumerate(groups):
+        for item in members:
+            item.symbol = symbol
+    key_by_label(sequences, groups)
+    _key_by_column(sequences)
+    fresh = count(len(groups))
+    keyed: dict[tuple[str, str], int] = defaultdict(lambda: next(fresh))
+    for items in sequences:
+        for item in items:
+            if item.key is not None:
+                item.symbol = keyed[item.tag, item.key]
+
+
+def _fixed_ids(sequences: Sequence[list[Item]]) -> set[str]:
+    """The ids that name a part of the template: they recur, where a record's id does not."""
+    ids = Counter(name for items in sequences for item in items if (name := item.node.get("id")))
+    return {name for name, seen in ids.items() if seen > 1 and not _NUMBERED.search(name)}
+
+
+def _group(items: list[Item], fixed_ids: set[str]) -> list[list[Item]]:
+    variants: dict[tuple[str, str], dict[object, list[Item]]] = defaultdict(dict)
+    for item in items:
+        name = item.node.get("id") or ""
+        family = variants[item.tag, name if name in fixed_ids else ""]
+        family.setdefault((item.roles, item.shape.parts, item.shape.is_empty), []).append(item)
+    groups: list[list[Item]] = []
+    for family in variants.values():
+        found: list[list[list[Item]]] = []
+        # The commonest variants found the groups, so that an odd first item cannot mislead them.
+        for same in sorted(family.values(), key=lambda same: (same[0].shape.is_empty, -len(same))):
+            scores = [
+                max(likeness(same[0], member[0]) for member in group[:MEMBERS_COMPARED])
+                for group in found[:50]
+            ]
+            if scores and max(scores) >= PEER:
+                found[scores.index(max(scores))].append(same)
+            else:
+                found.append([same])
+        groups += [[item for same in group for item in same] for group in found]
+    return groups
+
+
+def _key_by_column(sequences: Sequence[list[Item]]) -> None:
+    """Table cells go by their column, unless they are labelled or form a grid of records."""
+    rows = [items for items in sequences if items]
+    cells = [item for items in rows for item in items]
+    if not cells or any(item.tag not in ("td", "th") for item in cells):
+        return
+    if any(len(items) > 2 and any(item.key for item in items) for items in rows) and (
+        2 * sum(item.key is not None for item in cells) > len(cells)
+    ):
+        return
+    filled = [item for item in cells if not item.shape.is_empty]
+    peers = Counter(item.symbol for item in filled if len(item.shape.parts) >= GRID_CELL_PARTS)
+    widest = max(sum(not item.shape.is_empty for item in items) for items in rows)
+    if widest > 1 and max(peers.values(), default=0) >= 0.9 * len(filled):
+        return
+    widths = Counter(sum(map(_column_span, items)) for items in rows)
+    if len(widths) > 1 and all(item.roles for item in cells):
+        return
+    for items in rows:
+        # A row that is short of cells lacks the first ones, which a cell above it spans.
+        column = -sum(map(_column_span, items)) if _has_row_spans(cells[:200]) else 0
+        for item in items:
+            item.key = f"column {column}"
+            column += _column_span(item)
+
+
+def _has_row_spans(cells: list[Item]) -> bool:
+    return any(item.node.get("rowspan") not in (None, "1") for item in cells)
+
+
+def _column_span(cell: Item) -> int:
+    span = cell.node.get("colspan") or ""
+    return int(span) if span.isdecimal() and len(span) < 4 else 1
