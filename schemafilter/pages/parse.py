@@ -49,7 +49,11 @@ class _Parsers(threading.local):
     def __init__(self) -> None:
         self.usual, self.huge = (
             etree.HTMLParser(
-                encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=huge
+                encoding="utf-8",
+                remove_comments=True,
+                collect_ids=False,
+                default_doctype=False,
+                huge_tree=huge,
             )
             for huge in (False, True)
         )
