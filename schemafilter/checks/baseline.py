@@ -1,0 +1,165 @@
+"""What known-good records look like."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from schemafilter.checks import baseline_file, evidence
+from schemafilter.checks.checker import CONSTANT_SHARE, FEWEST_CONSTANT, Checker, is_fault
+from schemafilter.checks.fields import Field, examples_of, usual_lengths
+from schemafilter.checks.run import Run
+from schemafilter.checks.symptoms import ACCEPTED, Observed, symptoms_of
+from schemafilter.classify.values import ValueClassifier
+from schemafilter.errors import InputError
+from schemafilter.files import StrPath, read_document, write_text
+
+if TYPE_CHECKING:
+    from schemafilter.checks.verdict import Verdict
+    from schemafilter.plugin.parts import Feature
+    from schemafilter.plugin.registry import Registry
+
+Runs = Iterable[Iterable[Mapping[str, Any]]]
+
+# An accepted run brings a new format when the classifiers refuse this share of a field's values.
+NEW_FORMAT = 0.25
+# Formats remembered for one field. The oldest makes way, so that the file stays small.
+MOST_FORMATS = 4
+# A run this small says nothing about how runs differ, so it is joined to the next.
+FEWEST_IN_RUN = 5
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """Each field's classifier, and how often sound runs show each symptom."""
+
+    fields: dict[str, Field]
+    records: int = 0
+    repeated: float = 0.0
+    """The usual share of records that are copies of another."""
+
+    @classmethod
+    def learn(cls, runs: Runs, registry: Registry | None = None) -> Baseline:
+        """Learn from runs of a scraper that are known to be good. Each of them would pass."""
+        return cls({}).updated(runs, registry)
+
+    def updated(self, runs: Runs, registry: Registry | None = None) -> Baseline:
+        """A copy that has learnt these runs too. What a person loosened or ignored stays so."""
+        features = list(_loaded(registry).features.values())
+        observed, names = [], dict.fromkeys(self.fields)
+        for run in _joined(runs):
+            observed.append(Observed(run, names))
+            names.update(dict.fromkeys(observed[-1].coverage))
+        fields = {name: _field(name, self.fields.get(name), observed, features) for name in names}
+        for name in names.keys() - self.fields.keys():
+            if self.records:  # The earlier runs did without it.
+                fields[name] = replace(fields[name], usual={"missing": 1.0})
+        learnt = replace(self, fields=fields)
+        for seen in observed:
+            learnt = learnt._with(seen)
+        return learnt
+
+    def _with(self, seen: Observed) -> Baseline:
+        run = seen.run
+        fields = {name: self._usual(name, seen) for name in self.fields}
+        share = run.repeats / run.count
+        fault = evidence.COVERAGE.fails(run.repeats, run.count, self.repeated, self.records)
+        repeated = _blend(self.repeated, share, run.count / (self.records + run.count), fault)
+        return Baseline(fields, self.records + run.count, repeated)
+
+    def _usual(self, name: str, seen: Observed) -> Field:
+        field = self.fields[name]
+        usual = dict(field.usual)
+        weight = seen.run.count / (self.records + seen.run.count)
+        for symptom in symptoms_of(name, self.fields, seen):
+            if symptom.total:
+                share, fault = symptom.hits / symptom.total, is_fault(symptom, field, self.records)
+                usual[symptom.key] = _blend(usual.get(symptom.key, 0), share, weight, fault)
+        texts = seen.texts.get(name, [])
+        if len(texts) >= FEWEST_CONSTANT or 1 < len(texts) == field.values:
+            if max(Counter(texts).values()) >= CONSTANT_SHARE * len(texts):
+                usual["constant"] = 1.0
+        return replace(field, usual={key: share for key, share in usual.items() if share})
+
+    def checker(self, *, allow_empty: bool = False) -> Checker:
+        """Something to ``add`` records to, one at a time, and then ask for its ``verdict``."""
+        return Checker(self, allow_empty=allow_empty)
+
+    def check(self, records: Iterable[Mapping[str, Any]], *, allow_empty: bool = False) -> Verdict:
+        checker = self.checker(allow_empty=allow_empty)
+        checker.extend(records)
+        return checker.verdict()
+
+    def to_json(self) -> dict[str, Any]:
+        return baseline_file.to_json(self.fields, self.records, self.repeated)
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any], registry: Registry | None = None) -> Baseline:
+        return cls(*baseline_file.from_json(data, _loaded(registry).features.values()))
+
+    def save(self, path: StrPath) -> None:
+        write_text(path, baseline_file.to_text(self.to_json()))
+
+    @classmethod
+    def load(cls, path: StrPath, registry: Registry | None = None) -> Baseline:
+        document = read_document(path, baseline_file.FORMAT)
+        try:
+            return cls.from_json(document, registry)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+
+
+def _loaded(registry: Registry | None) -> Registry:
+    from schemafilter.plugin.registry import load_plugins
+
+    return registry or load_plugins()
+
+
+def _joined(runs: Runs) -> list[Run]:
+    joined = [Run()]
+    for records in runs:
+        if joined[-1].count >= FEWEST_IN_RUN:
+            joined.append(Run())
+        for record in records:
+            joined[-1].add(record)
+    return [run for run in joined if run.count]
+
+
+def _blend(usual: float, share: float, weight: float, fault: bool) -> float:
+    """Shares only rise: to the mean of the runs, or all the way if this run would have failed."""
+    return max(usual, round(share if fault else usual + weight * (share - usual), 3))
+
+
+def _field(
+    name: str, old: Field | None, observed: Sequence[Observed], features: list[Feature]
+) -> Field:
+    columns = [texts for seen in observed if (texts := seen.texts.get(name))]
+    texts = [text for column in columns for text in column]
+    is_list = any(name in seen.lists for seen in observed)
+    if not texts:
+        return old or Field((), 0, 0.0, (0, 0), (), is_list)
+    # Within each run, since two runs may well hold the same records.
+    distinct = round(sum(len(set(column)) for column in columns) / len(texts), 3)
+    classifier = ValueClassifier.learn(texts, features)
+    new = Field(
+        examples_of(texts), len(texts), distinct, usual_lengths(texts), (classifier,), is_list
+    )
+    if old is None:
+        return new
+    if not old.values:
+        return replace(new, usual=old.usual, ignore=old.ignore)
+    different = list(dict.fromkeys(texts))
+    refused = sum(old.fit(text) < ACCEPTED for text in different) / len(different)
+    values = old.values + new.values
+    merged = replace(
+        old,
+        values=values,
+        distinct=round((old.distinct * old.values + distinct * new.values) / values, 3),
+        length=(min(old.length[0], new.length[0]), max(old.length[1], new.length[1])),
+    )
+    if refused < NEW_FORMAT:
+        return merged
+    classifiers = (*old.classifiers, classifier)[-MOST_FORMATS:]
+    return replace(merged, classifiers=classifiers, examples=new.examples)

@@ -1,0 +1,125 @@
+"""The baseline as JSON: what a person may edit at the top, and the classifiers below."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import msgspec
+
+from schemafilter.checks.fields import Field
+from schemafilter.checks.symptoms import SIGNS
+from schemafilter.classify.values import ValueClassifier
+from schemafilter.errors import InputError, unknown_name
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.parts import Feature
+
+T = TypeVar("T")
+
+FORMAT = "schemafilter-baseline/1"
+KINDS = sorted({sign.kind for sign in SIGNS.values()} | {"gone", "constant", "new"})
+
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class _Field(msgspec.Struct, forbid_unknown_fields=True):
+    examples: tuple[str, ...]
+    values: Count
+    distinct: Share
+    length: tuple[Count, Count]
+    usual: dict[str, Share] = {}
+    ignore: bool | tuple[str, ...] = False
+    is_list: bool = msgspec.field(default=False, name="list")
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    format: str
+    records: Count
+    repeated: Share
+    fields: dict[str, Any]
+    classifiers: dict[str, list[dict[str, Any]]]
+
+
+def to_json(fields: Mapping[str, Field], records: int, repeated: float) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "records": records,
+        "repeated": repeated,
+        "fields": {
+            name: {
+                "ignore": field.ignore if isinstance(field.ignore, bool) else list(field.ignore),
+                "usual": {"missing": 0.0, **field.usual},
+                "examples": list(field.examples),
+                "values": field.values,
+                "distinct": field.distinct,
+                "length": list(field.length),
+                **({"list": True} if field.is_list else {}),
+            }
+            for name, field in fields.items()
+        },
+        "classifiers": {
+            name: [one.to_json() for one in field.classifiers] for name, field in fields.items()
+        },
+    }
+
+
+def to_text(document: dict[str, Any]) -> str:
+    """A line for each setting and for each classifier, so that the file reads well in a diff."""
+
+    def spread(value: Any, depth: int, indent: str) -> str:
+        if not (depth and value and isinstance(value, dict)):
+            return json.dumps(value, ensure_ascii=False)
+        inner = indent + "  "
+        lines = [
+            f"{inner}{spread(key, 0, '')}: {spread(one, depth - 1, inner)}"
+            for key, one in value.items()
+        ]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+    return spread(document, 3, "") + "\n"
+
+
+def from_json(
+    data: Mapping[str, Any], features: Iterable[Feature]
+) -> tuple[dict[str, Field], int, float]:
+    file, features = _checked(data, _File, "the baseline"), list(features)
+    if file.format != FORMAT:
+        raise InputError(f"this release reads {FORMAT}, not {file.format}")
+    if not (file.fields and file.records):
+        raise InputError("the baseline has no fields or no records, so anything would pass")
+    fields = {}
+    for name, entry in file.fields.items():
+        saved = _checked(entry, _Field, f"the field {name!r}")
+        _check_names(saved)
+        learnt = tuple(
+            ValueClassifier.from_json(one, features) for one in file.classifiers.get(name, [])
+        )
+        if bool(saved.values) != bool(learnt):
+            raise InputError(
+                f'the field {name!r} does not agree with "classifiers". '
+                "If you renamed it, rename it there too"
+            )
+        fields[name] = Field(**msgspec.structs.asdict(saved), classifiers=learnt)
+    return fields, file.records, file.repeated
+
+
+def _checked(data: object, shape: type[T], what: str) -> T:
+    try:
+        return msgspec.convert(data, shape)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{what} is damaged: {error}. Correct it, or learn it again") from error
+
+
+def _check_names(field: _Field) -> None:
+    """A misspelt setting must not be passed over in silence."""
+    for kind in () if isinstance(field.ignore, bool) else field.ignore:
+        if kind not in KINDS:
+            raise unknown_name("kind of finding", kind, KINDS)
+    for key in field.usual:
+        if key not in (*SIGNS, "constant") and not key.startswith(
+            ("equals ", "contains ", "like ")
+        ):
+            raise unknown_name("symptom", key, [*SIGNS, "constant"])

@@ -1,0 +1,162 @@
+"""Compares a run with a baseline."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from schemafilter.checks import evidence, signs
+from schemafilter.checks.fields import Field, examples_of, shortened
+from schemafilter.checks.run import Run
+from schemafilter.checks.symptoms import ACCEPTED, SIGNS, Observed, Symptom, symptoms_of
+from schemafilter.checks.verdict import FieldSummary, Finding, Verdict, counted, quoted
+
+if TYPE_CHECKING:
+    from schemafilter.checks.baseline import Baseline
+
+# A field is constant when one value has this share of at least this many.
+CONSTANT_SHARE = 0.9
+FEWEST_CONSTANT = 5
+# With this share of different values, a field tells records apart, as a title or an address does.
+IDENTIFYING = 0.9
+# Below this share, a field is a category, and a sound batch may lie within one.
+CATEGORY = 0.3
+
+
+class Checker:
+    """Takes records one at a time, in constant memory, and gives a verdict whenever asked."""
+
+    def __init__(self, baseline: Baseline, *, allow_empty: bool = False) -> None:
+        self._baseline = baseline
+        self._allow_empty = allow_empty
+        self._run = Run()
+
+    def add(self, record: Mapping[str, Any]) -> None:
+        self._run.add(record)
+
+    def extend(self, records: Iterable[Mapping[str, Any]]) -> None:
+        for record in records:
+            self._run.add(record)
+
+    def verdict(self) -> Verdict:
+        baseline, count = self._baseline, self._run.count
+        seen = Observed(self._run, baseline.fields)
+        summaries = tuple(_summary(name, field, seen) for name, field in baseline.fields.items())
+        if not count:
+            empty = Finding("empty", None, "at least one", "there are no records")
+            return Verdict(0, () if self._allow_empty else (empty,), summaries)
+        findings = list(_repeats(baseline, self._run))
+        for name, field in baseline.fields.items():
+            if field.ignore is not True:
+                found = [
+                    one for one in _of_field(name, baseline, seen) if not field.ignores(one.kind)
+                ]
+                # The first failure explains the rest: a label also makes values look odd.
+                findings += sorted(found, key=lambda one: one.level == "note")[:1]
+        findings += _new_fields(baseline, seen)
+        return Verdict(count, tuple(findings), summaries)
+
+
+def _summary(name: str, field: Field, seen: Observed) -> FieldSummary:
+    filled, chances = seen.filled(name)
+    return FieldSummary(
+        name,
+        expected_filled=round(1 - field.usual.get("missing", 0), 3),
+        seen_filled=round(filled / max(chances, 1), 3),
+        expected_examples=field.examples,
+        seen_examples=examples_of(seen.texts.get(name, ())),
+        ignored=field.ignore is True,
+    )
+
+
+def _repeats(baseline: Baseline, run: Run) -> Iterator[Finding]:
+    if evidence.COVERAGE.fails(run.repeats, run.count, baseline.repeated, baseline.records):
+        row, _ = max(run.sample(), key=lambda pair: pair[1])
+        yield Finding(
+            "repeated",
+            None,
+            f"about {baseline.repeated:.0%}",
+            f"{run.repeats:,} of {run.count:,} records repeat an earlier one",
+            (shortened(" | ".join(texts[0] for texts in row.values())),),
+        )
+
+
+def _new_fields(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
+    for name, texts in seen.texts.items():
+        if texts and not (name in baseline.fields and baseline.fields[name].values):
+            if name in baseline.fields and baseline.fields[name].ignores("new"):
+                continue
+            filled = f"is new, with {counted(seen.filled(name)[0], 'value')}"
+            yield Finding("new", name, "none", filled, examples_of(texts), "note")
+
+
+def is_fault(symptom: Symptom, field: Field, records: int) -> bool:
+    sign = SIGNS[symptom.name]
+    known = records if symptom.name == "missing" else field.values
+    if sign.by_different:
+        known = round(known * field.distinct)
+    return sign.test.fails(symptom.hits, symptom.total, field.usual.get(symptom.key, 0), known)
+
+
+def _of_field(name: str, baseline: Baseline, seen: Observed) -> Iterator[Finding]:
+    field = baseline.fields[name]
+    if not field.values and not field.is_list:
+        return
+    symptoms = symptoms_of(name, baseline.fields, seen) if field.values else [seen.missing(name)]
+    order = list(SIGNS)
+    for symptom in sorted(symptoms, key=lambda one: (order.index(one.name), -one.hits)):
+        fault = is_fault(symptom, field, baseline.records)
+        if symptom.name == "missing":
+            yield from _coverage(name, field, symptom, fault, seen)
+        elif fault:
+            sign = SIGNS[symptom.name]
+            what = "different " * sign.by_different + "sampled " * seen.run.is_sampled + "values"
+            says = f"{symptom.hits:,} of {symptom.total:,} {what} {sign.says.format(symptom.other)}"
+            yield Finding(sign.kind, name, _like(field), says, examples_of(symptom.texts)[:2])
+    yield from _constant(name, baseline, seen.texts.get(name, []))
+
+
+def _like(field: Field) -> str:
+    return f"like {quoted(*field.examples[:1])}"
+
+
+def _coverage(
+    name: str, field: Field, symptom: Symptom, fault: bool, seen: Observed
+) -> Iterator[Finding]:
+    usual = field.usual.get("missing", 0)
+    expected = f"a value in {1 - usual:.0%}" + f", {_like(field)}" * bool(field.examples)
+    of = "items" if "[]." in name else "records"
+    if symptom.hits < symptom.total:
+        if fault:
+            says = f"only {symptom.total - symptom.hits:,} of {symptom.total:,} {of} have a value"
+            yield Finding("thinned", name, expected, says)
+    elif symptom.total and (fault or usual < 0.5):
+        how = "is empty in" if name in seen.coverage else "is gone from"
+        says = f"{how} all {symptom.total:,} {of}" if symptom.total > 1 else f"{how} the one record"
+        yield Finding("gone", name, expected, says, level="failure" if fault else "note")
+
+
+def _constant(name: str, baseline: Baseline, texts: list[str]) -> Iterator[Finding]:
+    """A sound batch may share a date or a brand, but not a title, a price or a foreign value."""
+    field = baseline.fields[name]
+    if len(texts) < FEWEST_CONSTANT:
+        return
+    ((text, count),) = Counter(texts).most_common(1)
+    if count < CONSTANT_SHARE * len(texts) or field.usual.get("constant", 0) >= CONSTANT_SHARE:
+        return
+    most_distinct = max(one.distinct for one in baseline.fields.values())
+    identifies = field.distinct >= IDENTIFYING * most_distinct and field.distinct > CATEGORY
+    measures = field.distinct > CATEGORY and signs.is_amount(text)
+    if signs.is_date(text) and any(map(signs.is_date, field.examples)):
+        wrong = False
+    else:
+        wrong = identifies or measures or field.fit(text) < ACCEPTED
+    yield Finding(
+        "constant",
+        name,
+        f"different values, {_like(field)}",
+        f"{count:,} of {len(texts):,} values are the same",
+        (shortened(text),),
+        "failure" if wrong else "note",
+    )

@@ -1,0 +1,60 @@
+"""When a symptom is a fault. Every test of the check is this one, with its own three numbers.
+
+A symptom is something that a share of the values have, such as being empty or holding a tag. It is
+a fault when its share has risen a long way, and by more than chance explains. Rows of one run are
+alike (one date, one brand, one kind of page), so chance is not binomial: each run's own rate is
+drawn from a beta distribution about the usual one.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import exp, lgamma
+
+# A run has some hundred tests, of which few can stray. This keeps a false alarm to 1 run in 100.
+SIGNIFICANCE = 0.002
+# Beyond this many values, sampling adds nothing to the spread between runs.
+MOST_TRIALS = 400
+
+
+@dataclass(frozen=True)
+class Test:
+    steadiness: float
+    """The most records that a baseline counts for. Low where sound runs differ much."""
+    doubt: float
+    """Cases imagined in the baseline, for a symptom that it may have missed by luck."""
+    least_rise: float
+    """As a share of the values. A smaller rise is not worth a failed build, however certain."""
+
+    def fails(self, hits: int, total: int, usual: float, known: int) -> bool:
+        """Whether ``hits`` of ``total`` is too many, when ``known`` records had the share usual."""
+        if not total or hits / total < usual + self.least_rise * (1 - usual / 2) or usual >= 1:
+            return False
+        weight = min(known, self.steadiness)
+        if total > MOST_TRIALS:
+            hits, total = round(hits * MOST_TRIALS / total), MOST_TRIALS
+        alpha, beta = usual * weight + self.doubt, (1 - usual) * weight + 1
+        return _tail(hits, total, alpha, beta) < SIGNIFICANCE
+
+
+# Sound data hardly ever shows it, so a few cases are proof.
+CORRUPTION = Test(steadiness=200, doubt=0.01, least_rise=0.03)
+# Sound data shows it by coincidence, such as two fields with one value.
+COINCIDENCE = Test(steadiness=30, doubt=0.1, least_rise=0.25)
+# Coverage dips and recovers from run to run.
+COVERAGE = Test(steadiness=40, doubt=0.3, least_rise=0.25)
+# It depends on what the run happens to be about, such as short titles.
+TOPIC = Test(steadiness=12, doubt=0.3, least_rise=0.4)
+
+
+def _tail(hits: int, total: int, alpha: float, beta: float) -> float:
+    """The beta-binomial chance of at least ``hits``."""
+    scale = lgamma(total + 1) - _log_beta(alpha, beta)
+    return sum(
+        exp(scale - lgamma(k + 1) - lgamma(total - k + 1) + _log_beta(k + alpha, total - k + beta))
+        for k in range(hits, total + 1)
+    )
+
+
+def _log_beta(a: float, b: float) -> float:
+    return lgamma(a) + lgamma(b) - lgamma(a + b)

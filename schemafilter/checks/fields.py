@@ -1,0 +1,63 @@
+"""What a baseline knows about one field."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from schemafilter.checks.signs import plain
+from schemafilter.classify.values import ValueClassifier, spaced_sample
+
+EXAMPLES = 3
+EXAMPLE_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Field:
+    examples: tuple[str, ...]
+    values: int
+    """How many values it was learnt from."""
+    distinct: float
+    """The share of those that were different."""
+    length: tuple[int, int]
+    """In characters. Eight values in ten lie between the two."""
+    classifiers: tuple[ValueClassifier, ...]
+    """One, and another for each accepted change of format."""
+    is_list: bool = False
+    usual: dict[str, float] = field(default_factory=dict)
+    """The share of each symptom in sound runs, where it is not zero."""
+    ignore: bool | tuple[str, ...] = False
+    """The whole field, or some kinds of finding."""
+
+    def fit(self, text: str) -> float:
+        """From 0 to 1. From 0.5 up, the text could be one of this field's values."""
+        return max((one.judge(text).score for one in self.classifiers), default=0.0)
+
+    def ignores(self, kind: str) -> bool:
+        return self.ignore if isinstance(self.ignore, bool) else kind in self.ignore
+
+
+def examples_of(texts: Iterable[str]) -> tuple[str, ...]:
+    """A few different texts, short enough for a message."""
+    chosen = spaced_sample(list(dict.fromkeys(texts)), EXAMPLES)
+    return tuple(map(shortened, chosen))
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= EXAMPLE_CHARACTERS else text[: EXAMPLE_CHARACTERS - 1] + "…"
+
+
+def usual_lengths(texts: Sequence[str]) -> tuple[int, int]:
+    lengths = sorted(map(len, texts)) or [0]
+    return lengths[len(lengths) // 10], lengths[-1 - len(lengths) // 10]
+
+
+def pair_names(seen: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """The known name for each seen one: the same, or else the same but for case and punctuation."""
+    seen, known = list(seen), list(known)
+    pairs = {name: name for name in seen}
+    unclaimed = {plain(name): name for name in known if name not in pairs}
+    for name in seen:
+        if name not in known and plain(name):
+            pairs[name] = unclaimed.pop(plain(name), name)
+    return pairs

@@ -1,0 +1,131 @@
+"""One run of a scraper, summed up in constant memory as its records go by."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from random import Random
+from typing import Any
+from zlib import crc32
+
+from schemafilter.errors import InputError
+
+# Every fault is a share of the values, and this many records measure a share to about 2 points.
+SAMPLE_RECORDS = 1000
+# Up to this many different records, repeats are counted exactly. Beyond, to within 1%.
+MOST_HASHES = 50_000
+
+Row = dict[str, list[str]]
+"""A record as the texts of each field that has any. Nested fields are ``a.b`` and ``a[].b``."""
+
+_WHOLE_NUMBER = re.compile(r"-?\d+\.0")
+_PYTHON_LIST = re.compile(r"""\[['"].*['"]\]""")
+_PYTHON_COMMA = re.compile(r"""['"], ['"]""")
+
+
+class Run:
+    """Counts records, filled fields and repeats, and keeps a random sample for the rest."""
+
+    def __init__(self, records: Iterable[Mapping[str, Any]] = ()) -> None:
+        self.count = 0
+        self.filled: dict[str, int] = {}
+        """For every field that has come up, empty or not, how often it had a value."""
+        self.lists: set[str] = set()
+        self._objects: Counter[str] = Counter()
+        self._sample: list[list[tuple[str, Any]]] = []
+        self._random = Random(0).random
+        self._hashes: set[int] = set()
+        self._hash_step = 1
+        for record in records:
+            self.add(record)
+
+    def add(self, record: Mapping[str, Any]) -> None:
+        leaves: list[tuple[str, Any]] = []
+        try:
+            self._walk(record, "", leaves)
+        except (AttributeError, TypeError, RecursionError) as error:
+            raise InputError(
+                f"record {self.count + 1} is not a dict with text keys, or is nested too deeply"
+            ) from error
+        self.count += 1
+        self._remember(crc32(ascii(leaves).encode()))
+        if len(self._sample) < SAMPLE_RECORDS:
+            self._sample.append(leaves)
+        elif (place := int(self._random() * self.count)) < SAMPLE_RECORDS:
+            self._sample[place] = leaves
+
+    def _walk(self, holder: Mapping[str, Any], prefix: str, leaves: list[tuple[str, Any]]) -> None:
+        filled = self.filled
+        for key, value in holder.items():
+            name = prefix + key
+            if name.startswith("_"):
+                continue
+            before = len(leaves)
+            if isinstance(value, str):
+                if value and not value.isspace():
+                    leaves.append((name, value))
+            elif isinstance(value, dict):
+                self._walk(value, name + ".", leaves)
+                continue
+            elif isinstance(value, list | tuple):
+                self._walk_list(value, name, leaves)
+            elif value is not None and value == value:  # NaN is how pandas says "missing".
+                leaves.append((name, value))
+            filled[name] = filled.get(name, 0) + (len(leaves) > before)
+
+    def _walk_list(self, items: Iterable[Any], name: str, leaves: list[tuple[str, Any]]) -> None:
+        self.lists.add(name)
+        for item in items:
+            if isinstance(item, dict):
+                self._objects[name] += 1
+                self._walk(item, name + "[].", leaves)
+            elif isinstance(item, list | tuple):
+                self._walk_list(item, name, leaves)
+            elif item is not None and str(item).strip():
+                leaves.append((name, item))
+
+    def _remember(self, digest: int) -> None:
+        """Keep every nth hash. Copies of a record share a hash, so they stay or go together."""
+        if digest % self._hash_step == 0:
+            self._hashes.add(digest)
+            if len(self._hashes) > MOST_HASHES:
+                self._hash_step *= 2
+                self._hashes = {one for one in self._hashes if one % self._hash_step == 0}
+
+    @property
+    def repeats(self) -> int:
+        """How many records are copies of an earlier one."""
+        return max(self.count - len(self._hashes) * self._hash_step, 0)
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.count > len(self._sample)
+
+    def chances(self, name: str) -> int:
+        """How often the field could have had a value: once per record, or per object of its list."""
+        holder, nested, _ = name.rpartition("[].")
+        return self._objects[holder] if nested else self.count
+
+    def sample(self) -> list[tuple[Row, int]]:
+        """The different records of the sample, each with the number of its copies."""
+        copies = Counter(tuple(_texts(leaves)) for leaves in self._sample)
+        sample = []
+        for pairs, count in copies.items():
+            row: Row = {}
+            for name, text in pairs:
+                row.setdefault(name, []).append(text)
+            sample.append((row, count))
+        return sample
+
+
+def _texts(leaves: list[tuple[str, Any]]) -> Iterator[tuple[str, str]]:
+    """Spell values alike whether they came from JSON or went through a spreadsheet."""
+    for name, value in leaves:
+        text = str(value).strip()
+        if _PYTHON_LIST.fullmatch(text):
+            yield from ((name, item) for item in _PYTHON_COMMA.split(text[2:-2]) if item)
+        elif text in ("True", "False", "TRUE", "FALSE"):
+            yield name, text.lower()
+        else:
+            yield name, text[:-2] if _WHOLE_NUMBER.fullmatch(text) else text

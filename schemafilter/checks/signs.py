@@ -1,0 +1,62 @@
+"""What can be told from a single value, in any field of any site."""
+
+from __future__ import annotations
+
+import re
+
+MARKUP = re.compile(
+    r"""</[a-zA-Z][\w:-]*\s*> | <[a-zA-Z][\w:-]*\s+[\w:-]+\s*= | <(?:br|hr|p|li|b|i|div|span)\s*/?>
+      | <!-- | <!\[CDATA | &(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|euro|pound
+                              |copy|reg|[a-zA-Z](?:acute|grave|uml)|\#\d+|\#x[\da-fA-F]+);
+      | \\u[\da-fA-F]{4} | \\x[\da-f]{2} | ^b['"].*['"]$
+      | \bfunction\s*\w*\([^()]*\)\s*\{ | \{\s*[a-z-]+\s*:[^{}]{1,80};""",
+    re.VERBOSE,
+)
+"""Tags, entities, escapes, and the text of scripts and styles."""
+
+# How cp1252 or Latin-1 shows the bytes that continue a UTF-8 character.
+_TAIL = "[\x80-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + "]"
+MOJIBAKE = re.compile(
+    rf"\ufffd|[\x80-\x9f]|[ÂÃÄÅÎÐÑ×ØÙ]{_TAIL}|[à-ð]{_TAIL}{{2}}|â€|Â(?: |$)|√[©®†°º∂§±≥]|‚Ä"
+)
+"""UTF-8 that was read in a legacy encoding, or the other way round."""
+
+PLACEHOLDER = re.compile(
+    r"""null | none | nil | nan | undefined | n/a | \[object\ \w+\] | \{\{.*\}\} | \$\{.*\}
+      | loading\W* | (?:sign|log)\ ?in\b.{0,24}
+      | (?:read|see|view|show|learn)\ (?:more|all|details)\W* | click\ here\W*
+      | add\ to\ (?:cart|basket|bag)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""What a program prints for a missing value, and the text of buttons."""
+
+_LABEL = re.compile(r"([^\W\d][\w .'/#()-]{0,30}?)\s?(?::(?!//)|：)\s*\S")
+_DATE = re.compile(
+    r"""\b(?: \d{4}[-/.年]\d\d?[-/.月]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}\b | \d\d?/\d\d?\b
+            | \d\d?(?:st|nd|rd|th|\.)?[ -](?:de\ )?[^\W\d]{3,10}\.?,?[ -](?:de\ )?(?:19|20)\d\d\b
+            | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?,?[ -]\d
+            | \d\d?\ (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)
+            | \d\d?:\d\d | \w+\ ago\b | today\b | yesterday\b )
+      | ^(?:19|20)\d\d$ | ^1\d{9}(?:\d{3})?$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_AMOUNT = re.compile(r"\D{0,4}\d[\d.,' \xa0]*\D{0,4}")
+
+
+def label_of(text: str) -> str | None:
+    """``Price`` for ``Price: $4.50``."""
+    found = _LABEL.match(text)
+    return found[1] if found else None
+
+
+def is_date(text: str) -> bool:
+    return len(text) <= 48 and _DATE.search(text) is not None
+
+
+def is_amount(text: str) -> bool:
+    return _AMOUNT.fullmatch(text) is not None
+
+
+def plain(name: str) -> str:
+    """A name without its case and punctuation: ``Sale Price`` is ``sale_price``."""
+    return "".join(filter(str.isalnum, name.casefold()))

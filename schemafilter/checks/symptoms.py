@@ -1,0 +1,164 @@
+"""Counts each symptom in each field. Learning notes the shares; checking compares with them."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from schemafilter.checks import evidence, signs
+from schemafilter.checks.fields import Field, pair_names
+from schemafilter.checks.run import Row, Run
+from schemafilter.classify.values import spaced_sample
+
+# Classifying is the slow part, and this many values show any share that could be a fault.
+MOST_JUDGED = 200
+# Shorter values are equal or contained by chance: "1", "No".
+SHORTEST_COPY = 3
+# Another field claims a value only if it fits there this much better.
+CLAIM_MARGIN = 0.25
+ACCEPTED = 0.5
+
+
+@dataclass(frozen=True)
+class Sign:
+    kind: str
+    """The kind of finding that it leads to."""
+    test: evidence.Test
+    says: str
+    by_different: bool = False
+    """Count each different value once, since a sound batch may share one odd value."""
+
+
+# In the order in which they explain a field's fault best.
+SIGNS = {
+    "missing": Sign("thinned", evidence.COVERAGE, "are empty"),
+    "markup": Sign("markup", evidence.CORRUPTION, "hold markup"),
+    "mojibake": Sign("mojibake", evidence.CORRUPTION, "are wrongly decoded"),
+    "own label": Sign("label", evidence.COINCIDENCE, "start with the field's label"),
+    "equals": Sign("swapped", evidence.COINCIDENCE, "are now the same as {}"),
+    "contains": Sign("merged", evidence.COINCIDENCE, "now have {} merged in"),
+    "placeholder": Sign("placeholder", evidence.TOPIC, "are a placeholder or a button's text"),
+    "label": Sign("label", evidence.TOPIC, "start with a label"),
+    "like": Sign("swapped", evidence.COINCIDENCE, "now look like {}"),
+    "ellipsis": Sign("truncated", evidence.COINCIDENCE, "end in an ellipsis", True),
+    "one word": Sign("truncated", evidence.TOPIC, "are cut to one word", True),
+    "one width": Sign("truncated", evidence.TOPIC, "are cut at one width", True),
+    "short": Sign("truncated", evidence.TOPIC, "are cut short", True),
+    "one item": Sign("truncated", evidence.TOPIC, "are down to one item"),
+    "odd": Sign("changed", evidence.TOPIC, "look unlike this field's", True),
+}
+
+
+@dataclass(frozen=True)
+class Symptom:
+    name: str
+    hits: int
+    total: int
+    texts: Sequence[str] = ()
+    other: str | None = None
+    """The second field, for a symptom that involves two."""
+
+    @property
+    def key(self) -> str:
+        return self.name if self.other is None else f"{self.name} {self.other}"
+
+
+class Observed:
+    """A run under the baseline's field names."""
+
+    def __init__(self, run: Run, known: Mapping[str, object]) -> None:
+        names = pair_names(run.filled, known)
+        sample = run.sample()
+        self.run = run
+        self.rows: list[Row] = [{names[n]: texts for n, texts in row.items()} for row, _ in sample]
+        self.coverage = {new: (run.filled[old], run.chances(old)) for old, new in names.items()}
+        self.lists = {names[name] for name in run.lists}
+        self.texts: dict[str, list[str]] = {name: [] for name in self.coverage}
+        for row in self.rows:
+            for name, texts in row.items():
+                self.texts[name] += texts
+
+    def filled(self, name: str) -> tuple[int, int]:
+        """How often the field had a value, and how often it could have."""
+        holder, nested, _ = name.rpartition("[].")
+        if name not in self.coverage and nested:
+            return 0, self.filled(holder)[0]
+        return self.coverage.get(name, (0, self.run.count))
+
+    def missing(self, name: str) -> Symptom:
+        filled, chances = self.filled(name)
+        return Symptom("missing", chances - filled, chances)
+
+
+def symptoms_of(name: str, fields: Mapping[str, Field], seen: Observed) -> list[Symptom]:
+    found = [seen.missing(name)]
+    if texts := seen.texts.get(name):
+        found += _of_text(name, texts)
+        found += _of_length(fields[name], list(dict.fromkeys(texts)))
+        found += _of_neighbours(name, [row for row in seen.rows if name in row])
+        found += _of_looks(name, fields, spaced_sample(texts, MOST_JUDGED))
+        if fields[name].is_list and name in seen.lists:
+            lists = [row[name] for row in seen.rows if name in row]
+            found.append(_share("one item", [one[0] for one in lists if len(one) == 1], lists))
+    return found
+
+
+def _share(
+    name: str, hits: Sequence[str], among: Sequence[object], other: str | None = None
+) -> Symptom:
+    return Symptom(name, len(hits), len(among), hits, other)
+
+
+def _of_text(name: str, texts: list[str]) -> Iterator[Symptom]:
+    yield _share("markup", list(filter(signs.MARKUP.search, texts)), texts)
+    yield _share("mojibake", list(filter(signs.MOJIBAKE.search, texts)), texts)
+    yield _share("placeholder", list(filter(signs.PLACEHOLDER.fullmatch, texts)), texts)
+    labelled = defaultdict(list)
+    for text in texts:
+        if label := signs.label_of(text):
+            labelled[signs.plain(label)].append(text)
+    yield _share("own label", labelled.get(signs.plain(name.rpartition(".")[2]), []), texts)
+    yield _share("label", max(labelled.values(), key=len, default=[]), texts)
+
+
+def _of_length(field: Field, texts: list[str]) -> Iterator[Symptom]:
+    low, high = field.length
+    yield _share("ellipsis", [text for text in texts if text.endswith(("...", "…"))], texts)
+    yield _share("one word", [text for text in texts if len(text.split()) == 1], texts)
+    yield _share("short", [text for text in texts if len(text) < 0.7 * low], texts)
+    # Values of freely varying length that now pile up at the longest, as in a narrow column.
+    width = max(map(len, texts))
+    if 8 <= width < 0.8 * high and high - low >= 8:
+        yield _share("one width", [text for text in texts if len(text) >= width - 1], texts)
+
+
+def _of_neighbours(name: str, rows: list[Row]) -> Iterator[Symptom]:
+    rows = list(spaced_sample(rows, MOST_JUDGED))
+    hits = defaultdict(list)
+    for row in rows:
+        text = row[name][0]
+        for other, (theirs, *_) in row.items():
+            if theirs in text and other != name and len(theirs) >= SHORTEST_COPY:
+                if theirs == text:
+                    hits["equals", other].append(text)
+                elif text.startswith(theirs) or text.endswith(theirs):
+                    hits["contains", other].append(text)
+    for (symptom, other), texts in hits.items():
+        yield _share(symptom, texts, rows, other)
+
+
+def _of_looks(name: str, fields: Mapping[str, Field], texts: Sequence[str]) -> Iterator[Symptom]:
+    odd, claimed = [], defaultdict(list)
+    copies = Counter(texts)
+    for text, count in copies.items():
+        if (own := fields[name].fit(text)) >= ACCEPTED:
+            continue
+        odd.append(text)
+        fits = {other: field.fit(text) for other, field in fields.items()}
+        best = max(fits, key=fits.__getitem__)
+        if fits[best] >= max(ACCEPTED, own + CLAIM_MARGIN):
+            claimed[best] += [text] * count
+    yield _share("odd", odd, list(copies))
+    for other, theirs in claimed.items():
+        yield _share("like", theirs, texts, other)
