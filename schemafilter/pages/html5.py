@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from lxml import etree
@@ -10,58 +11,105 @@ from selectolax.lexbor import LexborHTMLParser
 
 from schemafilter.errors import PageError
 from schemafilter.pages.limits import Limits
+from schemafilter.pages.nesting import NEWER_VOID_TAGS
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-_ATTRIBUTES = rb"""(?:[^<>"']|"[^"<]*"|'[^'<]*')*?"""
-_SELF_CLOSED = re.compile(rb"<(?!br\b)([a-zA-Z][\w:-]*+)(%s)/>" % _ATTRIBUTES)
-_SELF_CLOSED_RAW = re.compile(
-    rb"<(script|style|title|textarea|iframe)\b(%s)/>" % _ATTRIBUTES, re.IGNORECASE
+_VOID = "|".join(NEWER_VOID_TAGS).encode()
+_NEVER_OPEN = _VOID + b"|br|img|input|meta|link|hr|area|base|col|param"
+_SELF_CLOSED = re.compile(
+    rb"""<(?!(?:%s)\b)([a-z][\w:-]*+)((?:\s[^<>]*["'\s])?)/>""" % _NEVER_OPEN, re.IGNORECASE
 )
-_NOSCRIPT = re.compile(rb"<(/?)noscript(?=[\s>])", re.IGNORECASE)
-_XML_PROLOGUE = re.compile(rb"\s*<\?xml")
+_TAG = re.compile(rb"<(/?)(?!(?:%s)\b)([a-z][\w:-]*+)" % _NEVER_OPEN, re.IGNORECASE)
+_TO_MARK = re.compile(rb"<(?:(/?)noscript|(tbody))(?=[\s>])", re.IGNORECASE)
 _OPENS_WITH_TABLE_PART = re.compile(
     rb"(?:\s|<!--.*?-->)*+<(?:tr|td|th|tbody|thead|tfoot)[\s>]", re.IGNORECASE | re.DOTALL
 )
-
-_VOID = (b"source", b"wbr", b"embed", b"track", b"keygen", b"bgsound")
-"""Elements without content that libxml2 does not know as such."""
+_WRITTEN = "sf-written"
+"""Marks a ``tbody`` that the markup has, as against one that lexbor adds."""
 
 _CLOSERS = (
     "p", "li", "table", "form", "fieldset", "center", "ul", "dl", "dd", "dt", "address", "pre",
     "menu",
 )  # fmt: skip
-"""Tags that libxml2 takes to close an open ``a``, ``b``, ``h2`` or the like, and browsers do not."""
+"""Tags that libxml2, unlike a browser, takes to close an open ``a``, ``b``, ``h2`` or the like."""
 
 _DISGUISE = "sf:"
 _TO_ADAPT = re.compile(
     rb"<(?:(script|style|xmp|iframe|noembed|noframes)[ >].*?</\1>|(/?)(%s)(?=[ >])"
-    rb'|((?:%s)(?: (?:[^>"]|"[^"]*")*+)?)>)' % ("|".join(_CLOSERS).encode(), b"|".join(_VOID)),
+    rb'|((?:%s)(?: (?:[^>"]|"[^"]*")*+)?)>)' % ("|".join(_CLOSERS).encode(), _VOID),
     re.DOTALL,
 )
+
+_UNCLOSED_AT_A_TIME = 10_000
+"""lexbor's time grows with the square of the depth. This much of it takes under a second."""
 
 
 def repair(markup: bytes, parser: etree.HTMLParser, name: str, limits: Limits) -> Element:
     """Let lexbor nest the elements, and have ``parser`` read them back without second thoughts."""
-    tidy = (LexborHTMLParser(_as_html(markup)).html or "").encode("utf-8", "replace")
+    markup = _as_html(markup)
+    for end in _checkpoints(markup):
+        _read_back(markup[:end], parser, name, limits)
+    root = _read_back(markup, parser, name, limits)
+    for element in list(root.iter(*(_DISGUISE + tag for tag in _CLOSERS))):
+        element.tag = str(element.tag).removeprefix(_DISGUISE)
+    for element in list(root.iter("tbody")):
+        if element.attrib.pop(_WRITTEN, None) is None:
+            element.tag = _DISGUISE[:-1]
+    etree.strip_tags(root, _DISGUISE[:-1])
+    return root
+
+
+def _read_back(markup: bytes, parser: etree.HTMLParser, name: str, limits: Limits) -> Element:
+    tidy = (LexborHTMLParser(markup).html or "").encode("utf-8", "replace")
     root = etree.fromstring(_TO_ADAPT.sub(_adapt, tidy), parser)
     for error in parser.error_log.filter_from_fatals():
         if "depth" in error.message:
             raise limits.refusal(name, "depth")
         raise PageError(name, f"the parser could not read all of it ({error.message.strip()})")
-    for element in list(root.iter(*(_DISGUISE + tag for tag in _CLOSERS))):
-        element.tag = str(element.tag).removeprefix(_DISGUISE)
     return root
 
 
+def _checkpoints(markup: bytes) -> list[int]:
+    """Return the lengths of the prefixes to try first, so that a bottomless page fails early."""
+    if markup.count(b"<") < 4 * _UNCLOSED_AT_A_TIME:
+        return []
+    ends: list[int] = []
+    unclosed: Counter[bytes] = Counter()
+    total, allowed = 0, _UNCLOSED_AT_A_TIME
+    for tag in _TAG.finditer(markup):
+        step = -min(1, unclosed[tag[2]]) if tag[1] else 1
+        unclosed[tag[2]] += step
+        total += step
+        if total > allowed:
+            ends.append(tag.start())
+            allowed += max(_UNCLOSED_AT_A_TIME, allowed // 2)
+    return ends
+
+
 def _as_html(markup: bytes) -> bytes:
-    """Spell out what only XHTML or a fragment may leave unsaid, so that no content is lost."""
-    self_closed = _SELF_CLOSED if _XML_PROLOGUE.match(markup) else _SELF_CLOSED_RAW
-    markup = self_closed.sub(rb"<\1\2></\1>", markup)
-    # A browser that runs scripts skips a noscript as raw text. lexbor does so for a noframes.
-    markup = _NOSCRIPT.sub(rb"<\1noframes", markup)
+    """Spell out what libxml2 would have assumed, so that both ways of parsing agree."""
+    markup = _TO_MARK.sub(_mark, _close_self_closed(markup))
     return b"<table>" + markup if _OPENS_WITH_TABLE_PART.match(markup) else markup
+
+
+def _mark(found: re.Match[bytes]) -> bytes:
+    # A browser that runs scripts skips a noscript as raw text. lexbor does so for a noframes.
+    return b"<tbody %s=1" % _WRITTEN.encode() if found[2] else b"<%snoframes" % found[1]
+
+
+def _close_self_closed(markup: bytes) -> bytes:
+    """Take ``<div/>`` as empty, as XHTML does, unless the page has end tags to spare for it."""
+    self_closed = Counter(tag for tag, _ in _SELF_CLOSED.findall(markup))
+    if not self_closed:
+        return markup
+    tags = Counter(_TAG.findall(markup))
+    empty = {tag for tag, count in self_closed.items() if tags[b"/", tag] <= tags[b"", tag] - count}
+    return _SELF_CLOSED.sub(
+        lambda found: b"<%s%s></%s>" % found.group(1, 2, 1) if found[1] in empty else found[0],
+        markup,
+    )
 
 
 def _adapt(found: re.Match[bytes]) -> bytes:

@@ -1,7 +1,7 @@
 """From UTF-8 to the tree that a browser would build.
 
-libxml2 reads tags as a browser does but nests them by older rules. On well-formed markup the two
-agree, so its tree is kept unless there is a sign that they differ. Then html5.py takes over.
+libxml2's tree is kept unless nesting.py sees a sign that a browser's would differ. Then html5.py
+repairs the page. Either way a table has a ``tbody`` only where the markup has one.
 """
 
 from __future__ import annotations
@@ -14,7 +14,9 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
+from schemafilter.pages.lean import cut_unread, cuts_in
 from schemafilter.pages.limits import Limits
+from schemafilter.pages.nesting import SECOND_BODY, close_void_elements, is_misnested
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -27,19 +29,9 @@ _USUAL_DEPTH = 256
 
 _START_TAG = re.compile(rb"<[a-zA-Z]")
 
-_MISNESTED = etree.XPath(
-    "boolean(/*/following-sibling::* | /*/*[not(self::head or self::body)] | /*/body[2]"
-    " | /*/text()[normalize-space()]"
-    " | /*/head/*[not(self::meta or self::link or self::script or self::style or self::title"
-    "   or self::base or self::noscript or self::template)]"
-    " | /descendant::li[not(parent::ul or parent::ol)][ancestor::li]"
-    " | /descendant::td[not(parent::tr)] | /descendant::th[not(parent::tr)]"
-    " | /descendant::tr[not(parent::tbody or parent::table or parent::thead or parent::tfoot)]"
-    " | /descendant::dd[not(parent::dl)][ancestor::dd or ancestor::dt]"
-    " | /descendant::dt[not(parent::dl)][ancestor::dd or ancestor::dt]"
-    " | /descendant::p/descendant::p | /descendant::a/descendant::a"
-    " | /descendant::source[node()] | /descendant::wbr[node()] | /descendant::embed[node()]"
-    " | /descendant::track[node()])"
+_BODY_TAG = re.compile(
+    rb"""<(?:!--.*?-->|script\b.*?</script|(body\s(?:[^>"']|"[^"]*"|'[^']*')*+>))""",
+    re.IGNORECASE | re.DOTALL,
 )
 
 
@@ -66,18 +58,52 @@ def build_tree(markup: bytes, name: str, limits: Limits, *, lean: bool = False) 
     """Return the ``html`` element, which has a ``body`` and no comments."""
     _check_elements(markup, name, limits)
     _make_room_for(limits.depth)
-    parser = _parsers.usual
-    root: Element | None = etree.fromstring(markup, parser)
-    repaired = root is None or bool(parser.error_log) or bool(_MISNESTED(root))
-    if root is None or repaired:
-        from schemafilter.pages.html5 import repair
-
-        root = repair(markup, _parsers.huge, name, limits)
-    if (repaired or limits.depth < _USUAL_DEPTH) and _deeper_than(limits.depth)(root):
-        raise limits.refusal(name, "depth")
+    kept, cuts = cut_unread(markup) if lean else (markup, 0)
+    root = _tree(kept, name, limits)
+    if cuts and cuts != cuts_in(root):
+        root = _tree(markup, name, limits)
     if root.find("body") is None:
         etree.SubElement(root, "body")
     return root
+
+
+def _tree(markup: bytes, name: str, limits: Limits) -> Element:
+    root = _sound_tree(markup)
+    if root is not None and limits.depth >= _USUAL_DEPTH:
+        return root
+    if root is None:
+        from schemafilter.pages.html5 import repair
+
+        root = repair(markup, _parsers.huge, name, limits)
+    if _deeper_than(limits.depth)(root):
+        raise limits.refusal(name, "depth")
+    return root
+
+
+def _sound_tree(markup: bytes) -> Element | None:
+    """Return libxml2's tree, unless a browser would have built another."""
+    root: Element | None = etree.fromstring(markup, _parsers.usual)
+    complaints = [error.message for error in _parsers.usual.error_log]
+    if root is None:
+        return None
+    try:
+        close_void_elements(root)
+        if is_misnested(root, complaints):
+            return None
+        if any(SECOND_BODY in complaint for complaint in complaints):
+            _restore_body_attributes(root, markup)
+    except ValueError:  # lxml will not set text with control characters in it.
+        return None
+    return root
+
+
+def _restore_body_attributes(root: Element, markup: bytes) -> None:
+    """Content in the head opens the body early, and libxml2 then drops the real tag."""
+    tag = next(filter(None, (found[1] for found in _BODY_TAG.finditer(markup))), b"body>")
+    for body, real in zip(
+        root.iter("body"), etree.fromstring(b"<" + tag, _parsers.usual).iter("body"), strict=False
+    ):
+        body.attrib.update({**real.attrib, **body.attrib})
 
 
 def _check_elements(markup: bytes, name: str, limits: Limits) -> None:
