@@ -1,0 +1,80 @@
+"""Turns text into numbers, prices and dates. The format is decided per column, never per value."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from schemafilter.tables.readings import Ambiguous, Reading
+from schemafilter.tables.typed_dates import date_reading
+from schemafilter.tables.typed_numbers import number_reading
+
+log = logging.getLogger("schemafilter")
+
+SAMPLE_RECORDS = 1000
+"""Formats are decided from this many records; the rest stream through."""
+
+Column = tuple[str, ...]
+"""The keys that lead to a value. The elements of a list share one column."""
+
+
+def typed_records(records: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Yield the records with typed values. A value that does not fit its column stays text."""
+    remaining = iter(records)
+    sample = list(islice(remaining, SAMPLE_RECORDS))
+    values: dict[Column, list[str]] = defaultdict(list)
+    for record in sample:
+        _map_text(record, (), lambda column, text: values[column].append(text.strip()))
+    readings = {column: _decide(column, texts) for column, texts in values.items()}
+    misfits: Counter[Column] = Counter()
+
+    def convert(column: Column, text: str) -> Any:
+        if column not in readings:
+            readings[column] = None
+            if _decide(column, [text.strip()]):
+                _stays_text(column, f"the first {SAMPLE_RECORDS} records have no value for it")
+        reading = readings[column]
+        if reading is None:
+            return text
+        value = reading.parse(text.strip())
+        if value is not None:
+            return value
+        misfits[column] += 1
+        if misfits[column] == 1:
+            log.warning("%s: %r is not %s, so it stays text", ".".join(column), text, reading.name)
+        return text
+
+    for record in chain(sample, remaining):
+        yield _map_text(record, (), convert)
+    for column, count in misfits.items():
+        if count > 1:
+            log.warning("%s: %d values in all stay text", ".".join(column), count)
+
+
+def _decide(column: Column, texts: Sequence[str]) -> Reading | None:
+    try:
+        return number_reading(column[-1], texts) or date_reading(texts)
+    except Ambiguous as doubt:
+        _stays_text(column, str(doubt))
+        return None
+
+
+def _stays_text(column: Column, why: str) -> None:
+    log.warning("the column %s stays text: %s", ".".join(column), why)
+
+
+def _map_text(value: Any, column: Column, convert: Callable[[Column, str], Any]) -> Any:
+    if isinstance(value, str):
+        return convert(column, value) if value.strip() else value
+    if isinstance(value, list):
+        return [_map_text(each, column, convert) for each in value]
+    if isinstance(value, dict):
+        # Keys such as _page say where a record came from; they are not its data.
+        return {
+            key: each if key.startswith("_") else _map_text(each, (*column, key), convert)
+            for key, each in value.items()
+        }
+    return value

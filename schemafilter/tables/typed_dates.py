@@ -1,0 +1,129 @@
+"""Reads columns of dates. Nothing is taken from the clock, so a run can be repeated."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
+from functools import lru_cache, partial
+from typing import Any
+
+from schemafilter.tables.readings import WORTH_A_WARNING, Ambiguous, Reading, agreed, choose
+
+MAX_LENGTH = 60
+"""Room for a weekday, a time and a zone. Longer text is not handed to the slow parser."""
+
+LANGUAGE_TRIES = 3
+"""Values on which every language is tried. It takes a second when none fits."""
+
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.]) ?(\d\d?)\2 ?(\d\d?)(?!\d)\.?(.*)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)\.?(.*)")
+_SHORT_YEAR = re.compile(r"\d\d?/\d\d?/\d\d|\d\d([-.])\d\d\1\d\d")
+_ALL_IN_DIGITS = re.compile(r"\d[-/.] ?\d\d?[-/.] ?\d")
+_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b", re.IGNORECASE)
+_SHARED_ZONE_NAMES = re.compile(r"\b(?:AST|BST|CST|IST)\b")
+"""Each of these names several time zones."""
+
+_SETTINGS = {
+    "PARSERS": ["absolute-time"],
+    "REQUIRE_PARTS": ["month", "year"],
+    "PREFER_DAY_OF_MONTH": "first",
+    "RELATIVE_BASE": datetime(2000, 1, 1),
+    "RETURN_TIME_AS_PERIOD": True,
+}
+
+
+def date_reading(texts: Sequence[str]) -> Reading | None:
+    """Return how to read a column of dates, or None if it is not one."""
+    if short := _most(texts, _SHORT_YEAR.fullmatch):
+        raise Ambiguous(f"{short[0]!r} has a two-digit year, whose place and century are a guess")
+    dated = _most(texts, lambda text: len(text) <= MAX_LENGTH and _YEAR.search(text))
+    if not dated:
+        return None
+    language = _language([text for text in dict.fromkeys(dated) if not _ALL_IN_DIGITS.search(text)])
+    day_first = Reading("a date with the day first", partial(_parse, language, True))
+    month_first = Reading("a date with the month first", partial(_parse, language, False))
+    separators = {found[2] for found in map(_YEAR_LAST.fullmatch, dated) if found}
+    # Those who write 01.02.2024 put the day first.
+    chosen = choose((day_first, month_first), texts, day_first if separators == {"."} else None)
+    if chosen and all(day_first.parse(text) == month_first.parse(text) for text in dated):
+        # No value showed the column's order, so a later 01/02/2024 must not be guessed at.
+        return agreed("a date", day_first, month_first)
+    return chosen
+
+
+def _most(texts: Sequence[str], test: Callable[[str], object]) -> list[str]:
+    passing = [text for text in texts if test(text)]
+    return passing if len(passing) > WORTH_A_WARNING * len(texts) else []
+
+
+def _language(texts: list[str]) -> str:
+    """Return the language that reads the most of these dates in words."""
+    unread = [text for text in texts if not _in_words("en", text)]
+    if len(unread) <= WORTH_A_WARNING * len(texts):
+        return "en"
+    step = max(1, len(unread) // LANGUAGE_TRIES)
+    found = (_parser(None).get_date_data(text) for text in unread[::step][:LANGUAGE_TRIES])
+    languages = ["en", *(data.locale for data in found if data.date_obj and data.locale)]
+    return max(languages, key=lambda one: sum(bool(_in_words(one, text)) for text in texts))
+
+
+def _parse(language: str, day_first: bool, text: str) -> str | None:
+    # dateparser quietly swaps day and month when the given order fails, so digits are read here.
+    if found := _YEAR_FIRST.fullmatch(text):
+        year, _, month, day, rest = found.groups()
+    elif found := _YEAR_LAST.fullmatch(text):
+        day, _, month, year, rest = found.groups()
+        day, month = (day, month) if day_first else (month, day)
+    else:
+        return None if _ALL_IN_DIGITS.search(text) else _in_words(language, text)
+    try:
+        calendar_day = date(int(year), int(month), int(day)).isoformat()
+    except ValueError:
+        return None
+    if not rest:
+        return calendar_day
+    if not _CLOCK.search(rest):
+        return None
+    try:
+        return datetime.fromisoformat(calendar_day + rest).isoformat()
+    except ValueError:
+        moment = _in_words("en", f"{calendar_day} {rest}")
+        return moment if moment and moment.startswith(f"{calendar_day}T") else None
+
+
+@lru_cache(maxsize=4096)
+def _in_words(language: str, text: str) -> str | None:
+    year = _YEAR.search(text)
+    if year is None or len(text) > MAX_LENGTH or _SHARED_ZONE_NAMES.search(text):
+        return None
+    try:
+        data = _parser(language).get_date_data(text)
+    except (ValueError, OverflowError):
+        return None
+    moment: datetime | None = data.date_obj
+    if moment is None or moment.year != int(year[0]):
+        return None
+    if data.period == "time":
+        return moment.isoformat() if _CLOCK.search(text) and _names_day(text, moment) else None
+    # Every number must have gone into the result, or "3-5 May 2024" would lose its end.
+    numbers = Counter(map(int, re.findall(r"\d+", text)))
+    if numbers - Counter((moment.year, moment.month, moment.day)) or not re.search(
+        r"[^\W\d]", text
+    ):
+        return None
+    return moment.date().isoformat()[: 10 if data.period == "day" else 7]
+
+
+def _names_day(text: str, moment: datetime) -> bool:
+    return moment.day in map(int, re.findall(r"(?<![:\d])\d\d?(?![:\d])", text))
+
+
+@lru_cache(maxsize=16)
+def _parser(language: str | None) -> Any:
+    from dateparser.date import DateDataParser
+
+    locales = [language] if language else None
+    return DateDataParser(locales=locales, settings=_SETTINGS, try_previous_locales=False)

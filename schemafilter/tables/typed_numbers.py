@@ -1,0 +1,151 @@
+"""Reads columns of numbers and prices, and leaves identifiers alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from schemafilter.tables.readings import Ambiguous, Reading, agreed, choose
+
+MAX_DIGITS = 15
+"""A float, and so JSON's readers and a spreadsheet, would change a longer number."""
+
+POSTCODE_DIGITS = 5
+"""Bare digits that are all this long or longer, and all equally long, may be codes."""
+
+PHONE_DIGITS = 9
+"""Equally long runs of this many digits are phone numbers, ISBNs or the like, however grouped."""
+
+_IDENTIFIER_WORDS = frozenset(
+    {"id", "ids", "code", "zip", "zipcode", "postal", "postcode", "phone", "telephone", "tel"}
+    | {"fax", "mobile", "isbn", "issn", "ean", "upc", "gtin", "asin", "sku", "mpn", "vin", "doi"}
+    | {"serial", "version", "model", "ref", "reference", "account", "title", "name", "ip"}
+)
+_QUANTITY_WORDS = frozenset(
+    {"price", "cost", "amount", "total", "count", "quantity", "salary", "mileage", "miles", "km"}
+    | {"population", "views", "votes", "reviews", "points", "score", "size", "weight", "year"}
+)
+_WITHOUT_CENTS = frozenset({"円", "¥", "JPY", "₩", "원", "KRW", "Rp", "IDR", "₫", "đ", "VND"})
+
+_PARTS = re.compile(
+    r"([-−+]?)([^\d+−-]*?)\s*([-−]?)([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,][-–])?\s*(\D*)"
+)
+_NUMBER = {
+    # Groups of three, or of two before the last as in India.
+    mark: re.compile(
+        rf"(?!0[\d{other}])(?:\d*|\d{{1,3}}(?:[{other}'’\s]\d{{3}})+"
+        rf"|\d\d?(?:{other}\d\d)+{other}\d{{3}})(?:[{mark}]\d+)?"
+    )
+    for mark, other in ((".", ","), (",", r"\."))
+}
+
+
+class _Written(NamedTuple):
+    negative: bool
+    digits: str
+    """With their separators."""
+    currency: str | None
+    currency_first: bool
+
+
+def number_reading(name: str, texts: Sequence[str]) -> Reading | None:
+    """Return how to read a column of numbers or prices, or None if it is neither."""
+    written = [one for one in map(_take_apart, texts) if one]
+    priced = [one for one in written if one.currency]
+    if not written or (not priced and _are_identifiers(name, written, texts)):
+        return None
+    noun = "a price" if priced else "a number"
+    point, comma = (
+        Reading(f"{noun} with a decimal {word}", partial(_parse, mark, bool(priced), False))
+        for word, mark in (("point", "."), ("comma", ","))
+    )
+    # "$1,299" and "1.299 €" are whole amounts. "$1.299" could be pesos or the price of fuel.
+    thousands = {_usual_thousands_mark(one) for one in priced if not one.digits.isdigit()}
+    usual = point if thousands == {","} else comma if thousands == {"."} else None
+    chosen = choose((point, comma), texts, usual)
+    if chosen is None:
+        return None
+    if all(point.parse(text) == comma.parse(text) for text in texts):
+        # No value showed the column's format, so a later "1,299" must not be guessed at.
+        return agreed(noun, point, comma)
+    mark = "." if chosen is point else ","
+    has_fractions = any(mark in one.digits for one in written)
+    return Reading(chosen.name, partial(_parse, mark, bool(priced), has_fractions))
+
+
+def _usual_thousands_mark(price: _Written) -> str | None:
+    mark = "," if price.currency_first else "."
+    if price.currency in _WITHOUT_CENTS:
+        mark = "," if "," in price.digits else "."
+    return mark if mark in price.digits else None
+
+
+def _are_identifiers(name: str, written: Sequence[_Written], texts: Sequence[str]) -> bool:
+    words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower())
+    # The last telling word counts: model_price is a price, and price_id is not.
+    telling = [word for word in words if word in _IDENTIFIER_WORDS | _QUANTITY_WORDS]
+    if any(re.match(r"0\d", one.digits) for one in written):
+        return True
+    if telling:
+        return telling[-1] in _IDENTIFIER_WORDS
+    if any(re.fullmatch(r"\+[\d\s]{7,}", text) for text in texts):
+        return True
+    runs = ["".join(one.digits.split()) for one in written]
+    if not all(map(str.isdigit, runs)):
+        return False
+    shortest, longest = min(map(len, runs)), max(map(len, runs))
+    if shortest >= PHONE_DIGITS:
+        return True
+    if shortest == longest >= POSTCODE_DIGITS and all(map(str.isdigit, texts)):
+        raise Ambiguous(f"every value has {longest} digits, as codes do, such as {texts[0]!r}")
+    return False
+
+
+def _parse(mark: str, as_price: bool, as_float: bool, text: str) -> Any:
+    from price_parser import Price
+
+    written = _take_apart(text)
+    if written is None or (written.currency and not as_price):
+        return None
+    digits = written.digits
+    if not _NUMBER[mark].fullmatch(digits) or sum(map(str.isdigit, digits)) > MAX_DIGITS:
+        return None
+    plain = re.sub(rf"[^\d{mark}]", "", digits)
+    exact = Price.fromstring(f"0{plain}", decimal_separator=mark).amount
+    if exact is None:
+        return None
+    exact = -exact if written.negative else exact
+    amount = float(exact) if as_float or mark in digits else int(exact)
+    return {"amount": amount, "currency": written.currency} if as_price else amount
+
+
+def _take_apart(text: str) -> _Written | None:
+    """Accept a number and a currency, and nothing else: "from $5" says more than 5 dollars."""
+    parts = _PARTS.fullmatch(text) if len(text) < 4 * MAX_DIGITS else None
+    if parts is None:
+        return None
+    sign, before, inner_sign, digits, after = parts.groups()
+    if digits[0] in ".," and before[-1:].isalpha():  # "Rs.500" is not half a rupee.
+        before, digits = before + digits[0], digits[1:]
+    currency = _currency(before.strip(), after) if before or after else None
+    if (before or after) and currency is None:
+        return None
+    return _Written(bool(inner_sign or sign.strip("+")), digits, currency, bool(before))
+
+
+@lru_cache(maxsize=1024)
+def _currency(before: str, after: str) -> str | None:
+    """Return the currency as written; of "$5 CAD", the code."""
+    from price_parser import Price
+
+    def is_currency(text: str) -> bool:
+        found = Price.fromstring(f"1 {text}").currency
+        # The parser knows the "$" of "NZ $" but not the whole.
+        return found is not None and bool(
+            re.fullmatch(rf"(?:[A-Z]{{1,3}} ?(?=\W))?{re.escape(found)}\.?", text)
+        )
+
+    marks = [text for text in (before, after) if text]
+    return max(marks, key=len) if marks and all(map(is_currency, marks)) else None
