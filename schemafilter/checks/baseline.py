@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from schemafilter.checks import baseline_file, evidence
 from schemafilter.checks.checker import CONSTANT_SHARE, FEWEST_CONSTANT, Checker, is_fault
 from schemafilter.checks.fields import Field, examples_of, usual_lengths
 from schemafilter.checks.run import Run
-from schemafilter.checks.symptoms import ACCEPTED, Observed, symptoms_of
+from schemafilter.checks.symptoms import ACCEPTED, CLAIM_MARGIN, Observed, symptoms_of
 from schemafilter.classify.values import ValueClassifier
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath, read_document, write_text
@@ -39,20 +40,22 @@ class Baseline:
     records: int = 0
     repeated: float = 0.0
     """The usual share of records that are copies of another."""
+    features: tuple[Feature, ...] = dataclasses.field(default=(), repr=False)
 
     @classmethod
     def learn(cls, runs: Runs, registry: Registry | None = None) -> Baseline:
         """Learn from runs of a scraper that are known to be good. Each of them would pass."""
-        return cls({}).updated(runs, registry)
+        return cls({}, features=_features(registry)).updated(runs)
 
-    def updated(self, runs: Runs, registry: Registry | None = None) -> Baseline:
+    def updated(self, runs: Runs) -> Baseline:
         """A copy that has learnt these runs too. What a person loosened or ignored stays so."""
-        features = list(_loaded(registry).features.values())
         observed, names = [], dict.fromkeys(self.fields)
         for run in _joined(runs):
             observed.append(Observed(run, names))
             names.update(dict.fromkeys(observed[-1].coverage))
-        fields = {name: _field(name, self.fields.get(name), observed, features) for name in names}
+        fields = {
+            name: _field(name, self.fields.get(name), observed, self.features) for name in names
+        }
         for name in names.keys() - self.fields.keys():
             if self.records:  # The earlier runs did without it.
                 fields[name] = replace(fields[name], usual={"missing": 1.0})
@@ -67,7 +70,7 @@ class Baseline:
         share = run.repeats / run.count
         fault = evidence.COVERAGE.fails(run.repeats, run.count, self.repeated, self.records)
         repeated = _blend(self.repeated, share, run.count / (self.records + run.count), fault)
-        return Baseline(fields, self.records + run.count, repeated)
+        return Baseline(fields, self.records + run.count, repeated, self.features)
 
     def _usual(self, name: str, seen: Observed) -> Field:
         field = self.fields[name]
@@ -97,7 +100,8 @@ class Baseline:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], registry: Registry | None = None) -> Baseline:
-        return cls(*baseline_file.from_json(data, _loaded(registry).features.values()))
+        features = _features(registry)
+        return cls(*baseline_file.from_json(data, features), features)
 
     def save(self, path: StrPath) -> None:
         write_text(path, baseline_file.to_text(self.to_json()))
@@ -111,10 +115,10 @@ class Baseline:
             raise InputError(f"{path}: {error}") from error
 
 
-def _loaded(registry: Registry | None) -> Registry:
+def _features(registry: Registry | None) -> tuple[Feature, ...]:
     from schemafilter.plugin.registry import load_plugins
 
-    return registry or load_plugins()
+    return tuple((registry or load_plugins()).features.values())
 
 
 def _joined(runs: Runs) -> list[Run]:
@@ -133,7 +137,7 @@ def _blend(usual: float, share: float, weight: float, fault: bool) -> float:
 
 
 def _field(
-    name: str, old: Field | None, observed: Sequence[Observed], features: list[Feature]
+    name: str, old: Field | None, observed: Sequence[Observed], features: Sequence[Feature]
 ) -> Field:
     columns = [texts for seen in observed if (texts := seen.texts.get(name))]
     texts = [text for column in columns for text in column]
@@ -159,7 +163,7 @@ def _field(
         distinct=round((old.distinct * old.values + distinct * new.values) / values, 3),
         length=(min(old.length[0], new.length[0]), max(old.length[1], new.length[1])),
     )
-    if refused < NEW_FORMAT:
+    if refused < NEW_FORMAT and old.likeness(classifier) >= 1 - CLAIM_MARGIN:
         return merged
     classifiers = (*old.classifiers, classifier)[-MOST_FORMATS:]
-    return replace(merged, classifiers=classifiers, examples=new.examples)
+    return replace(merged, classifiers=classifiers, examples=new.examples, _fits={})

@@ -120,6 +120,6 @@ def _check_names(field: _Field) -> None:
             raise unknown_name("kind of finding", kind, KINDS)
     for key in field.usual:
         if key not in (*SIGNS, "constant") and not key.startswith(
-            ("equals ", "contains ", "like ")
+            ("equals ", "contains ", "like ", "moved ")
         ):
             raise unknown_name("symptom", key, [*SIGNS, "constant"])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from schemafilter.checks import evidence, signs
 from schemafilter.checks.fields import Field, examples_of, shortened
 from schemafilter.checks.run import Run
+from schemafilter.checks.swaps import swapped_columns
 from schemafilter.checks.symptoms import ACCEPTED, SIGNS, Observed, Symptom, symptoms_of
 from schemafilter.checks.verdict import FieldSummary, Finding, Verdict, counted, quoted
 
@@ -22,6 +23,8 @@ FEWEST_CONSTANT = 5
 IDENTIFYING = 0.9
 # Below this share, a field is a category, and a sound batch may lie within one.
 CATEGORY = 0.3
+# A field that sound records lack more often than this is optional, and its coverage swings widely.
+OPTIONAL = 0.03
 
 
 class Checker:
@@ -47,11 +50,12 @@ class Checker:
             empty = Finding("empty", None, "at least one", "there are no records")
             return Verdict(0, () if self._allow_empty else (empty,), summaries)
         findings = list(_repeats(baseline, self._run))
+        swaps = swapped_columns(baseline.fields, seen.texts, baseline.features)
         for name, field in baseline.fields.items():
             if field.ignore is not True:
-                found = [
-                    one for one in _of_field(name, baseline, seen) if not field.ignores(one.kind)
-                ]
+                found = [_swap(name, swaps[name], field, seen)] if name in swaps else []
+                found += _of_field(name, baseline, seen)
+                found = [one for one in found if not field.ignores(one.kind)]
                 # The first failure explains the rest: a label also makes values look odd.
                 findings += sorted(found, key=lambda one: one.level == "note")[:1]
         findings += _new_fields(baseline, seen)
@@ -96,7 +100,11 @@ def is_fault(symptom: Symptom, field: Field, records: int) -> bool:
     known = records if symptom.name == "missing" else field.values
     if sign.by_different:
         known = round(known * field.distinct)
-    return sign.test.fails(symptom.hits, symptom.total, field.usual.get(symptom.key, 0), known)
+    usual = field.usual.get(symptom.key, 0)
+    test = (
+        evidence.OPTIONAL_COVERAGE if symptom.name == "missing" and usual > OPTIONAL else sign.test
+    )
+    return test.fails(symptom.hits, symptom.total, usual, known)
 
 
 def _of_field(name: str, baseline: Baseline, seen: Observed) -> Iterator[Finding]:
@@ -115,6 +123,13 @@ def _of_field(name: str, baseline: Baseline, seen: Observed) -> Iterator[Finding
             says = f"{symptom.hits:,} of {symptom.total:,} {what} {sign.says.format(symptom.other)}"
             yield Finding(sign.kind, name, _like(field), says, examples_of(symptom.texts)[:2])
     yield from _constant(name, baseline, seen.texts.get(name, []))
+
+
+def _swap(name: str, other: str, field: Field, seen: Observed) -> Finding:
+    says = (
+        f"its {counted(len(seen.texts[name]), 'value')} have changed places with those of {other}"
+    )
+    return Finding("swapped", name, _like(field), says, examples_of(seen.texts[name])[:2])
 
 
 def _like(field: Field) -> str:

@@ -41,8 +41,12 @@ class Test:
 CORRUPTION = Test(steadiness=200, doubt=0.01, least_rise=0.03)
 # Sound data shows it by coincidence, such as two fields with one value.
 COINCIDENCE = Test(steadiness=30, doubt=0.1, least_rise=0.25)
-# Coverage dips and recovers from run to run.
+# Two fields of one record go wrong together, which is seldom chance even in a few records.
+DISPLACEMENT = Test(steadiness=60, doubt=0.05, least_rise=0.1)
+# The coverage of a field that every record should have dips and recovers from run to run.
 COVERAGE = Test(steadiness=40, doubt=0.3, least_rise=0.25)
+# That of an optional field swings with what the run is about.
+OPTIONAL_COVERAGE = Test(steadiness=20, doubt=0.3, least_rise=0.3)
 # It depends on what the run happens to be about, such as short titles.
 TOPIC = Test(steadiness=12, doubt=0.3, least_rise=0.4)
 

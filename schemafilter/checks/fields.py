@@ -10,6 +10,8 @@ from schemafilter.classify.values import ValueClassifier, spaced_sample
 
 EXAMPLES = 3
 EXAMPLE_CHARACTERS = 60
+# Several symptoms ask about the same texts, so a field remembers this many of its answers.
+REMEMBERED = 2000
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,20 @@ class Field:
     """The share of each symptom in sound runs, where it is not zero."""
     ignore: bool | tuple[str, ...] = False
     """The whole field, or some kinds of finding."""
+    _fits: dict[str, float] = field(default_factory=dict, repr=False, compare=False)
 
     def fit(self, text: str) -> float:
         """From 0 to 1. From 0.5 up, the text could be one of this field's values."""
-        return max((one.judge(text).score for one in self.classifiers), default=0.0)
+        if (score := self._fits.get(text)) is None:
+            if len(self._fits) > REMEMBERED:
+                self._fits.clear()
+            score = max((one.judge(text).score for one in self.classifiers), default=0.0)
+            self._fits[text] = score
+        return score
+
+    def likeness(self, column: ValueClassifier) -> float:
+        """From 0 to 1. From 0.5 up, the column could be this field."""
+        return max((one.similarity(column) for one in self.classifiers), default=0.0)
 
     def ignores(self, kind: str) -> bool:
         return self.ignore if isinstance(self.ignore, bool) else kind in self.ignore

@@ -16,8 +16,12 @@ MOST_JUDGED = 200
 # Shorter values are equal or contained by chance: "1", "No".
 SHORTEST_COPY = 3
 # Another field claims a value only if it fits there this much better.
-CLAIM_MARGIN = 0.25
+CLAIM_MARGIN = 0.2
 ACCEPTED = 0.5
+# A value that fits its own field this well is not tried in any other.
+TYPICAL = 0.9
+# Fewer different values than this have one length by chance.
+FEWEST_WIDTHS = 12
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ SIGNS = {
     "placeholder": Sign("placeholder", evidence.TOPIC, "are a placeholder or a button's text"),
     "label": Sign("label", evidence.TOPIC, "start with a label"),
     "like": Sign("swapped", evidence.COINCIDENCE, "now look like {}"),
+    "moved": Sign("swapped", evidence.DISPLACEMENT, "now look like {}"),
     "ellipsis": Sign("truncated", evidence.COINCIDENCE, "end in an ellipsis", True),
     "one word": Sign("truncated", evidence.TOPIC, "are cut to one word", True),
     "one width": Sign("truncated", evidence.TOPIC, "are cut at one width", True),
@@ -96,8 +101,10 @@ def symptoms_of(name: str, fields: Mapping[str, Field], seen: Observed) -> list[
     if texts := seen.texts.get(name):
         found += _of_text(name, texts)
         found += _of_length(fields[name], list(dict.fromkeys(texts)))
-        found += _of_neighbours(name, [row for row in seen.rows if name in row])
+        rows = spaced_sample([row for row in seen.rows if name in row], MOST_JUDGED)
+        found += _of_neighbours(name, rows)
         found += _of_looks(name, fields, spaced_sample(texts, MOST_JUDGED))
+        found += _of_places(name, fields, rows)
         if fields[name].is_list and name in seen.lists:
             lists = [row[name] for row in seen.rows if name in row]
             found.append(_share("one item", [one[0] for one in lists if len(one) == 1], lists))
@@ -129,12 +136,11 @@ def _of_length(field: Field, texts: list[str]) -> Iterator[Symptom]:
     yield _share("short", [text for text in texts if len(text) < 0.7 * low], texts)
     # Values of freely varying length that now pile up at the longest, as in a narrow column.
     width = max(map(len, texts))
-    if 8 <= width < 0.8 * high and high - low >= 8:
+    if 8 <= width < 0.8 * high and high - low >= 8 and len(texts) >= FEWEST_WIDTHS:
         yield _share("one width", [text for text in texts if len(text) >= width - 1], texts)
 
 
-def _of_neighbours(name: str, rows: list[Row]) -> Iterator[Symptom]:
-    rows = list(spaced_sample(rows, MOST_JUDGED))
+def _of_neighbours(name: str, rows: Sequence[Row]) -> Iterator[Symptom]:
     hits = defaultdict(list)
     for row in rows:
         text = row[name][0]
@@ -162,3 +168,23 @@ def _of_looks(name: str, fields: Mapping[str, Field], texts: Sequence[str]) -> I
     yield _share("odd", odd, list(copies))
     for other, theirs in claimed.items():
         yield _share("like", theirs, texts, other)
+
+
+def _of_places(name: str, fields: Mapping[str, Field], rows: Sequence[Row]) -> Iterator[Symptom]:
+    """Values that fit another field better, in a record where that field is wrong too."""
+    field, hits = fields[name], defaultdict(list)
+    for row in rows:
+        text = row[name][0]
+        if (own := field.fit(text)) >= TYPICAL:
+            continue
+        for other, rival in fields.items():
+            theirs = row[other][0] if other in row else None
+            there = 0.0 if theirs is None else rival.fit(theirs)
+            if other == name or there >= TYPICAL or rival.fit(text) <= max(ACCEPTED, own):
+                continue
+            shifted = max(own, there) < ACCEPTED
+            gain = rival.fit(text) - own + (field.fit(theirs) - there if theirs else -1)
+            if shifted or gain > CLAIM_MARGIN:
+                hits[other].append(text)
+    for other, texts in hits.items():
+        yield _share("moved", texts, rows, other)

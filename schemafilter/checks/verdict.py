@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 
@@ -25,6 +26,10 @@ class Finding:
         subject = "" if self.field is None else f"{printable(self.field)}: "
         return f"{subject}{printable(self.seen)} ({examples}expected {printable(self.expected)})"
 
+    @property
+    def located(self) -> str:
+        return f"{printable(self.source)}: {self}" if self.source else str(self)
+
 
 @dataclass(frozen=True)
 class FieldSummary:
@@ -36,6 +41,7 @@ class FieldSummary:
     expected_examples: tuple[str, ...]
     seen_examples: tuple[str, ...]
     ignored: bool = False
+    source: str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,16 +67,38 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.passed
 
-    def __str__(self) -> str:
-        sources = {finding.source for finding in self.findings}
-        lines = []
-        for finding in (*self.failures, *self.notes):
-            where = f"{printable(finding.source)}: " if finding.source and len(sources) > 1 else ""
-            lines.append(f"{'FAIL' if finding.level == 'failure' else 'note'}  {where}{finding}")
+    @property
+    def summary(self) -> str:
         outcome = "Passed" if self.passed else f"Failed with {counted(len(self.failures), 'fault')}"
-        checked = sum(not field.ignored for field in self.fields)
-        lines.append(f"{outcome}: {counted(self.records, 'record')}, {counted(checked, 'field')}.")
-        return "\n".join(lines)
+        checked = len({field.name for field in self.fields if not field.ignored})
+        return f"{outcome}: {counted(self.records, 'record')}, {counted(checked, 'field')}."
+
+    def __str__(self) -> str:
+        several = (
+            len({one.source for one in self.findings} | {one.source for one in self.fields}) > 1
+        )
+        lines = [
+            f"{'FAIL' if one.level == 'failure' else 'note'}  {one.located if several else one}"
+            for one in self.failures + self.notes
+        ]
+        return "\n".join([*lines, self.summary])
+
+    def of(self, source: str | None) -> Verdict:
+        """A copy that names the file that was checked."""
+        return Verdict(
+            self.records,
+            tuple(replace(finding, source=source) for finding in self.findings),
+            tuple(replace(field, source=source) for field in self.fields),
+        )
+
+    @classmethod
+    def joined(cls, verdicts: Iterable[Verdict]) -> Verdict:
+        parts = list(verdicts)
+        return cls(
+            sum(part.records for part in parts),
+            tuple(finding for part in parts for finding in part.findings),
+            tuple(field for part in parts for field in part.fields),
+        )
 
 
 def counted(number: int, noun: str) -> str:
