@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from traceback import extract_tb
+from typing import Any
 
 from schemafilter.errors import PluginError, SchemafilterError
 
@@ -27,6 +29,27 @@ class Blame:
 
 NOT_ITS_FAULT = (SchemafilterError, BrokenPipeError)
 """Errors that pass through a plugin as they are: they already say what the user should know."""
+
+
+def call(blame: Blame, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+    try:
+        return function(*args, **keywords)
+    except NOT_ITS_FAULT:
+        raise
+    except (Exception, SystemExit) as error:
+        raise blame.raised(error) from error
+
+
+def collect(blame: Blame, function: Callable[..., Any], kind: type, *args: Any) -> list[Any]:
+    """Call a function that must return or yield objects of one class."""
+    result = call(blame, function, *args)
+    if not isinstance(result, Iterable) or isinstance(result, str):
+        raise blame.error(f"returned {result!r:.60}, not a list of {kind.__name__}")
+    items: list[Any] = call(blame, list, result)
+    for item in items:
+        if not isinstance(item, kind):
+            raise blame.error(f"returned {item!r:.60} among its {kind.__name__} objects")
+    return items
 
 
 def describe(error: BaseException) -> str:

@@ -47,9 +47,8 @@ def find_plugins(
         for point in metadata.entry_points(group=ENTRY_POINT_GROUP)
     ]
     # Naming a plugin that is installed, or naming one twice, loads it once.
-    targets = {plugin.target for plugin in installed}
     named = dict.fromkeys(map(_named, extra))
-    found = installed + [plugin for plugin in named if plugin.target not in targets]
+    found = installed + [new for new in named if not any(_is_same(old, new) for old in installed)]
     found.sort(key=lambda plugin: (plugin.name, plugin.target))
 
     off = set(disabled)
@@ -64,6 +63,16 @@ def find_plugins(
         if plugin.name not in off:
             enabled[plugin.name] = plugin
     return list(enabled.values()), [plugin for plugin in found if plugin.name in off]
+
+
+def name_plugin(given: object, plugins: Iterable[Plugin]) -> str:
+    """Return the name under which a file, module or object was loaded."""
+    named = _named(given)
+    return next((one.name for one in plugins if _is_same(one, named)), named.name)
+
+
+def _is_same(plugin: Plugin, named: Plugin) -> bool:
+    return named.target in (plugin.target, plugin.name)
 
 
 def import_plugin(plugin: Plugin) -> object:
@@ -81,7 +90,7 @@ def _named(given: object) -> Plugin:
     """Tell a file, a module's name and a ready object apart."""
     if not isinstance(given, str | os.PathLike):
         name = getattr(given, "__name__", type(given).__name__)
-        target = name if isinstance(given, ModuleType) else f"a {name} object"
+        target = name if isinstance(given, ModuleType) else object.__repr__(given)
         return Plugin(name, target, partial(_itself, given))
     text = os.fspath(given)
     path = Path(text).expanduser()

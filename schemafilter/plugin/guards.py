@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, fields, replace
 from functools import partial
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
-from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame
+from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, call, collect
 from schemafilter.plugin.context import Change, Context
-from schemafilter.plugin.parts import Extractor, Feature, OutputFormat, Pass
+from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, Pass
+from schemafilter.plugin.sync_guards import Learner, match
 
 if TYPE_CHECKING:
     from schemafilter.schema.types import Instance, SchemaType
@@ -54,31 +55,11 @@ def guarded(part: Any, blame: Blame) -> Any:
         return replace(part, measure=partial(_measure, blame, part.measure))
     if isinstance(part, Pass):
         return replace(part, run=partial(_run, blame, part))
-    if isinstance(part, OutputFormat):
-        return replace(part, write=partial(_write, blame, part.write))
-    values = {field.name: getattr(part, field.name) for field in fields(part)}
-    return replace(part, **{n: partial(call, blame, f) for n, f in values.items() if callable(f)})
-
-
-def call(blame: Blame, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
-    try:
-        return function(*args, **keywords)
-    except NOT_ITS_FAULT:
-        raise
-    except (Exception, SystemExit) as error:
-        raise blame.raised(error) from error
-
-
-def collect(blame: Blame, function: Callable[..., Any], kind: type, *args: Any) -> list[Any]:
-    """Call a function that must return or yield objects of one class."""
-    result = call(blame, function, *args)
-    if not isinstance(result, Iterable) or isinstance(result, str):
-        raise blame.error(f"returned {result!r:.60}, not a list of {kind.__name__}")
-    items: list[Any] = call(blame, list, result)
-    for item in items:
-        if not isinstance(item, kind):
-            raise blame.error(f"returned {item!r:.60} among its {kind.__name__} objects")
-    return items
+    if isinstance(part, Matcher):
+        return replace(part, match=partial(match, blame, part.match))
+    if isinstance(part, FieldModel):
+        return replace(part, learner=partial(Learner, blame, part.learner))
+    return replace(part, write=partial(_write, blame, part.write))
 
 
 def _measure(blame: Blame, measure: Callable[[Any], Any], subject: Any) -> float | None:
@@ -96,7 +77,8 @@ def _measure(blame: Blame, measure: Callable[[Any], Any], subject: Any) -> float
             return float(number)
     except (TypeError, OverflowError):
         pass
-    raise blame.error(f"returned {number!r:.60} for {subject!r:.60}, not a finite number or None")
+    shown = "too large a number" if isinstance(number, int) else f"{number!r:.60}"
+    raise blame.error(f"returned {shown} for {subject!r:.60}, not a finite number or None")
 
 
 def _write(blame: Blame, write: Callable[..., None], records: Any, stream: Any) -> None:
