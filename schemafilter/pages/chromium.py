@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from schemafilter.errors import BrowserError
-from schemafilter.pages.find import natural_order
+from schemafilter.pages.names import natural_order
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright, ViewportSize

@@ -6,55 +6,81 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 from schemafilter.files import StrPath
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
+from schemafilter.pages.location import is_web_address
+from schemafilter.pages.names import is_archive_name, is_asset_folder, is_page_name, natural_order
 from schemafilter.pages.sources import PageSource
+
+Inputs = StrPath | Iterable[StrPath | PageSource]
 
 STANDARD_INPUT = "-"
 
-_PAGE_NAME = re.compile(r"\.(?:[xs]?html?|xht)(?:\.gz)?$", re.IGNORECASE)
-_ASSET_FOLDER = re.compile(r"_files$", re.IGNORECASE)
-_TRANSLATED_ASSET_FOLDER = re.compile(
-    r"(.+)[_.-](?:files|dateien|fichiers|archivos|arquivos|ficheiros|file|bestanden|pliki|filer"
-    r"|soubory|tiedostot|dosyalar|elemei)",
-    re.IGNORECASE,
-)
 _MARKUP = re.compile(r"<[a-zA-Z!/][^>]*>")
 _WILDCARD = re.compile(r"[*?[]")
-_DIGITS = re.compile(r"([0-9]+)")
 _QUOTED_MARKUP = 40
 """How many characters of markup a message shows, to say which argument it means."""
 
 
-def find_pages(inputs: Iterable[StrPath], limits: Limits | None = None) -> Iterator[PageSource]:
-    """Yield the pages in files, folders, globs and ``-``, in order.
+def find_pages(inputs: Inputs, limits: Limits | None = None) -> Iterator[PageSource]:
+    """Yield the pages in files, folders, globs, archives, web addresses and ``-``, in order.
 
     Nothing is raised for a bad input. It yields a source that raises when it is loaded.
     """
     limits = limits or DEFAULT_LIMITS
-    for given in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
-        name = os.fspath(given)
-        if name == STANDARD_INPUT:
-            yield PageSource(name, data=sys.stdin.buffer.read(limits.page_bytes + 1))
+    for source in find_files(inputs, limits):
+        if source.path is not None and is_archive_name(source.name):
+            from schemafilter.pages.archives import archive_pages
+
+            yield from archive_pages(source.name, source.path, limits)
         else:
-            yield from _named(name)
+            yield source
 
 
-def is_page_name(name: str) -> bool:
-    return _PAGE_NAME.search(name) is not None
+def find_files(inputs: Inputs, limits: Limits) -> Iterator[PageSource]:
+    """Do as `find_pages` does, but leave archives closed."""
+    for given in read_once(inputs, limits):
+        if isinstance(given, PageSource):
+            yield given
+        else:
+            yield from _named(os.fspath(given))
 
 
-def natural_order(name: str) -> tuple[list[str | int], str]:
-    """Sort ``page2`` before ``page10``."""
-    parts = _DIGITS.split(name)
-    return [int(part) if odd % 2 else part for odd, part in enumerate(parts)], name
+def count_pages(names: Iterable[str]) -> int | None:
+    """Return the number of pages, unless finding it out means reading them."""
+    count = 0
+    for name in names:
+        for source in _named(name):
+            if is_archive_name(source.name):
+                return None
+            count += 1
+    return count
+
+
+def read_once(inputs: Inputs, limits: Limits) -> Iterator[StrPath | PageSource]:
+    """Replace the inputs that cannot be read twice, ``-`` and web addresses, by their pages."""
+    if isinstance(inputs, str | bytes | os.PathLike):
+        inputs = [inputs]
+    for is_live, run in groupby(inputs, lambda one: isinstance(one, str) and is_web_address(one)):
+        if is_live:
+            from schemafilter.live.visit import fetch_pages
+
+            yield from fetch_pages(map(str, run))
+            continue
+        for given in run:
+            if given == STANDARD_INPUT:
+                yield PageSource(STANDARD_INPUT, data=sys.stdin.buffer.read(limits.page_bytes + 1))
+            else:
+                yield given.decode(errors="replace") if isinstance(given, bytes) else given
 
 
 def _named(name: str) -> Iterator[PageSource]:
     if os.path.isdir(name):
-        yield from _or_problem(_in_folder(name), name, "there are no HTML files in this folder")
+        problem = "there are no HTML files in this folder. Name any other file or archive itself"
+        yield from _or_problem(_in_folder(name), name, problem)
     elif os.path.exists(name):
         yield PageSource(name, Path(name))
     elif _MARKUP.search(name):
@@ -80,7 +106,7 @@ def _matching(pattern: str) -> Iterator[PageSource]:
     for name in sorted(glob(os.path.expanduser(pattern), recursive=True), key=natural_order):
         if not os.path.isdir(name):
             yield PageSource(name, Path(name))
-        elif "**" not in pattern and not _is_asset_folder(name):
+        elif not pattern.endswith("**") and not is_asset_folder(name):
             yield from _in_folder(name)
 
 
@@ -100,13 +126,5 @@ def _in_folder(folder: str, above: tuple[str, ...] = ()) -> Iterator[PageSource]
         if not os.path.isdir(path):
             if is_page_name(name):
                 yield PageSource(path, Path(path))
-        elif not _is_asset_folder(path):
+        elif not is_asset_folder(path):
             yield from _in_folder(path, (*above, real))
-
-
-def _is_asset_folder(path: str) -> bool:
-    """Tell the folder that "Save page as" puts beside a page, in the browser's language."""
-    if _ASSET_FOLDER.search(path):
-        return True
-    found = _TRANSLATED_ASSET_FOLDER.fullmatch(path)
-    return found is not None and any(os.path.isfile(found[1] + end) for end in (".html", ".htm"))

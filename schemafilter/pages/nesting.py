@@ -21,7 +21,7 @@ NEWER_VOID_TAGS = ("source", "wbr", "embed", "track", "keygen", "bgsound")
 SECOND_BODY = "misplaced <body>"
 
 _HARMLESS = re.compile(
-    rf"{SECOND_BODY}|misplaced <head>|Unexpected end tag : (?:head|img|input|meta|link|hr|area)$"
+    rf"{SECOND_BODY}|misplaced <h|Unexpected end tag : (?:head|img|input|meta|link|hr|area)$"
 )
 """Complaints about tags that a browser ignores too."""
 
@@ -50,7 +50,7 @@ def _any(*signs: str) -> etree.XPath:
     return etree.XPath(f"boolean({' or '.join(signs)})")
 
 
-_UNSEEN = "meta link script style title base noscript template"
+_UNSEEN = "meta link script style title base noscript template iframe"
 _IN_AN_ITEM = (
     "ancestor::*[self::{0} or self::ul or self::ol or self::dl or self::table][1]/self::{0}"
 )

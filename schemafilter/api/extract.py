@@ -1,0 +1,151 @@
+"""``schemafilter extract``: pages in, records out."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from schemafilter.batch.cores import run_job
+from schemafilter.batch.job import Job, Record
+from schemafilter.batch.tally import Tally, Watcher
+from schemafilter.errors import InputError, PageError
+from schemafilter.files import StrPath
+from schemafilter.pages.find import find_files, find_pages, read_once
+from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
+from schemafilter.pages.sources import PageSource
+from schemafilter.tables.write import choose_format, write_records
+from schemafilter.wrapper.wrapper import Wrapper
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
+
+log = logging.getLogger("schemafilter")
+
+
+class Extraction(list[Record]):
+    """The records, as a list of dicts. It is empty if they were written out instead."""
+
+    def __init__(self, wrappers: Sequence[Wrapper]) -> None:
+        super().__init__()
+        self.wrappers = list(wrappers)
+        """The wrappers that were given, or the one that was learned."""
+        self.tally = Tally()
+        """How many ``pages`` and ``records`` there were."""
+
+    @property
+    def failures(self) -> list[PageError]:
+        """The pages that could not be read, and those that do not fit (MisfitError)."""
+        return self.tally.failures
+
+
+def extract(
+    pages: StrPath | Iterable[StrPath],
+    *,
+    wrappers: StrPath | Wrapper | Iterable[StrPath | Wrapper] = (),
+    output: StrPath | None = None,
+    format: str | None = None,
+    jobs: int | None = None,
+    scheduler: Any = None,
+    limits: Limits | None = None,
+    base_url: str | None = None,
+    progress: Callable[[int], None] | None = None,
+    registry: Registry | None = None,
+    **learning: Any,
+) -> Extraction:
+    """Return the records of ``pages``, or stream them to ``output`` ("-" is standard output).
+
+    Without ``wrappers`` one is learned from the pages, with the options of `learn`. With several,
+    each page goes to the one that it fits. ``jobs`` is the number of processes. ``scheduler`` is a
+    Dask address or client, and makes ``output`` a folder of parts. ``progress`` is called with
+    the number of pages done.
+
+    A page that cannot be used is logged and listed in the result's ``failures``. If no page can
+    be read, InputError is raised and nothing is written.
+    """
+    limits = limits or DEFAULT_LIMITS
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be at least 1, not {jobs}")
+    if scheduler is not None:
+        if output in (None, "-"):
+            raise InputError("a cluster writes a folder of parts. Name it with -o DIR")
+        format = format or "jsonl"
+    if output is not None or format is not None:
+        output = "-" if output is None else output
+        registry = _registry_for(output, format, registry)
+    inputs: Iterable[StrPath | PageSource] = read_once(pages, limits)
+    chosen = _load(wrappers, output)
+    if not chosen:
+        from schemafilter.api.learn import learn
+
+        inputs = list(inputs)
+        chosen = [learn(inputs, base_url=base_url, limits=limits, registry=registry, **learning)]
+
+    job, result = Job(chosen, limits, base_url), Extraction(chosen)
+    watcher = Watcher(result.tally, progress)
+    if scheduler is not None and output is not None:
+        from schemafilter.batch.cluster import run_on_cluster
+
+        writer = choose_format(output, format, registry=registry)
+        files = find_files(inputs, limits)
+        for tally in run_on_cluster(job, files, Path(output), writer, scheduler):
+            watcher.add(tally)
+        watcher.finish()
+        log.info("Wrote %s to %s", result.tally, output)
+        return result
+    with closing(run_job(job, find_pages(inputs, limits), jobs)) as outcomes:
+        records = watcher.records_of(outcomes)
+        if output is None:
+            result.extend(records)
+        else:
+            _write(records, result.tally, output, format, registry)
+    return result
+
+
+def _registry_for(
+    output: StrPath, format: str | None, registry: Registry | None
+) -> Registry | None:
+    """Check the format before any work is done. Plugins are loaded only if it is theirs."""
+    try:
+        choose_format(output, format, registry=registry)
+    except InputError:
+        if registry is not None:
+            raise
+        from schemafilter.plugin.registry import load_plugins
+
+        return _registry_for(output, format, load_plugins())
+    return registry
+
+
+def _load(
+    wrappers: StrPath | Wrapper | Iterable[StrPath | Wrapper], output: StrPath | None
+) -> list[Wrapper]:
+    given = [wrappers] if isinstance(wrappers, str | os.PathLike | Wrapper) else list(wrappers)
+    for path in given:
+        if (
+            output
+            and not isinstance(path, Wrapper)
+            and Path(path).resolve() == Path(output).resolve()
+        ):
+            raise InputError(f"{output}: the records would replace the wrapper. Choose another -o")
+    return [one if isinstance(one, Wrapper) else Wrapper.load(one) for one in given]
+
+
+def _write(
+    records: Iterator[Record],
+    tally: Tally,
+    output: StrPath,
+    format: str | None,
+    registry: Registry | None,
+) -> None:
+    first = list(islice(records, 1))  # If no page can be read, this raises before any output.
+    if len(tally.failures) == tally.pages and os.path.isfile(output):
+        log.warning("No page could be used, so %s is left as it was.", output)
+        return
+    write_records(chain(first, records), output, format, registry=registry)
+    if output != "-":
+        log.info("Wrote %s to %s", tally, output)

@@ -1,0 +1,66 @@
+"""The work on one page: load it, find the wrapper that it fits, and read its records."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from schemafilter.errors import MisfitError, PageError
+from schemafilter.pages.load import Limits, PageSource, load_page
+from schemafilter.pages.page import Page
+from schemafilter.wrapper.reader import Reading
+from schemafilter.wrapper.wrapper import Wrapper
+
+Record = dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    """A page's records, or why it has none."""
+
+    records: Sequence[Record] = ()
+    failure: PageError | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker needs to know."""
+
+    wrappers: Sequence[Wrapper]
+    limits: Limits
+    base_url: str | None = None
+
+    def run(self, source: PageSource) -> Outcome:
+        """Return the outcome. Whatever one page does, the others must still be written."""
+        try:
+            page = load_page(source, base_url=self.base_url, limits=self.limits, lean=True)
+            several = len(self.wrappers) > 1
+            return Outcome(self._route(page) if several else self.wrappers[0].extract(page))
+        except PageError as error:
+            # A new error has no traceback, which would keep the page's tree alive.
+            return Outcome(failure=type(error)(error.page, error.reason))
+        except Exception as error:
+            reason = f"schemafilter failed on it ({error!r}). Please report this as a bug"
+            return Outcome(failure=PageError(source.name, reason))
+
+    def _route(self, page: Page) -> list[Record]:
+        readings = [(wrapper, wrapper.read(page)) for wrapper in self.wrappers]
+        fitting = [(wrapper, reading) for wrapper, reading in readings if not reading.misfit]
+        if not fitting:
+            names = ", ".join(wrapper.name for wrapper in self.wrappers)
+            raise MisfitError(page.name, f"it fits none of the wrappers ({names})")
+        wrapper, reading = max(fitting, key=lambda pair: _merit(pair[1]))
+        blank = {"_page": page.name, "_wrapper": wrapper.name, **self._all_columns}
+        return [{**blank, **record} for record in reading.records]
+
+    @cached_property
+    def _all_columns(self) -> dict[str, None]:
+        """The records of one run all have the same keys, whichever wrapper read them."""
+        return dict.fromkeys(column for wrapper in self.wrappers for column in wrapper.columns)
+
+
+def _merit(reading: Reading) -> tuple[bool, float, int]:
+    """Records where a wrapper expects them come first, then the best fit, then the most values."""
+    values = sum(bool(value) for record in reading.records for value in record.values())
+    return bool(reading.records) and not reading.moved, reading.fit, values

@@ -1,0 +1,68 @@
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import click
+
+from schemafilter.cli.limits import with_limits
+from schemafilter.cli.options import learning_options
+
+
+@click.command("extract")
+@click.argument("pages", metavar="PAGES...", nargs=-1, required=True)
+@click.option(
+    "-w",
+    "--wrapper",
+    "wrappers",
+    multiple=True,
+    metavar="FILE",
+    help="Use this wrapper. With several, each page goes to the one that it fits.",
+)
+@click.option("-o", "--output", default="-", metavar="FILE", help="Default: standard output.")
+@click.option(
+    "--format",
+    metavar="NAME",
+    help="table, jsonl, json, csv, tsv, xlsx or parquet. Default: by the extension of -o.",
+)
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Processes to use. Default: all cores, for many pages.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster; -o is then a folder.")
+@learning_options
+@with_limits
+@click.option("--plugin", multiple=True, metavar="FILE|MODULE", help="Load one more plugin.")
+@click.option("--disable-plugin", multiple=True, metavar="NAME", help="Turn a plugin off.")
+def command(
+    pages: tuple[str, ...], plugin: tuple[str, ...], disable_plugin: tuple[str, ...], **options: Any
+) -> None:
+    """Turn pages into records.
+
+    PAGES are files, folders, globs, zip or WARC archives, web addresses, or - for standard input.
+    Without -w, a wrapper is learned from them first.
+
+    Exits 1 if some pages could not be used and the rest were written, and 2 if none could be read.
+
+    \b
+    Examples:
+      schemafilter extract pages/
+      schemafilter extract pages/ -w shop.json -o books.csv
+      schemafilter extract crawl.warc.gz -w shop.json -w blog.json -o all.jsonl
+    """
+    from schemafilter.api.extract import extract
+    from schemafilter.cli.progress import progress_bar
+    from schemafilter.pages.find import count_pages
+
+    if plugin or disable_plugin:  # Otherwise they are loaded only if they are needed.
+        from schemafilter.plugin.registry import load_plugins
+
+        options["registry"] = load_plugins(plugin, disabled=disable_plugin)
+    shares_terminal = options["output"] == "-" and sys.stdout.isatty()
+    with progress_bar("pages", lambda: count_pages(pages), wanted=not shares_terminal) as progress:
+        result = extract(pages, progress=progress, **options)
+    if result.failures:
+        raise SystemExit(1)

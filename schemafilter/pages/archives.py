@@ -1,0 +1,147 @@
+"""The pages in zip and WARC files, one at a time."""
+
+from __future__ import annotations
+
+import gzip
+import logging
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from schemafilter.pages.limits import Limits
+from schemafilter.pages.names import is_asset_folder, is_page_name, natural_order
+from schemafilter.pages.sources import GZIP_MAGIC, PageSource
+
+log = logging.getLogger("schemafilter")
+
+_HTML_TYPE = re.compile(r"\s*(?:text/html|application/xhtml)", re.IGNORECASE)
+_OPENS_AS_HTML = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body)", re.IGNORECASE
+)
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+_ZIP_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_ENCRYPTED = 0x1
+"""The zip flag of a member that needs a password."""
+
+
+def archive_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
+    """Yield an archive's pages. Damage yields a source with a problem, after the sound pages."""
+    read = _zip_pages if name.lower().endswith(".zip") else _warc_pages
+    empty = True
+    for source in read(name, path, limits):
+        empty = False
+        yield source
+    if empty:
+        yield PageSource(name, problem="there are no HTML pages in this archive")
+
+
+def _zip_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except _ZIP_ERRORS as error:
+        yield PageSource(name, problem=f"cannot read it as a zip file ({error})")
+        return
+    with archive:
+        names = set(archive.namelist())
+        for member in sorted(archive.infolist(), key=lambda member: natural_order(member.filename)):
+            if _is_saved_page(member.filename, names):
+                yield _unzip(archive, member, f"{name}/{member.filename}", limits)
+
+
+def _is_saved_page(member: str, names: set[str]) -> bool:
+    """Choose as in a folder: no hidden files, and nothing that was saved beside a page."""
+    path = PurePosixPath(member)
+    return (
+        is_page_name(member)
+        and not any(part.startswith(".") and part != ".." for part in path.parts)
+        and not any(is_asset_folder(str(folder), names.__contains__) for folder in path.parents)
+    )
+
+
+def _unzip(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str, limits: Limits
+) -> PageSource:
+    if member.file_size > limits.unpacked_bytes:
+        return PageSource(name, problem=limits.refusal(name, "unpacked_bytes").reason)
+    if member.flag_bits & _ENCRYPTED:
+        return PageSource(name, problem="it needs a password. Unpack the archive first")
+    try:
+        with archive.open(member) as stream:
+            return PageSource(name, data=stream.read(member.file_size + 1))
+    except _ZIP_ERRORS as error:
+        return PageSource(name, problem=f"cannot unpack it ({error})")
+
+
+def _warc_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
+    try:
+        from warcio.archiveiterator import WARCIterator
+        from warcio.exceptions import ArchiveLoadFailed
+    except ImportError:
+        yield PageSource(name, problem="WARC files need: pip install 'schemafilter[warc]'")
+        return
+    unsuccessful = 0
+    try:
+        with open(path, "rb") as file:
+            for record in WARCIterator(_Unpacked(file)):
+                if record.rec_type not in ("response", "resource"):
+                    continue
+                if record.http_headers and record.http_headers.get_statuscode() != "200":
+                    unsuccessful += 1
+                elif source := _warc_page(record, name, limits):
+                    yield source
+    except (OSError, zlib.error, ArchiveLoadFailed, AttributeError, ValueError) as error:
+        # warcio meets a record without its headers with one of the last two.
+        cause = error if isinstance(error, OSError | zlib.error) else "no WARC record is there"
+        yield PageSource(name, problem=f"cannot read the archive to its end ({cause})")
+    if unsuccessful:
+        log.info("%s: left out %d responses whose HTTP status is not 200.", name, unsuccessful)
+
+
+class _Unpacked:
+    """A file, gzipped or not. warcio alone would take one that is cut short as complete."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        is_packed = file.read(len(GZIP_MAGIC)) == GZIP_MAGIC
+        file.seek(0)
+        self._read = gzip.GzipFile(fileobj=file).read1 if is_packed else file.read
+        self._position = 0
+
+    def tell(self) -> int:
+        return self._position
+
+    def read(self, size: int = -1) -> bytes:
+        try:
+            data = self._read(size)
+        except EOFError:
+            raise OSError("it is cut short") from None
+        self._position += len(data)
+        return data
+
+
+def _warc_page(record: Any, archive: str, limits: Limits) -> PageSource | None:
+    media_type = (record.http_headers or record.rec_headers).get_header("Content-Type") or ""
+    if media_type and not _HTML_TYPE.match(media_type):
+        return None
+    url = record.rec_headers.get_header("WARC-Target-URI")
+    name = f"{archive}#{url}"
+    data = _payload(record).read(limits.unpacked_bytes + 1)
+    if not media_type and not _OPENS_AS_HTML.match(data):
+        return None
+    if len(data) > limits.unpacked_bytes:
+        return PageSource(name, problem=limits.refusal(name, "unpacked_bytes").reason)
+    record.raw_stream.read(limits.unpacked_bytes)  # What follows the last chunk.
+    if record.rec_headers.get_header("WARC-Truncated") or getattr(record.raw_stream, "limit", 0):
+        return PageSource(name, problem="the archive holds only the start of it")
+    charset = _CHARSET.search(media_type)
+    return PageSource(name, data=data, url=url, charset=charset[1] if charset else None)
+
+
+def _payload(record: Any) -> Any:
+    """Leave a gzipped body packed: loading it checks that it is whole, and warcio does not."""
+    headers = record.http_headers
+    if headers and "gzip" in (headers.get_header("Content-Encoding") or "").lower():
+        headers.remove_header("Content-Encoding")
+    return record.content_stream()

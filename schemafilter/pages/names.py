@@ -1,0 +1,40 @@
+"""What a file's name says about it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+
+_PAGE = re.compile(r"\.(?:[xs]?html?|xht)(?:\.gz)?$", re.IGNORECASE)
+_ARCHIVE = re.compile(r"\.(?:zip|warc|warc\.gz)$", re.IGNORECASE)
+_ASSET_FOLDER = re.compile(r"_files$", re.IGNORECASE)
+_TRANSLATED_ASSET_FOLDER = re.compile(
+    r"(.+)[_.-](?:files|dateien|fichiers|archivos|arquivos|ficheiros|file|bestanden|pliki|filer"
+    r"|soubory|tiedostot|dosyalar|elemei)",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"[0-9]+")
+_NUMBER_WIDTH = 20
+"""Numbers are padded to this many digits, which a 64-bit identifier fits in."""
+
+
+def is_page_name(name: str) -> bool:
+    return _PAGE.search(name) is not None
+
+
+def is_archive_name(name: str) -> bool:
+    return _ARCHIVE.search(name) is not None
+
+
+def is_asset_folder(path: str, exists: Callable[[str], bool] = os.path.isfile) -> bool:
+    """Tell the folder that "Save page as" puts beside a page, in the browser's language."""
+    if _ASSET_FOLDER.search(path):
+        return True
+    found = _TRANSLATED_ASSET_FOLDER.fullmatch(path)
+    return found is not None and any(exists(found[1] + end) for end in (".html", ".htm"))
+
+
+def natural_order(name: str) -> str:
+    """Return a key that sorts ``page2`` before ``page10``."""
+    return _NUMBER.sub(lambda number: number[0].zfill(_NUMBER_WIDTH), name) + "\0" + name
