@@ -1,6 +1,7 @@
 """Fit the classifiers' shipped spreads, weights and limits.
 
     python benchmarks/fit_defaults.py CASES values
+    python benchmarks/fit_defaults.py CASES subtrees
 
 Each model is a logistic regression on "is this another type?", with weights that cannot be
 negative. Every figure printed is cross-validated by site. --write stores the result.
@@ -18,8 +19,13 @@ from scipy.special import expit
 from sklearn.model_selection import GroupKFold
 
 import schemafilter_features
-from schemafilter import ValueClassifier
+from schemafilter import Instance, ValueClassifier
 from schemafilter.classify import fitted
+from schemafilter.classify.comparing import Comparer
+from schemafilter.pages.browser import add_boxes
+from schemafilter.pages.load import PageSource, load_page
+from schemafilter.schema.treefile import read_tree
+from schemafilter_features.subtrees import VISUAL
 
 FOLDS = 5
 SAMPLE_SIZES = (2, 5, 10, 30, 100)
@@ -88,7 +94,7 @@ def fit_values(cases, features, own):
             used.append(replace(feature, spread=spread, weight=1.0))
     own["value"].update(vocabulary=1.0, shapes=1.0)
     rows = list(value_rows(tables, used))
-    weights, limit = fit("value against type", rows, usual=0.25, pull=0.05, keep=0.95)
+    weights, limit = fit("value against type", rows, usual=0.25, pull=0.2, keep=0.92)
     own["value"] = {"limit": limit, **{name: weights[name] for name in ("vocabulary", "shapes")}}
     for feature in used:
         features[feature.name]["weight"] = weights[feature.name]
@@ -127,14 +133,103 @@ def type_rows(tables, features):
                     yield site, {"features": sum(costs.values()), **tokens}, i != j
 
 
+def read_groups(cases, visual):
+    """Yield each site's pages, with pairs of groups of instances that are of two types."""
+    for truth_file in sorted(cases.glob("clean/*/truth.json")):
+        for fault, groups in json.loads(truth_file.read_bytes()).items():
+            if fault in ("sound", "incorrect", "pager"):
+                source = read_tree(truth_file.with_name(f"{fault}.json"))
+                add_boxes(source.pages, visual)
+                at = {
+                    (one.origin["page"], one.origin["xpath"]): one
+                    for child in source.root.children
+                    for one in child.instances
+                }
+                found = [[at[tuple(address)] for address in group] for group in groups]
+                yield truth_file.parent.name, fault, source.pages, found
+
+
+def read_recipes(cases, visual):
+    """Ingredients and steps teach how much the items of one plain list may differ."""
+    for truth_file in sorted(cases.glob("recipes/*/truth.json")):
+        truth = json.loads(truth_file.read_bytes())
+        pages = [load_page(PageSource(name, truth_file.with_name(name))) for name in truth]
+        add_boxes(pages, visual)
+        groups = [
+            [
+                Instance(page, [node])
+                for page in pages
+                for node in page.order
+                if node.tag in ("li", "p") and node.text in truth[page.name].get(field, ())
+                if node.parent.text != node.text
+            ]
+            for field in ("ingredients", "steps")
+        ]
+        if min(map(len, groups)) >= 4:
+            yield truth_file.parent.name, "sound", pages, groups
+
+
+def subtree_rows(trees, features):
+    """Pairs within a true type, and pairs across two."""
+    rng = random.Random(0)
+    for site, fault, pages, (main, rest) in trees:
+        comparer = Comparer(features, pages)
+        # How intruders relate to each other is open, so they make no pairs among themselves.
+        draws = [(main, main, 40), (main, rest, 40 if fault == "incorrect" else 10)]
+        for ours, theirs, count in draws + [(rest, rest, 30)] * (fault == "sound"):
+            for _ in range(count):
+                a, b = rng.choice(ours), rng.choice(theirs)
+                if a is not b:
+                    costs = comparer.costs(comparer.portrait(a), comparer.portrait(b))
+                    yield site, costs, ours is not theirs
+
+
+def fit_subtrees(cases, features, own, visual):
+    trees = [*read_groups(cases, visual), *read_recipes(cases, visual)]
+    used = []
+    for feature in schemafilter_features.register_features():
+        if feature.of == "subtree":
+            columns = [[feature.measure(one) for one in groups[0]] for *_, groups in trees]
+            columns = [[number for number in one if number is not None] for one in columns]
+            if variances := [np.var(column) for column in columns if column]:
+                spread = round(max(float(np.mean(variances)) ** 0.5, 0.05), 3)
+                features[feature.name]["spread"] = spread
+                used.append(replace(feature, spread=spread, weight=1.0))
+        else:
+            used.append(feature)
+    terms = own["subtree"].keys() - {"limit"}
+    own["subtree"].update(dict.fromkeys(terms, 1.0))
+    rows = list(subtree_rows(trees, used))
+    # Boxes are optional, so the other weights must stand without them.
+    blind = [(site, without(costs, VISUAL), other) for site, costs, other in rows]
+    weights, limit = fit("subtree against subtree", blind, usual=0.7, pull=0.001)
+    own["subtree"].update({name: weights[name] for name in terms}, limit=limit)
+    if seen := [name for name in VISUAL if any(name in costs for _, costs, _ in rows)]:
+        others = [sum(weights[k] * v for k, v in costs.items()) for _, costs, _ in blind]
+        boxes = np.array([[costs.get(name, 0.0) for name in seen] for _, costs, _ in rows])
+        other = np.array([row[2] for row in rows])
+        found, _ = regress(boxes, other, usual=0.1, offset=np.array(others), limit=limit)
+        weights.update(zip(seen, found.round(3).tolist(), strict=True))
+    for name in weights.keys() - terms:
+        features[name]["weight"] = weights[name]
+
+
+def without(costs, names):
+    return {name: cost for name, cost in costs.items() if name not in names}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
-    parser.add_argument("part", choices=["values"])
+    parser.add_argument("part", choices=["values", "subtrees"])
+    parser.add_argument("--visual", choices=["on", "off"], default="on")
     parser.add_argument("--write", action="store_true")
     args = parser.parse_args()
     features = json.loads(schemafilter_features.FITTED.read_bytes())
-    fit_values(args.cases, features, fitted.FITTED)
+    if args.part == "values":
+        fit_values(args.cases, features, fitted.FITTED)
+    else:
+        fit_subtrees(args.cases, features, fitted.FITTED, args.visual)
     own_file = Path(fitted.__file__).with_suffix(".json")
     for path, numbers in ((schemafilter_features.FITTED, features), (own_file, fitted.FITTED)):
         lines = ",\n".join(f" {json.dumps(k)}: {json.dumps(v)}" for k, v in numbers.items())

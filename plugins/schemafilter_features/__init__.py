@@ -13,7 +13,10 @@ FITTED = Path(__file__).with_name("fitted.json")
 
 @hookimpl
 def register_features() -> list[Feature]:
-    from schemafilter_features import values
+    from schemafilter_features import subtrees, values
 
     fitted = json.loads(FITTED.read_bytes())
-    return [Feature(name, measure, **fitted[name]) for name, measure in values.MEASURES.items()]
+    return [
+        *(Feature(name, one, "value", **fitted[name]) for name, one in values.MEASURES.items()),
+        *(Feature(name, one, "subtree", **fitted[name]) for name, one in subtrees.MEASURES.items()),
+    ]

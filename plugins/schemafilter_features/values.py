@@ -62,6 +62,8 @@ MEASURES: dict[str, Callable[[str], float]] = {
     "punctuation_density": punctuation_density,
     "capital_start_density": capital_start_density,
     "is_upper_case": lambda text: float(text.isupper()),
+    "has_letters": lambda text: float(any(map(str.isalpha, text[:HEAD]))),
+    "has_digits": lambda text: float(any(map(str.isdigit, text[:HEAD]))),
     # Lengths are logarithms: 5 against 50 characters matters, 500 against 545 does not.
     "length": lambda text: log1p(len(text)),
     "word_count": lambda text: log(text.count(" ") + 1),

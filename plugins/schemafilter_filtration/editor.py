@@ -1,0 +1,195 @@
+"""Splits and merges types without losing an instance, and keeps the record of what it did."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from schemafilter import (
+    Change,
+    Comparer,
+    Context,
+    Instance,
+    Kind,
+    SchemaType,
+    Source,
+    TypeClassifier,
+)
+
+BOILERPLATE = 0.98
+"""A type whose text is on every page to this degree is a menu or a footer, and holds no data."""
+
+MOST_EXAMPLES = 3
+LONGEST_EXAMPLE = 50
+
+_COMPARERS: WeakKeyDictionary[Source, Comparer] = WeakKeyDictionary()
+"""What the first pass measured serves the second."""
+
+
+class Editor:
+    def __init__(self, context: Context) -> None:
+        (self.source,) = context.sources
+        self.changes: list[Change] = []
+        self._induce = context.induce
+        if self.source not in _COMPARERS:
+            features = context.registry.features.values()
+            _COMPARERS[self.source] = Comparer(features, self.source.pages)
+        self._comparer = _COMPARERS[self.source]
+        self._classifiers: dict[tuple[Instance, ...], TypeClassifier] = {}
+        self._page_numbers = {page: number for number, page in enumerate(self.source.pages)}
+        taken = {one.id for one in self.source.root.walk()}
+        self._fresh_ids = (f"t{number}" for number in count(1) if f"t{number}" not in taken)
+        self._name(self.source.root)
+
+    def run(self, filter_tree: Callable[[Editor, SchemaType], None]) -> list[Change]:
+        """Filter the source's tree. A set at the root gets a tuple above it if it is split."""
+        root = self.source.root
+        if root.kind is not Kind.SET:
+            filter_tree(self, root)
+            return self.changes
+        wholes = {one.page: Instance(one.page, origin={}) for one in root.instances}
+        for page, whole in wholes.items():
+            whole.nodes = (page.body,) if page else ()
+        for instance in root.instances:
+            instance.parent = wholes[instance.page]
+        top = SchemaType(Kind.TUPLE, list(wholes.values()), [root])
+        filter_tree(self, top)
+        if len(top.children) > 1:
+            self.source.root = self._name(top)
+        else:
+            for instance in root.instances:
+                instance.parent = None
+        return self.changes
+
+    def classifier(self, instances: Sequence[Instance]) -> TypeClassifier:
+        key = tuple(instances)
+        if key not in self._classifiers:
+            self._classifiers[key] = TypeClassifier(self._comparer, instances)
+        return self._classifiers[key]
+
+    def is_boilerplate(self, one: SchemaType) -> bool:
+        """A type that a tree file lists is there for a reason, so only induced ones are skipped."""
+        return one.induced and self.classifier(one.instances).constancy >= BOILERPLATE
+
+    def position(self, instance: Instance) -> tuple[int, int]:
+        page = instance.page
+        if page is None or not instance.nodes:
+            return -1, -1
+        return self._page_numbers.get(page, -1), page.order.get(instance.nodes[0], -1)
+
+    def split(self, one: SchemaType, groups: list[list[Instance]]) -> list[SchemaType]:
+        """Return a type for each group. The first is ``one`` itself, which keeps its id."""
+        children = one.children
+        parts = [one, *(SchemaType(Kind.SET, induced=one.induced) for _ in groups[1:])]
+        for part, group in zip(parts, groups, strict=True):
+            part.instances = group
+            part.kind = Kind.SET if repeats(group) else Kind.TUPLE
+            part.children = _share_of(children, set(group), keep_ids=part is one)
+        for part in parts:
+            self._name(part)
+        return parts
+
+    def merge(self, kept: SchemaType, other: SchemaType) -> None:
+        """Give ``kept`` the instances of ``other``, and merge their subtrees part by part."""
+        both_induced = kept.induced and other.induced
+        kept.instances = sorted(kept.instances + other.instances, key=self.position)
+        kept.name = kept.name or other.name
+        kept.induced = both_induced
+        if other.kind is Kind.SET:
+            kept.kind = Kind.SET
+        if both_induced:
+            kept.children += other.children  # Until they are rebuilt.
+            return
+        start = 0
+        for child in other.children:
+            peers = [(self._misfit(one, child), i) for i, one in enumerate(kept.children[start:])]
+            misfit, offset = min(peers, default=(2.0, 0))
+            if misfit <= 1:
+                start += offset
+                self.merge(kept.children[start], child)
+            else:
+                kept.children.insert(start, child)
+            start += 1
+
+    def _misfit(self, a: SchemaType, b: SchemaType) -> float:
+        """Up to 1, two parts of merged types are the same part."""
+        if (a.kind is Kind.BASIC) != (b.kind is Kind.BASIC) or not (a.instances and b.instances):
+            return 2.0
+        if a.name and b.name:
+            return 2.0 * (a.name != b.name)
+        ours, theirs = self.classifier(a.instances), self.classifier(b.instances)
+        if a.instances[0].attribute != b.instances[0].attribute or ours.label != theirs.label:
+            return 2.0
+        return ours.distance(theirs)
+
+    def rebuild(self, one: SchemaType) -> bool:
+        """Work out an induced type's children afresh, and say whether that was done."""
+        if not one.induced or not one.children:
+            return False
+        self._induce(one)
+        self._name(one)
+        return True
+
+    def add_value(self, one: SchemaType) -> None:
+        """Give a set that was made of basic types the child that holds their values."""
+        values = [
+            Instance(each.page, each.nodes, each, attribute=each.attribute, text=each.text)
+            for each in one.instances
+        ]
+        one.children = [self._name(SchemaType(Kind.BASIC, values, induced=True))]
+
+    def record(
+        self,
+        action: str,
+        before: Iterable[SchemaType],
+        after: Sequence[SchemaType],
+        reason: str,
+        **evidence: Any,
+    ) -> None:
+        ids = tuple(one.id for one in before), tuple(one.id for one in after)
+        self.changes.append(Change(action, *ids, reason, evidence))
+
+    def record_merge(self, types: Sequence[SchemaType], kept: SchemaType, reason: str) -> None:
+        """Call this before the merge, while each type still has only its own instances."""
+        first, *others = (self.classifier(one.instances) for one in types)
+        similarity = [round(first.compare(other).score, 3) for other in others]
+        self.record("merge", types, [kept], reason, groups=describe(types), similarity=similarity)
+
+    def _name(self, top: SchemaType) -> SchemaType:
+        for one in top.walk():
+            one.id = one.id or next(self._fresh_ids)
+        return top
+
+
+def repeats(instances: Sequence[Instance]) -> bool:
+    """Whether some instance of the enclosing type holds several of them."""
+    return max(Counter(one.parent for one in instances).values(), default=0) > 1
+
+
+def describe(types: Sequence[SchemaType]) -> list[dict[str, Any]]:
+    return [
+        {"type": one.id, "instances": len(one.instances), "examples": examples(one.instances)}
+        for one in types
+    ]
+
+
+def examples(instances: Sequence[Instance]) -> list[str]:
+    texts = list(dict.fromkeys(one.text for one in instances[: 4 * MOST_EXAMPLES]))[:MOST_EXAMPLES]
+    return [t if len(t) <= LONGEST_EXAMPLE else t[: LONGEST_EXAMPLE - 1] + "…" for t in texts]
+
+
+def _share_of(
+    types: list[SchemaType], parents: set[Instance], *, keep_ids: bool
+) -> list[SchemaType]:
+    """Copies of the types, with only the instances that lie in ``parents``."""
+    shares = []
+    for one in types:
+        instances = [instance for instance in one.instances if instance.parent in parents]
+        if instances or (keep_ids and not one.instances):
+            children = _share_of(one.children, set(instances), keep_ids=keep_ids)
+            own_id = one.id if keep_ids else ""
+            shares.append(SchemaType(one.kind, instances, children, own_id, one.name, one.induced))
+    return shares

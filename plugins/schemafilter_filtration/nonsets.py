@@ -1,0 +1,82 @@
+"""Step II (the paper's Figure 10): a list that shows up as a row of separate types becomes a set."""
+
+from __future__ import annotations
+
+from schemafilter import Kind, SchemaType
+from schemafilter_filtration import sets
+from schemafilter_filtration.editor import Editor
+from schemafilter_filtration.peers import are_peers, is_record
+
+STEADY_PARENTS = 4
+"""A list's length varies. Values that stand in the same row this often are fields."""
+
+CELLS = frozenset({"td", "th"})
+
+
+def filter_tree(editor: Editor, root: SchemaType) -> None:
+    if _filter_below(editor, root):
+        sets.filter_tree(editor, root)  # A new set may be the rest of an old one.
+
+
+def _filter_below(editor: Editor, parent: SchemaType) -> bool:
+    changed = False
+    for child in parent.children:
+        changed |= _filter_below(editor, child)
+    if parent.kind is Kind.DISJUNCTION:
+        return changed
+    start = 0
+    while start < len(parent.children) - 1:
+        run = _run_from(editor, parent.children[start:])
+        if len(run) > 1 and not _are_fields(editor, run):
+            parent.children[start : start + len(run)] = [_make_set(editor, run)]
+            changed = True
+            start += 1
+        else:
+            start += max(len(run), 1)
+    return changed
+
+
+def _run_from(editor: Editor, types: list[SchemaType]) -> list[SchemaType]:
+    """The first types, as long as each is a peer of those before it."""
+    run: list[SchemaType] = []
+    for one in types:
+        if one.kind is Kind.SET:
+            break
+        if run:
+            instances = [instance for member in run for instance in member.instances]
+            so_far = SchemaType(Kind.TUPLE, instances, name=run[0].name, induced=run[0].induced)
+            if not are_peers(editor, so_far, one):
+                break
+        run.append(one)
+    return run
+
+
+def _are_fields(editor: Editor, run: list[SchemaType]) -> bool:
+    """Whether look-alike values are told apart by their position, as a table's columns are."""
+    if all(is_record(editor, one) for one in run):
+        return False
+    tops = [[instance.nodes[0] for instance in one.instances if instance.nodes] for one in run]
+    in_cells = any(
+        node.tag in CELLS or (node.is_text and node.parent and node.parent.tag in CELLS)
+        for nodes in tops
+        for node in nodes
+    )
+    parents = [{instance.parent for instance in one.instances} for one in run]
+    return in_cells or len(set.intersection(*parents)) >= STEADY_PARENTS
+
+
+def _make_set(editor: Editor, run: list[SchemaType]) -> SchemaType:
+    kept, *others = run
+    editor.record_merge(
+        run, kept, "they follow one another and are of one kind, so they are a list"
+    )
+    is_basic = kept.kind is Kind.BASIC
+    for other in others:
+        editor.merge(kept, other)
+    kept.kind = Kind.SET
+    if is_basic and kept.induced:
+        editor.add_value(kept)
+    elif editor.rebuild(kept):
+        sets.filter_below(editor, kept)
+    _filter_below(editor, kept)
+    return kept

@@ -1,0 +1,92 @@
+"""``clean``: repair the schema tree of any extractor."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from schemafilter.errors import InputError
+from schemafilter.files import StrPath
+from schemafilter.pages.browser import add_boxes
+from schemafilter.plugin.context import Change, Context, Source
+from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.plugin.running import inducer, run_passes
+from schemafilter.schema.opening import filled_in
+from schemafilter.schema.outline import Outline, outline_of_type
+from schemafilter.schema.treefile import read_tree, write_tree
+from schemafilter.schema.types import SchemaType
+
+if TYPE_CHECKING:
+    from schemafilter.wrapper.wrapper import Wrapper
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    """What ``clean`` did. ``str`` draws the tree before and after, with each change's reason."""
+
+    source: Source
+    """The cleaned tree, with its pages."""
+    before: Outline
+    after: Outline
+    changes: list[Change]
+    wrapper: Wrapper | None = None
+
+    def __str__(self) -> str:
+        return self.draw()
+
+    def draw(self, width: int = 100) -> str:
+        if not self.changes:
+            return f"{self.after.draw(width)}\n\nNothing to change."
+        lines = [
+            textwrap.fill(
+                f"{one.action} {', '.join(one.types)} into {', '.join(one.into)}: {one.reason}",
+                width,
+                subsequent_indent="  ",
+            )
+            for one in self.changes
+        ]
+        parts = self.before.draw(width), self.after.draw(width), "\n".join(lines)
+        return "Before\n{}\n\nAfter\n{}\n\nChanges\n{}".format(*parts)
+
+
+def clean(
+    tree: StrPath,
+    output: StrPath | None = None,
+    *,
+    wrapper: StrPath | None = None,
+    passes: Sequence[str] | None = None,
+    visual: str = "auto",
+    registry: Registry | None = None,
+) -> Cleaning:
+    """Run the passes over a tree file, and write the result to ``output``.
+
+    With ``wrapper``, the cleaned tree is also compiled and saved there. If that fails, nothing is
+    written.
+    """
+    registry = registry or load_plugins()
+    source = read_tree(tree)
+    before = outline_of_type(source.root)
+    if passes is None or passes:
+        add_boxes(source.pages, visual)
+    containers = {one for one in source.root.walk() if one.children}
+    changes = run_passes(Context([source], registry, inducer(registry)), passes, "source")
+    compiled = None if wrapper is None else _compile(source, containers, registry)
+    if output is not None:
+        write_tree(source, output, changes)
+    if compiled is not None and wrapper is not None:
+        compiled.save(wrapper)
+    return Cleaning(source, before, outline_of_type(source.root), changes, compiled)
+
+
+def _compile(source: Source, containers: set[SchemaType], registry: Registry) -> Wrapper:
+    """Compile a copy, so that the inner structure that it is given stays out of the tree file."""
+    from schemafilter.wrapper.compile import wrapper_for
+
+    if not source.pages:
+        raise InputError(f'{source.name}: the tree has no "pages", so no wrapper can be made of it')
+    # A container that a pass has emptied would only get its list back.
+    emptied = {one for one in containers if not one.children}
+    root = filled_in(source.root, inducer(registry), skip=emptied)
+    return wrapper_for(Source(source.name, root, source.pages), registry)

@@ -1,0 +1,29 @@
+"""``show``: the fields of a wrapper, or the types of a tree."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from schemafilter.files import StrPath
+from schemafilter.plugin.context import Source
+from schemafilter.plugin.registry import Registry
+from schemafilter.schema.opening import open_schema
+from schemafilter.schema.outline import Outline, outline_of_type, outline_of_wrapper
+
+if TYPE_CHECKING:
+    from schemafilter.wrapper.wrapper import Wrapper
+
+
+def show(
+    schema: StrPath | Source | Wrapper, *, all_types: bool = False, registry: Registry | None = None
+) -> Outline:
+    """Return the outline of a wrapper or a tree file; ``print`` draws it.
+
+    A tree's constant text and bare wrappings are left out, unless ``all_types`` is set or there is
+    nothing else. No plugin is needed, so ``registry`` is not used.
+    """
+    opened = open_schema(schema)
+    if not isinstance(opened, Source):
+        return outline_of_wrapper(opened.data)
+    outline = outline_of_type(opened.root, template=all_types)
+    return outline if outline.children else outline_of_type(opened.root)

@@ -1,0 +1,145 @@
+"""Divides a set's elements into the kinds of thing that it holds (the paper's Figure 8)."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from schemafilter.classify.comparing import Comparer
+from schemafilter.classify.portraits import Portrait
+from schemafilter.classify.tokens import shape_of
+from schemafilter.classify.values import ValueClassifier, spaced_sample
+from schemafilter.schema.types import Instance
+
+EXEMPLARS = 5
+"""A cluster is represented by this many members, since real records vary too much for one."""
+
+NEAREST = 2
+"""The distance to a cluster is the mean over this many exemplars: one alone may be a fluke."""
+
+MOST_CLUSTERS = 12
+"""A set of more kinds than this is no list with intruders, so the rest stay with their nearest."""
+
+CONSTANT = 0.99
+"""From this constancy up, an element is the template's own text, such as a header row."""
+
+FIGURE_DIGITS = 0.4
+"""A value with this share of digits is a figure: a number, a price or a date, but not "2 eggs"."""
+
+FIGURE_SHARE = 0.4
+"""Figures of one shape must make up this much of a set before its words count as intruders."""
+
+
+def cluster(
+    comparer: Comparer, instances: Sequence[Instance], company: Sequence[Instance] = ()
+) -> list[list[Instance]]:
+    """Group instances by structure, then by value. The largest group comes first.
+
+    The result does not depend on their order, and no group would be divided again. ``company`` are
+    the elements of neighbouring sets, which show what a short set's values should look like.
+    """
+    groups = _by_structure(comparer, instances)
+    if len(groups) == 1:
+        groups = _by_value(comparer, instances, company)
+    if len(groups) == 1:
+        return groups
+    finer = [part for group in groups for part in cluster(comparer, group, [*instances, *company])]
+    return sorted(finer, key=lambda group: (-len(group), min(one.text for one in group)))
+
+
+def nearness(comparer: Comparer, portrait: Portrait, exemplars: Sequence[Portrait]) -> float:
+    return fmean(sorted(comparer.distance(portrait, one) for one in exemplars)[:NEAREST])
+
+
+def variants(comparer: Comparer, instances: Sequence[Instance]) -> list[list[Instance]]:
+    """Group the instances that differ only in their texts. The most common variant comes first."""
+    alike: dict[object, list[Instance]] = defaultdict(list)
+    for instance in instances:
+        portrait = comparer.portrait(instance)
+        alike[portrait.shape, portrait.place, comparer.constancy(portrait) >= CONSTANT].append(
+            instance
+        )
+
+    def rank(group: list[Instance]) -> tuple[object, ...]:
+        portrait = typical(comparer, group)
+        return -len(group), portrait.shape.paths, portrait.text, sorted(portrait.shape.markup)
+
+    return sorted(alike.values(), key=rank) if len(alike) > 1 else list(alike.values())
+
+
+def by_length(comparer: Comparer, instances: Sequence[Instance]) -> list[Portrait]:
+    portraits = map(comparer.portrait, instances)
+    return sorted(portraits, key=lambda one: (sum(map(len, one.pieces)), one.pieces))
+
+
+def typical(comparer: Comparer, variant: Sequence[Instance]) -> Portrait:
+    return by_length(comparer, variant)[len(variant) // 2]
+
+
+def _by_structure(comparer: Comparer, instances: Sequence[Instance]) -> list[list[Instance]]:
+    found = variants(comparer, instances)
+    if len(found) < 2:
+        return [list(instances)]
+    members = {typical(comparer, variant): variant for variant in found}
+    clusters: list[list[Portrait]] = []
+    for portrait in members:
+        # As printed, Figure 8 opens a cluster for each that does not fit; one must fit, not all.
+        home = next((one for one in clusters if comparer.distance(portrait, one[0]) < 0.5), None)
+        if home is None and clusters:
+            nearest = min(clusters, key=lambda one: _apart(comparer, [portrait], one))
+            if _apart(comparer, [portrait], nearest) <= 1 or len(clusters) == MOST_CLUSTERS:
+                home = nearest
+        if home is None:
+            clusters.append([portrait])
+        else:
+            home.append(portrait)
+    _join_close(comparer, clusters)
+    numbers = {one: n for n, some in enumerate(clusters) for key in some for one in members[key]}
+    return [[one for one in instances if numbers[one] == n] for n in range(len(clusters))]
+
+
+def _apart(comparer: Comparer, few: Sequence[Portrait], many: Sequence[Portrait]) -> float:
+    exemplars = spaced_sample(many, EXEMPLARS)
+    return fmean(nearness(comparer, one, exemplars) for one in spaced_sample(few, EXEMPLARS))
+
+
+def _join_close(comparer: Comparer, clusters: list[list[Portrait]]) -> None:
+    """A cluster that was opened early may fit another once both have grown."""
+    for late in reversed(clusters[1:]):
+        others = [one for one in clusters if one is not late]
+        nearest = min(others, key=lambda one: _apart(comparer, late, one))
+        if _apart(comparer, late, nearest) <= 1:
+            nearest.extend(late)
+            clusters[:] = others
+
+
+def _by_value(
+    comparer: Comparer, instances: Sequence[Instance], company: Sequence[Instance]
+) -> list[list[Instance]]:
+    """Take the words out of a run of figures, such as "next" out of a pager.
+
+    Free text varies too much for its values alone to prove an intruder. Figures do not.
+    """
+    portraits = [comparer.portrait(one) for one in instances]
+    whole = [list(instances)]
+    if any(len(one.shape.paths) > 1 for one in portraits):
+        return whole
+    wordy = [not any(map(str.isdigit, one.text)) for one in portraits]
+    if all(wordy) or not any(wordy):
+        return whole
+    tags = {one.shape.tags for one in portraits}
+    pool = {*portraits, *(one for one in map(comparer.portrait, company) if one.shape.tags in tags)}
+    figures = sorted(one.text for one in pool if _is_figure(one.text))
+    shapes = Counter(map(shape_of, figures))
+    if len(set(figures)) < 2 or max(shapes.values()) < FIGURE_SHARE * len(pool):
+        return whole
+    classifier = ValueClassifier.learn(figures, comparer.features)
+    groups: dict[bool, list[Instance]] = defaultdict(list)
+    for instance, portrait, is_wordy in zip(instances, portraits, wordy, strict=True):
+        groups[is_wordy and not classifier.judge(portrait.text).accepted].append(instance)
+    return list(groups.values())
+
+
+def _is_figure(text: str) -> bool:
+    return sum(map(str.isdigit, text)) >= FIGURE_DIGITS * len(text) > 0

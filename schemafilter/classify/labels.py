@@ -1,0 +1,83 @@
+"""The fixed words that name a type. "Height: 20 cm" and "Spread: 31 cm" differ in nothing else."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from schemafilter.classify.portraits import Portrait
+from schemafilter.pages.nodes import Node, tidy
+from schemafilter.schema.types import Instance
+
+LONGEST_LABEL = 40
+
+AGREEMENT = 0.8
+"""The share of instances that must show a label; the others may be in its plural, say."""
+
+LABEL_TAGS = frozenset({"b", "dt", "label", "strong", "th"})
+"""With one instance nothing is seen to be fixed, so a label must look like one."""
+
+MOST_CLIMBS = 3
+"""A heading stands before a value, its list or the list's box, not further out."""
+
+_BEFORE_COLON = re.compile(rf"([^:：]{{1,{LONGEST_LABEL}}})(?::(?!\S)|：)")
+_NUMBERS = re.compile(r"[\d#]+")
+
+
+def label_in(portraits: Sequence[Portrait]) -> str | None:
+    """The fixed words with which the instances begin, if a value follows them."""
+    labelled = [_opening(one, alone=len(portraits) == 1) for one in portraits]
+    return _agreed(labelled)
+
+
+def heading_before(instances: Sequence[Instance]) -> str | None:
+    """The fixed words that stand just before the instances, or before each run of them."""
+    own = {node for one in instances for node in one.nodes}
+    before = [_text_before(one.nodes[0], own) for one in instances if one.nodes]
+    return _agreed([text for text in before if text is not None])
+
+
+def _opening(portrait: Portrait, *, alone: bool) -> str:
+    if (found := _BEFORE_COLON.match(portrait.text)) and found.end() < len(portrait.text):
+        return found[1]
+    if len(portrait.pieces) < 2 or (alone and not _opens_with_label_tag(portrait.instance)):
+        return ""
+    return tidy(portrait.pieces[0])
+
+
+def _opens_with_label_tag(instance: Instance) -> bool:
+    for node in instance.nodes[0].walk():
+        if node.is_text:
+            break
+        # Two cells of a row, the first in plain words, are a label and its value.
+        is_pair = node.tag == "tr" and len(node.children) == 2
+        if is_pair or node.tag in LABEL_TAGS or any("label" in name for name in node.classes):
+            return True
+    return False
+
+
+def _text_before(start: Node, own: set[Node]) -> str | None:
+    """None if another of the type's own instances comes just before."""
+    node = start
+    for _ in range(MOST_CLIMBS):
+        if node.parent is None:
+            break
+        siblings = node.parent.children
+        for sibling in reversed(siblings[: siblings.index(node)] if node in siblings else []):
+            if sibling in own:
+                return None
+            if any(map(str.isalnum, sibling.text)):
+                return sibling.text
+        node = node.parent
+    return ""
+
+
+def _agreed(texts: Sequence[str]) -> str | None:
+    """Numbers are left out, since "Step 1" and "Step 2" name the same thing."""
+    words = [tidy(_NUMBERS.sub("", text)).strip(" :：.") for text in texts]
+    for text, count in Counter(words).most_common(1):
+        is_label = len(text) <= LONGEST_LABEL and any(map(str.isalpha, text))
+        if is_label and count >= AGREEMENT * len(words):
+            return text
+    return None

@@ -1,0 +1,123 @@
+"""A schema as a person reads it: each type with its name, fill rate and sample values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from schemafilter.schema.types import Kind, SchemaType
+
+if TYPE_CHECKING:
+    from schemafilter.wrapper.model import Field, WrapperFile
+
+MOST_SAMPLES = 3
+LONGEST_SAMPLE = 200
+LEAST_ROOM = 24
+"""Samples get at least this many columns, however deep the tree is."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A snapshot of a type, which later changes to the tree do not touch. ``str`` draws it."""
+
+    id: str
+    """Empty for a wrapper's field, which has only a name."""
+    name: str
+    kind: str
+    fill: float
+    """The share of the enclosing type's instances that have one."""
+    count: int | None
+    """How many instances it has, where that is known."""
+    samples: tuple[str, ...]
+    children: tuple[Outline, ...] = ()
+
+    def __str__(self) -> str:
+        return self.draw()
+
+    def walk(self) -> Iterator[Outline]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def draw(self, width: int = 100) -> str:
+        rows = [("", "kind", "count", "fill", "samples")]
+        for branch, one in self._branches("", ""):
+            title = " ".join(filter(None, (one.id, one.name)))
+            count = "" if one.count is None else str(one.count)
+            rows.append(
+                (branch + title, one.kind, count, f"{one.fill:.0%}", " | ".join(one.samples))
+            )
+        return draw_rows(rows, width, right=(2, 3))
+
+    def _branches(self, own: str, below: str) -> Iterator[tuple[str, Outline]]:
+        yield own, self
+        for number, child in enumerate(self.children, 1):
+            fork, stem = ("└ ", "  ") if number == len(self.children) else ("├ ", "│ ")
+            yield from child._branches(below + fork, below + stem)
+
+
+def draw_rows(rows: Sequence[Sequence[str]], width: int, right: Sequence[int] = ()) -> str:
+    """Line up a header and its rows. The last column is cut to fit, and empty columns are left out."""
+    from rich.cells import cell_len, set_cell_size
+
+    # A page's text must not reach the terminal as control codes.
+    clean = [["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in rows]
+    columns = [i for i in range(len(rows[0]) - 1) if any(row[i] for row in clean[1:])]
+    sizes = {i: max(cell_len(row[i]) for row in clean) for i in columns}
+    room = max(width - sum(size + 2 for size in sizes.values()), LEAST_ROOM)
+    lines = []
+    for row in clean:
+        cells = []
+        for i, size in sizes.items():
+            gap = " " * (size - cell_len(row[i]))
+            cells.append(gap + row[i] if i in right else row[i] + gap)
+        last = row[-1] if cell_len(row[-1]) <= room else set_cell_size(row[-1], room - 1) + "…"
+        lines.append("  ".join([*cells, last]).rstrip())
+    return "\n".join(lines)
+
+
+def is_template(one: SchemaType) -> bool:
+    """Whether a type says the same on every page, or in every record, and so holds no data."""
+    if one.children:
+        return all(map(is_template, one.children))
+    if one.name:
+        return False
+    by_page: dict[object, list[str]] = {}
+    for instance in one.instances:
+        by_page.setdefault(instance.page, []).append(instance.text)
+    first, *others = by_page.values() or [[]]
+    return one.is_constant or (bool(others) and all(texts == first for texts in others))
+
+
+def outline_of_type(one: SchemaType, *, template: bool = True, above: int = 0) -> Outline:
+    """With ``template`` off, types that hold no data are left out, and so are bare wrappings."""
+    children = [
+        outline_of_type(child, template=template, above=len(one.instances))
+        for child in one.children
+        if template or not is_template(child)
+    ]
+    if not template:
+        children = [child.children[0] if _only_wraps(child) else child for child in children]
+    fill = len({instance.parent for instance in one.instances}) / above if above else 1.0
+    texts = () if one.children else dict.fromkeys(filter(None, one.values))
+    samples = tuple(text[:LONGEST_SAMPLE] for text in list(texts)[:MOST_SAMPLES])
+    kind, count = str(one.kind), len(one.instances)
+    return Outline(one.id, one.name or "", kind, fill, count, samples, tuple(children))
+
+
+def _only_wraps(one: Outline) -> bool:
+    return one.kind == Kind.TUPLE and len(one.children) == 1 and one.fill == 1 and not one.name
+
+
+def outline_of_wrapper(data: WrapperFile) -> Outline:
+    kind = "list" if data.records == "list" else "one a page"
+    fields = tuple(map(_outline_of_field, data.fields))
+    return Outline("", "records", kind, 1.0, data.learned.records or None, (), fields)
+
+
+def _outline_of_field(field: Field) -> Outline:
+    is_list = field.many and field.kind != "objects"
+    kind = f"{field.kind} list" if is_list else field.kind
+    inner = tuple(map(_outline_of_field, field.fields))
+    return Outline("", field.name, kind, field.fill, None, tuple(field.samples), inner)
