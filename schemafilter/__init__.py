@@ -9,15 +9,20 @@ __all__ = [
     "Box",
     "BrowserError",
     "Change",
+    "Columns",
+    "Comparer",
     "Context",
+    "Corpus",
     "Extractor",
     "Feature",
     "FieldModel",
     "Finding",
     "InputError",
     "Instance",
+    "Join",
     "Judgement",
     "Kind",
+    "Label",
     "Limits",
     "Matcher",
     "MisfitError",
@@ -28,9 +33,14 @@ __all__ = [
     "Pass",
     "PluginError",
     "Registry",
+    "Rule",
     "SchemaType",
     "SchemafilterError",
     "Source",
+    "SourceField",
+    "Spans",
+    "Split",
+    "Strip",
     "TextRange",
     "TypeClassifier",
     "ValueClassifier",
@@ -44,7 +54,9 @@ __all__ = [
     "edit",
     "export",
     "extract",
+    "form_of",
     "hookimpl",
+    "label_of",
     "learn",
     "load_plugins",
     "match",
@@ -56,6 +68,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from schemafilter.align.evidence import Label, form_of, label_of
     from schemafilter.align.sequences import align_sequences
     from schemafilter.api.baseline import baseline
     from schemafilter.api.capture import capture
@@ -72,6 +85,7 @@ if TYPE_CHECKING:
     from schemafilter.api.sync import sync
     from schemafilter.checks.baseline import Baseline
     from schemafilter.checks.verdict import Finding, Verdict
+    from schemafilter.classify.comparing import Comparer
     from schemafilter.classify.types import TypeClassifier
     from schemafilter.classify.values import Judgement, ValueClassifier
     from schemafilter.errors import (
@@ -97,11 +111,15 @@ if TYPE_CHECKING:
         Pass,
     )
     from schemafilter.plugin.registry import Registry, load_plugins
+    from schemafilter.plugin.rules import Rule
+    from schemafilter.plugin.sync_parts import Corpus, SourceField, Spans
     from schemafilter.schema.types import Instance, Kind, SchemaType, TextRange
+    from schemafilter.wrapper.steps import Columns, Join, Split, Strip
     from schemafilter.wrapper.wrapper import Wrapper
 else:
     # A name is imported on first use, so that a command pays only for what it needs.
     _MODULES = {
+        "align.evidence": "Label form_of label_of",
         "align.sequences": "align_sequences",
         "api.baseline": "baseline",
         "api.capture": "capture",
@@ -118,6 +136,7 @@ else:
         "api.sync": "sync",
         "checks.baseline": "Baseline",
         "checks.verdict": "Finding Verdict",
+        "classify.comparing": "Comparer",
         "classify.types": "TypeClassifier",
         "classify.values": "Judgement ValueClassifier",
         "errors": "BrowserError InputError MisfitError PageError PluginError SchemafilterError",
@@ -129,7 +148,10 @@ else:
         "plugin.hooks": "hookimpl",
         "plugin.parts": "Extractor Feature FieldModel Matcher OutputFormat Pass",
         "plugin.registry": "Registry load_plugins",
+        "plugin.rules": "Rule",
+        "plugin.sync_parts": "Corpus SourceField Spans",
         "schema.types": "Instance Kind SchemaType TextRange",
+        "wrapper.steps": "Columns Join Split Strip",
         "wrapper.wrapper": "Wrapper",
     }
 

@@ -87,5 +87,7 @@ def read_document(path: StrPath, expected: str) -> dict[str, Any]:
     if not isinstance(found, str):
         raise InputError(f'{name}: not a {noun} file: it has no "format": "{expected}"')
     if found.partition("/")[0] == family:
-        raise InputError(f"{name}: this release reads {expected}, not {found}. Upgrade schemafilter")
+        raise InputError(
+            f"{name}: this release reads {expected}, not {found}. Upgrade schemafilter"
+        )
     raise InputError(f"{name}: not a {noun} file: its format is {found!r}")

@@ -111,7 +111,9 @@ def _join_moved(columns: list[Column]) -> list[Column]:
     kept = []
     for column in columns:
         symbol, item = next(iter(column.symbols.items()))
-        is_marked = item.key is not None or item.roles or item.shape.texts > 2 or item.node.get("id")
+        is_marked = (
+            item.key is not None or item.roles or item.shape.texts > 2 or item.node.get("id")
+        )
         twins = by_symbol[symbol][:8] if is_marked else []
         twin = next((one for one in twins if one.slots.keys().isdisjoint(column.slots)), None)
         if twin is None:

@@ -73,7 +73,9 @@ def cut_into_items(
                         yield Item(sample, parent.child(node), node.tag, shapes.of(node))
                 continue
             run = parent.child(*nodes)
-            if run.text and (len(nodes) == len(siblings[sample]) or not _JOINER.fullmatch(run.text)):
+            if run.text and (
+                len(nodes) == len(siblings[sample]) or not _JOINER.fullmatch(run.text)
+            ):
                 yield Item(sample, run, TEXT, Shape(frozenset(), 1, 0, hash(run.text), True))
 
     return [list(items(sample)) for sample in range(len(parents))]

@@ -64,7 +64,8 @@ class _Merger:
             len(elements) > 1
             and shapes[0].texts >= BOILERPLATE_TEXTS
             and len({shape.digest for shape in shapes}) == 1
-            and len({element.element.getroottree().getroot() for element in elements}) == len(shapes)
+            and len({element.element.getroottree().getroot() for element in elements})
+            == len(shapes)
         )
 
     def _align(
@@ -89,7 +90,9 @@ class _Merger:
             ]
             children = self._inside_elements(elements, slots[0].item.tag, column)
             return [SchemaType(Kind.SET, elements, children)] if children else []
-        items = [slot.item for slot in slots if not slot.item.shape.is_empty or slot.item.tag == "a"]
+        items = [
+            slot.item for slot in slots if not slot.item.shape.is_empty or slot.item.tag == "a"
+        ]
         instances = [item.instance for item in items]
         if not items or items[0].tag == TEXT:
             return _basic(instances)

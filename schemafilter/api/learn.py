@@ -1,0 +1,91 @@
+"""``learn``: pages in, a wrapper out."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from schemafilter.errors import MisfitError
+from schemafilter.files import StrPath
+from schemafilter.learning.gathering import Pages, gather
+from schemafilter.learning.study import DEFAULT_EXTRACTOR, Choices, Study, study_pages
+from schemafilter.pages.load import Limits
+from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.wrapper.wrapper import Wrapper
+
+log = logging.getLogger("schemafilter")
+
+
+def learn(
+    pages: Pages,
+    *,
+    output: StrPath | None = None,
+    extractor: str = DEFAULT_EXTRACTOR,
+    passes: Sequence[str] | None = None,
+    visual: str = "auto",
+    records: str = "auto",
+    region: int | None = None,
+    all_fields: bool = False,
+    base_url: str | None = None,
+    examples: Mapping[str, str] | None = None,
+    reference: Sequence[StrPath] = (),
+    rules: StrPath | None = None,
+    tree: StrPath | None = None,
+    limits: Limits | None = None,
+    registry: Registry | None = None,
+) -> Wrapper:
+    """Learn a site's wrapper from a few of its pages: files, folders, globs or URLs.
+
+    The keywords are the command's options; ``passes=[]`` runs none. A page that cannot be used is
+    logged as a warning and left out.
+    """
+    choices = Choices(
+        extractor, passes, visual, records, region, all_fields, base_url, examples or {}
+    )
+    study = learn_in_detail(
+        pages,
+        choices,
+        output=output,
+        reference=reference,
+        rules=rules,
+        tree=tree,
+        limits=limits,
+        registry=registry,
+    )
+    return study.wrapper
+
+
+def learn_in_detail(
+    pages: Pages,
+    choices: Choices,
+    *,
+    output: StrPath | None = None,
+    reference: Sequence[StrPath] = (),
+    rules: StrPath | None = None,
+    tree: StrPath | None = None,
+    limits: Limits | None = None,
+    registry: Registry | None = None,
+) -> Study:
+    registry = registry or load_plugins()
+    loaded, problems = gather(pages, choices.base_url, limits)
+    study = study_pages(loaded, choices, registry)
+    study.problems = problems + [MisfitError(page.name, reason) for page, reason in study.misfits]
+    for problem in study.problems:
+        log.warning("%s", problem)
+    if reference or rules:
+        study.wrapper = _joined(study, choices, registry, reference=reference, rules=rules)
+    if tree is not None:
+        from schemafilter.schema.treefile import write_tree
+
+        write_tree(study.source, tree, study.changes)
+    if output is not None:
+        study.wrapper.save(output)
+    return study
+
+
+def _joined(study: Study, choices: Choices, registry: Registry, **known: Any) -> Wrapper:
+    from schemafilter.syncing.joining import join_table
+
+    records = [record for reading in study.readings.values() for record in reading.records]
+    return join_table(study.wrapper, records, registry=registry, passes=choices.passes, **known)

@@ -1,0 +1,36 @@
+"""``schemafilter learn``."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from schemafilter.cli.options import learning_options, with_plugins
+
+
+@click.command("learn")
+@click.argument("pages", nargs=-1, required=True)
+@click.option("-o", "--output", required=True, metavar="WRAPPER", help="The wrapper to write.")
+@learning_options
+@click.option("--reference", multiple=True, metavar="SOURCE", help="Take this table's columns.")
+@click.option("--rules", metavar="FILE", help="Cut and name fields by these rules.")
+@click.option("--tree", metavar="FILE", help="Also write the schema tree.")
+@with_plugins
+def command(pages: tuple[str, ...], **options: Any) -> None:
+    """Learn a wrapper from a few pages of one site.
+
+    \b
+    Examples:
+      schemafilter learn pages/ -o shop.json
+      schemafilter learn pages/ -o shop.json --example title=Walden --example 'price=$4.50'
+    """
+    from dataclasses import fields
+
+    from schemafilter.api.learn import learn_in_detail
+    from schemafilter.learning.study import Choices
+
+    chosen = {one.name: options.pop(one.name) for one in fields(Choices) if one.name in options}
+    study = learn_in_detail(pages, Choices(**chosen), **options)
+    if study.problems:
+        raise SystemExit(1)

@@ -1,0 +1,72 @@
+"""Gathers the pages to learn from: readable, distinct, of one template, and not too many."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Iterable, Iterator
+
+from schemafilter.errors import InputError, PageError
+from schemafilter.files import StrPath
+from schemafilter.pages.load import Limits, PageSource, find_pages, load_page
+from schemafilter.pages.page import Page
+from schemafilter.regions.templates import group_by_template
+
+log = logging.getLogger("schemafilter")
+
+Pages = StrPath | Page | Iterable[StrPath | Page | PageSource]
+
+MOST_PAGES = 16
+"""More pages than this teach little more about one template, and cost time and memory."""
+
+
+def gather(
+    given: Pages, base_url: str | None, limits: Limits | None
+) -> tuple[list[Page], list[PageError]]:
+    """Return the pages to learn from, and what is wrong with each of those left out."""
+    pages, problems = [], []
+    for source in _spread_out(_sources(given, limits)):
+        try:
+            is_parsed = isinstance(source, Page)
+            pages.append(
+                source if is_parsed else load_page(source, base_url=base_url, limits=limits)
+            )
+        except PageError as error:
+            problems.append(error)
+    if not pages:
+        if len(problems) == 1:
+            raise problems[0]
+        reasons = "".join(f"\n  {problem}" for problem in problems)
+        raise InputError(f"no page could be read{':' if reasons else ''}{reasons}")
+    main, *others = group_by_template(_distinct(pages))
+    for page in (page for group in others for page in group):
+        reason = f"it follows another template than {main[0].name}; learn from it separately"
+        problems.append(PageError(page.name, reason))
+    return main, problems
+
+
+def _sources(given: Pages, limits: Limits | None) -> Iterator[Page | PageSource]:
+    for one in [given] if isinstance(given, str | os.PathLike | Page) else given:
+        yield from [one] if isinstance(one, Page | PageSource) else find_pages([one], limits)
+
+
+def _spread_out(sources: Iterable[Page | PageSource]) -> list[Page | PageSource]:
+    """Keep every nth source, doubling n as they come, so that memory stays flat."""
+    kept: list[Page | PageSource] = []
+    stride, total = 1, 0
+    for total, source in enumerate(sources, 1):
+        if (total - 1) % stride == 0:
+            kept.append(source)
+        if len(kept) > MOST_PAGES:
+            kept, stride = kept[::2], stride * 2
+    if len(kept) < total:
+        log.info("Learning from %d of the %d pages, spread evenly.", len(kept), total)
+    return kept
+
+
+def _distinct(pages: list[Page]) -> list[Page]:
+    """A page given twice would make all of its data look like template."""
+    by_text: dict[tuple[str, ...], Page] = {}
+    for page in pages:
+        by_text.setdefault(tuple(node.raw for node in page.body.walk() if node.is_text), page)
+    return list(by_text.values())

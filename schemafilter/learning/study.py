@@ -1,0 +1,128 @@
+"""Studies one site's pages: its schema tree, the passes over it, and the wrapper."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from schemafilter.errors import PageError, unknown_name
+from schemafilter.pages.page import Page
+from schemafilter.plugin.context import Change, Context, Source
+from schemafilter.plugin.registry import Registry
+from schemafilter.plugin.running import inducer, run_passes
+from schemafilter.regions.choice import Choice, choose_records
+from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
+from schemafilter.wrapper.compile import add_expectations, compile_wrapper
+from schemafilter.wrapper.model import Learned
+from schemafilter.wrapper.reader import Reading
+from schemafilter.wrapper.wrapper import Wrapper
+
+DEFAULT_EXTRACTOR = "fivatech"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user chose; see ``learn``."""
+
+    extractor: str = DEFAULT_EXTRACTOR
+    passes: Sequence[str] | None = None
+    visual: str = "auto"
+    records: str = "auto"
+    region: int | None = None
+    all_fields: bool = False
+    base_url: str | None = None
+    examples: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.records not in ("auto", "list", "page"):
+            raise unknown_name("kind of records", self.records, ("auto", "list", "page"))
+        if self.visual not in ("auto", "on", "off"):
+            raise unknown_name("visual mode", self.visual, ("auto", "on", "off"))
+
+
+@dataclass
+class Study:
+    """The wrapper, and how it came about."""
+
+    wrapper: Wrapper
+    source: Source
+    records: SchemaType
+    changes: list[Change]
+    readings: dict[Page, Reading]
+    """What the wrapper makes of the pages that it was learned from."""
+    problems: list[PageError] = field(default_factory=list)
+
+    @property
+    def misfits(self) -> list[tuple[Page, str]]:
+        return [(page, one.misfit) for page, one in self.readings.items() if one.misfit]
+
+
+def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> Study:
+    extractor = registry.extractor(choices.extractor)
+    has_boxes = False
+    if choices.visual != "off":
+        from schemafilter.pages.browser import add_boxes
+
+        has_boxes = add_boxes(pages, choices.visual)
+    with _collector_paused():
+        page_extractor = extractor.name if extractor.scope == "page" else DEFAULT_EXTRACTOR
+        root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
+        source = Source(pages[0].name, root, pages)
+        changes = _induce_and_clean(source, page_extractor, choices, registry)
+        choice = _choose(source, choices)
+        if extractor.scope == "record":
+            changes += _redo_records(source, choice, choices, registry)
+        passes = [name for name, one in registry.passes.items() if one.scope == "source"]
+        learned = Learned(
+            extractor=extractor.name,
+            passes=[name for name in passes if choices.passes is None or name in choices.passes],
+            boxes=has_boxes,
+            all_fields=choices.all_fields,
+            base_url=choices.base_url,
+        )
+        wrapper = compile_wrapper(choice, pages, learned)
+        readings = {page: wrapper.read(page) for page in pages}
+        add_expectations(wrapper, readings.values(), registry)
+    return Study(wrapper, source, choice.records, changes, readings)
+
+
+def _induce_and_clean(
+    source: Source, extractor: str, choices: Choices, registry: Registry
+) -> list[Change]:
+    induce = inducer(registry, extractor)
+    induce(source.root)
+    assign_ids(source.root)
+    return run_passes(Context([source], registry, induce), choices.passes, "source")
+
+
+def _choose(source: Source, choices: Choices) -> Choice:
+    return choose_records(source.root, source.pages, choices.records, choices.region)
+
+
+def _redo_records(
+    source: Source, choice: Choice, choices: Choices, registry: Registry
+) -> list[Change]:
+    """Let an extractor that works on records find their inner structure, and clean that."""
+    # As a tuple, the records stay as they were chosen, and only what is inside them changes.
+    inner = SchemaType(Kind.TUPLE, choice.records.instances)
+    changes = _induce_and_clean(
+        Source(source.name, inner, source.pages), choices.extractor, choices, registry
+    )
+    choice.records.children = inner.children
+    for one in inner.walk():
+        one.id = f"r{one.id}"
+    return changes
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Learning makes many objects that all stay alive; looking for cycles would double its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,0 +1,127 @@
+"""Chooses the records: the elements of the main list, or each page as a whole."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from schemafilter.errors import InputError
+from schemafilter.pages.page import Page
+from schemafilter.regions.chrome import Furniture
+from schemafilter.regions.ranking import Region, novel_text, rank_regions
+from schemafilter.schema.types import Instance, Kind, SchemaType
+
+log = logging.getLogger("schemafilter")
+
+RIVAL = 0.25
+"""Another list is worth a mention from this share of the chosen one's score."""
+SHELL_TEXT = 120
+"""A page with scripts and less text than this is a shell that the scripts would fill."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    records: SchemaType
+    is_list: bool
+
+
+def choose_records(
+    root: SchemaType, pages: Sequence[Page], records: str = "auto", region: int | None = None
+) -> Choice:
+    """Decide, and say so where it is a guess."""
+    if records == "page":
+        if region is not None:
+            raise InputError("--region picks a list, so it cannot go with --records page")
+        return Choice(root, is_list=False)
+    regions = rank_regions(root, pages)
+    if region is not None:
+        if not 1 <= region <= len(regions):
+            found = "".join(f"\n  {_offer(n, one)}" for n, one in enumerate(regions[:9], 1))
+            raise InputError(f"there is no region {region}: the pages have {len(regions)}{found}")
+        return Choice(regions[region - 1].type, is_list=True)
+    if regions and (records == "list" or sum(list_evidence(root, pages, regions).values()) > 0):
+        _announce_list(regions, is_guess=records == "auto")
+        return Choice(regions[0].type, is_list=True)
+    if records == "list" or len(pages) == 1:
+        raise _nothing_to_learn(pages, regions)
+    hint = f" For a list on them, use {_offer(1, regions[0])}" if regions else ""
+    log.info("Each page looks like one record (--records page).%s", hint)
+    return Choice(root, is_list=False)
+
+
+def list_evidence(
+    root: SchemaType, pages: Sequence[Page], regions: Sequence[Region]
+) -> dict[str, float]:
+    """Terms above zero speak for a list of records; terms below, for one record per page."""
+    best, furniture = regions[0], Furniture()
+    inside = set(best.type.walk())
+    listed = {inner for one in root.walk() if one.kind is Kind.SET for inner in one.walk()}
+    outside, single_fields = 0.0, 0.0
+    for one, texts in novel_text(root, len(pages)).items():
+        first = one.instances[0]
+        if one in inside or not first.nodes:
+            continue
+        worth = furniture.worth(first.nodes[0]) ** 2
+        outside += worth * sum(weight for _, weight in texts)
+        if one not in listed and len(one.instances) >= 0.8 * len(pages):
+            single_fields += worth
+    share = best.content / (best.content + outside)
+    terms = {
+        "share of the text": 6.0 * (share - 0.45),
+        "records have fields": min(1.0, best.terms["fields"] - 1.5),
+        "in the main part": 3.0 * (best.terms["main"] - 1.0),
+        "enough records": 0.15 * (min(len(best.type.instances) / len(pages), 12) - 4),
+    }
+    if len(pages) > 1:
+        terms["fields outside"] = -0.25 * min(max(0.0, single_fields - 3), 12)
+    else:
+        terms["nothing to compare with"] = 1.0
+    return terms
+
+
+def _announce_list(regions: Sequence[Region], *, is_guess: bool) -> None:
+    best = regions[0]
+    count, place = len(best.type.instances), _place(best.type.instances[0])
+    other = " If each page is one record, use --records page." if is_guess else ""
+    log.info("Records: a list of %d (%s). --region N picks another.%s", count, place, other)
+    nested = set(best.type.walk())
+    for number, rival in enumerate(regions[1:4], 2):
+        if rival.score >= RIVAL * best.score and rival.type not in nested:
+            log.info("  %s", _offer(number, rival))
+
+
+def _offer(number: int, region: Region) -> str:
+    first = region.type.instances[0]
+    sample = first.text if len(first.text) <= 50 else first.text[:49] + "…"
+    return f'--region {number}: {len(region.type.instances)} of {_place(first)}, like "{sample}"'
+
+
+def _place(instance: Instance) -> str:
+    node = instance.nodes[0]
+    line = [node.parent, node] if node.parent and not node.classes else [node]
+    return " > ".join(".".join((one.tag, *one.classes[:1])) for one in line)
+
+
+def _nothing_to_learn(pages: Sequence[Page], regions: Sequence[Region]) -> InputError:
+    if error := shell_error(pages):
+        return error
+    if len(pages) > 1:
+        return InputError("these pages have no list. If each is one record, use --records page")
+    hint = f"\nFor a list on it, use {_offer(1, regions[0])}" if regions else ""
+    return InputError(
+        f"{pages[0].name}: this looks like one record, and one page cannot show what is template"
+        " and what is data. Add a second page of the same kind, or use --records page to take"
+        f" all of its text.{hint}"
+    )
+
+
+def shell_error(pages: Sequence[Page]) -> InputError | None:
+    """The error for pages that are empty until their scripts have run."""
+    for page in pages:
+        if page.root.find(".//script") is None or len(page.body.text) > SHELL_TEXT:
+            return None
+    return InputError(
+        f"{pages[0].name}: the page is an empty shell that its scripts would fill. Save it once"
+        " they have run: schemafilter capture URL -o pages/"
+    )

@@ -1,0 +1,182 @@
+"""Turns a record type's leaves into named fields: nested where they repeat, important ones first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from schemafilter.regions.leaves import Leaf, leaves_of
+from schemafilter.regions.naming import Namer, title_among
+from schemafilter.regions.selection import select
+from schemafilter.schema.types import SchemaType
+
+FIRST = ("title", "name", "url", "price")
+"""The names that lead a record. The others keep the page's order, with links and images last."""
+RARE = 0.25
+"""A field that fewer records than this have goes behind the usual ones."""
+
+
+@dataclass(eq=False)
+class Column:
+    """A field to be: a leaf, or a list of objects with columns of its own."""
+
+    type: SchemaType
+    leaf: Leaf | None = None
+    many: bool = False
+    columns: list[Column] = field(default_factory=list)
+    name: str = ""
+
+    @property
+    def fill(self) -> float:
+        return self.leaf.fill if self.leaf else max(column.fill for column in self.columns)
+
+    @property
+    def is_address(self) -> bool:
+        return self.leaf is not None and self.leaf.kind != "text"
+
+
+def plan_fields(records: SchemaType, *, is_list: bool, all_fields: bool = False) -> list[Column]:
+    leaves = leaves_of(records)
+    kept = select(leaves, is_list=is_list, records=records.instances)
+    if all_fields:
+        kept = leaves
+    elif named := [leaf for leaf in leaves if leaf.type.name and leaf not in kept]:
+        kept = [leaf for leaf in leaves if leaf in kept or leaf in named]
+    namer = Namer(kept, records, is_list=is_list)
+    return _name_and_order(_nest(kept, 0), namer, is_list=is_list)
+
+
+def _nest(leaves: Sequence[Leaf], depth: int) -> list[Column]:
+    groups: dict[object, list[Leaf]] = {}
+    for leaf in leaves:
+        is_nested = len(leaf.lists) > depth and not _is_single(leaf)
+        groups.setdefault(leaf.lists[depth] if is_nested else leaf, []).append(leaf)
+    columns = []
+    for key, members in groups.items():
+        if isinstance(key, Leaf):
+            repeats = not key.lists and any(len(found) > 1 for found in key.by_record.values())
+            columns.append(Column(key.type, key, many=repeats and _is_scattered(key)))
+            continue
+        inner = _nest(members, depth + 1)
+        if sum(not column.is_address for column in inner) > 1:
+            columns.append(Column(members[0].lists[depth], many=True, columns=inner))
+            continue
+        for column in inner:  # Objects with one text each read better as a list of texts.
+            column.many = True
+        columns += inner
+    return columns
+
+
+def _is_single(leaf: Leaf) -> bool:
+    """In one element of a list per record: the list is a row of unlike sections."""
+    found = leaf.by_record.values()
+    elements = len(leaf.lists[0].instances)
+    return len(found) > 1 and max(map(len, found)) == 1 and 2 * len(found) <= elements
+
+
+def _is_scattered(leaf: Leaf) -> bool:
+    """Several values of one record, as against the pieces of one value."""
+    return leaf.kind != "text"
+
+
+def _name_and_order(columns: list[Column], namer: Namer, *, is_list: bool) -> list[Column]:
+    names = _Names()
+    leaves = [column.leaf for column in columns if column.leaf and not column.many]
+    title = title_among(leaves, is_list=is_list)
+    texts = [column for column in columns if not column.is_address]
+    for column in sorted(texts, key=lambda one: (one.leaf is not title, -round(one.fill, 1))):
+        column.name = names.claim(_proposals(column, title, namer), columns.index(column) + 1)
+        column.columns = _name_and_order(column.columns, namer, is_list=False)
+    addresses = [column for column in columns if column.is_address]
+    owners = {column: _text_of_link(column, texts) for column in addresses}
+    for column in sorted(
+        addresses,
+        key=lambda one: (not (owner := owners[one]) or owner.leaf is not title, -one.fill),
+    ):
+        column.name = names.claim(_address_names(column, owners[column], title, namer), 0)
+
+    def rank(column: Column) -> tuple[int, bool, bool]:
+        is_title = title is not None and column.leaf is title
+        lead = 0 if is_title else FIRST.index(column.name) if column.name in FIRST else len(FIRST)
+        is_marginal = column.leaf is not None and column.leaf.worth < RARE
+        is_tabled = any(one.leaf and one.leaf.header for one in columns)
+        return 0 if is_tabled else lead, column.is_address, is_marginal and not is_tabled
+
+    return sorted(columns, key=rank)
+
+
+def _proposals(column: Column, title: Leaf | None, namer: Namer) -> Iterable[str]:
+    leaf = column.leaf
+    if leaf is None:
+        first = next((one.leaf for one in column.columns if one.leaf), None)
+        heading = (
+            [name for name in namer.stated_names(first) if name] if first and first.label else []
+        )
+        names = [*heading[:1], *namer.list_names(column.type), "items"]
+        if first and heading:
+            first.label = ""
+        return map(_plural, names)
+    if leaf is title:
+        return [*(name for name in namer.stated_names(leaf) if name != "headline"), "title"]
+    if not column.many:
+        return namer.text_names(leaf)
+    stated = list(namer.stated_names(leaf))
+    around = namer.list_names(leaf.lists[-1]) if leaf.lists else ()
+    own = list(namer.text_names(leaf))
+    return [*stated, *(_plural(name) for name in (*own, *around) if name), "items"]
+
+
+def _plural(name: str) -> str:
+    if name.endswith("s") or not name.isascii() or name == "description":
+        return name
+    return name[:-1] + "ies" if name.endswith("y") and name[-2:-1] not in "aeo" else name + "s"
+
+
+def _text_of_link(link: Column, texts: Sequence[Column]) -> Column | None:
+    """The text field that a link is around, or inside."""
+    if link.leaf is None or link.leaf.kind != "link":
+        return None
+    for column in sorted(texts, key=lambda one: one.name not in FIRST):
+        for record, found in islice(link.leaf.by_record.items(), 3):
+            for text in column.leaf.by_record.get(record, [])[:1] if column.leaf else ():
+                if found[0].nodes[0] in (text.nodes[0], *text.nodes[0].ancestors()):
+                    return column
+    return None
+
+
+def _address_names(
+    column: Column, owner: Column | None, title: Leaf | None, namer: Namer
+) -> Iterable[str]:
+    assert column.leaf is not None
+    leaf, ending = column.leaf, "s" * column.many
+    word = "url" if leaf.kind == "link" else "image"
+    if leaf.type.name:
+        yield leaf.type.name
+    if owner and owner.leaf is not title and title is not None:
+        yield f"{owner.name.removesuffix('s') if column.many else owner.name}_url{ending}"
+    yield word + ending
+    if owner:
+        yield f"{owner.name}_url{ending}"
+    yield from (f"{name}_{word}{ending}" for name in islice(namer.markup_names(leaf), 1))
+
+
+class _Names:
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+
+    def claim(self, proposals: Iterable[str], position: int) -> str:
+        """Take the first free proposal; else number the best one; else fall back on the position."""
+        tried = []
+        for name in proposals:
+            name = name.lstrip("_")
+            if name and name not in self.taken:
+                break
+            tried += [name] if name else []
+        else:
+            stem, number = (tried[0], 2) if tried else ("field", position)
+            while f"{stem}_{number}" in self.taken:
+                number += 1
+            name = f"{stem}_{number}"
+        self.taken.add(name)
+        return name

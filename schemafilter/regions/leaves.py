@@ -1,0 +1,161 @@
+"""A record type's basic types, each with its values by record and the label beside it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Literal
+
+from schemafilter.align.evidence import LONGEST_LABEL, has_words
+from schemafilter.align.siblings import column_of, table_headers
+from schemafilter.pages.nodes import Node
+from schemafilter.schema.types import Instance, Kind, SchemaType
+
+LABEL_REACH = 3
+"""A label and its value have a common ancestor within this many levels."""
+
+_OWN_LABEL = re.compile(rf"[^\W\d_][^:：]{{0,{LONGEST_LABEL}}}[:：](?!//|\d\d\b)")
+_LEADING_SEPARATOR = re.compile(r"[:：|•·›»,;]+|[-–—/](?=\s)")
+_TRAILING_SEPARATOR = re.compile(r"(?:[|•·›»,;]|(?<=\s)[-–—/])$")
+
+
+@dataclass(eq=False)
+class Leaf:
+    type: SchemaType
+    lists: tuple[SchemaType, ...]
+    """The lists inside the record that it is in, outermost first."""
+    by_record: dict[Instance, list[Instance]]
+    fill: float
+    label: str = ""
+    header: str = ""
+    prefix: str = ""
+    suffix: str = ""
+    is_label: bool = False
+    worth: float = 1.0
+    names: list[str] = field(default_factory=list)
+
+    @property
+    def kind(self) -> Literal["text", "link", "image"]:
+        attribute = self.type.instances[0].attribute
+        return "link" if attribute == "href" else "image" if attribute == "src" else "text"
+
+    @property
+    def node(self) -> Node:
+        return self.type.instances[0].nodes[0]
+
+    @cached_property
+    def element(self) -> Node:
+        """The element that holds its first value."""
+        nodes = self.type.instances[0].nodes
+        return nodes[0].parent or nodes[0] if len(nodes) > 1 or nodes[0].is_text else nodes[0]
+
+    @cached_property
+    def cells(self) -> dict[Instance, tuple[str, ...]]:
+        return {record: tuple(i.text for i in found) for record, found in self.by_record.items()}
+
+    @cached_property
+    def is_constant(self) -> bool:
+        """Every record that has it says the same."""
+        return len(self.cells) > 1 and (len(set(self.cells.values())) == 1 or self.type.is_constant)
+
+    @cached_property
+    def values(self) -> list[str]:
+        """A sample, without the label."""
+        texts = islice((text for cell in self.cells.values() for text in cell), 60)
+        return [text.removeprefix(self.prefix).removesuffix(self.suffix).strip() for text in texts]
+
+
+def leaves_of(records: SchemaType) -> list[Leaf]:
+    owners = {instance: instance for instance in records.instances}
+    leaves = [leaf for leaf in _walk(records, (), owners, len(owners)) if leaf.by_record]
+    for leaf in leaves:
+        if leaf.kind == "text":
+            _trim(leaf)
+            leaf.header = _header(leaf, records)
+    texts = [leaf for leaf in leaves if leaf.kind == "text"]
+    for label, value in zip(texts, texts[1:], strict=False):
+        if _labels(label, value):
+            label.is_label = True
+            value.label = value.label or label.type.instances[0].text.strip(" :：-–•")
+    return leaves
+
+
+def _walk(
+    parent: SchemaType, lists: tuple[SchemaType, ...], owners: dict[Instance, Instance], total: int
+) -> Iterator[Leaf]:
+    for one in parent.children:
+        by_record: dict[Instance, list[Instance]] = defaultdict(list)
+        for instance in one.instances:
+            owner = next((owners[above] for above in instance.lineage() if above in owners), None)
+            if owner is not None and instance.nodes:
+                owners[instance] = owner
+                by_record[owner].append(instance)
+        if one.kind is Kind.BASIC:
+            yield Leaf(one, lists, dict(by_record), len(by_record) / total)
+            continue
+        repeats = one.kind is Kind.SET and len({i.parent for i in one.instances}) < len(
+            one.instances
+        )
+        yield from _walk(one, (*lists, one) if repeats else lists, owners, total)
+
+
+def _trim(leaf: Leaf) -> None:
+    """Find the label and the separators that the values carry."""
+    values = leaf.type.values
+    labelled = Counter(found[0] for value in values if (found := _OWN_LABEL.match(value)))
+    for prefix, count in labelled.most_common(1):
+        has_value = any(len(value) > len(prefix) for value in values)
+        if has_value and count >= 0.9 * len(values) and (count > 1 or len(prefix) <= 20):
+            leaf.prefix, leaf.label = prefix, prefix.rstrip(" :：")
+    shared = os.path.commonprefix(values)
+    if not leaf.prefix and (separator := _LEADING_SEPARATOR.match(shared)):
+        leaf.prefix = separator[0]
+    endings = Counter(found[0] for value in values if (found := _TRAILING_SEPARATOR.search(value)))
+    for suffix, count in endings.most_common(1):
+        if 2 * count >= len(values):
+            leaf.suffix = suffix
+
+
+def _header(leaf: Leaf, records: SchemaType) -> str:
+    """The header of the table column that it is in, where the rows are what repeats."""
+    rows = (
+        leaf.lists[-1]
+        if leaf.lists and leaf.lists[-1].instances[0].nodes[0].tag == "tr"
+        else records
+    )
+    for node in (leaf.element, *leaf.element.ancestors()):
+        if node.tag in ("td", "th") and node.parent is not None:
+            is_row = any(node.parent in row.nodes for row in rows.instances[:200])
+            return table_headers(node.parent).get(column_of(node), "") if is_row else ""
+    return ""
+
+
+def _labels(label: Leaf, value: Leaf) -> bool:
+    """Whether a leaf is fixed text that names the one after it."""
+    text = label.type.instances[0].text
+    is_marked = text.endswith((":", "：")) or value.prefix.startswith(":")
+    is_marked = is_marked or _is_within(label.element, ("dt", "th", "label"))
+    if label.label or label.header or not has_words(text) or len(text) > LONGEST_LABEL + 1:
+        return False
+    if not (label.type.is_constant or (is_marked and len(label.type.instances) == 1)):
+        return False
+    if value.type.instances[0].text.endswith(":") or (value.is_constant and not is_marked):
+        return False
+    if not is_marked and (text[0].isdigit() or _is_within(label.element, ("a", "button"))):
+        return False
+    shared = [record for record in value.by_record if record in label.by_record]
+    if len(shared) < 0.8 * max(len(value.by_record), 0 if is_marked else len(label.by_record)):
+        return False
+    first, second = label.by_record[shared[0]][0].nodes[0], value.by_record[shared[0]][0].nodes[0]
+    reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
+    near = set(islice(first.ancestors(), LABEL_REACH if is_marked else 2))
+    return not near.isdisjoint(islice(second.ancestors(), reach))
+
+
+def _is_within(node: Node, tags: tuple[str, ...]) -> bool:
+    return any(one.tag in tags for one in (node, *islice(node.ancestors(), 2)))

@@ -1,0 +1,138 @@
+"""Proposes names for a field, best first, from what the page says about it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from statistics import fmean
+
+from schemafilter.pages.nodes import Node
+from schemafilter.regions.class_names import names_in_markup
+from schemafilter.regions.jsonld import LinkedData
+from schemafilter.regions.kinds import kind_of
+from schemafilter.regions.leaves import Leaf
+from schemafilter.schema.types import SchemaType
+
+PROSE = 70
+"""Characters. Values this long on average are a description."""
+LONGEST_NAME = 4
+"""Words."""
+
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BY_TAG = {"time": "date", "address": "address", "cite": "source", "figcaption": "caption"}
+_BY_LABEL = {"by": "author", "in": "category", "on": "date", "at": "place", "from": "source"}
+_PICTURE = re.compile("image|img|thumb|url")
+_UNIT = re.compile(r"\(?[\d.,]+[km+]? ([^\W\d]{3,}?)s?\)?", re.IGNORECASE)
+
+
+def snake_case(text: str) -> str:
+    text = _CAMEL.sub(" ", text.replace("#", " number ").replace("%", " percent "))
+    text = re.sub(r"\(s\)|['’]", "", unicodedata.normalize("NFKC", text))
+    return "_".join(re.findall(r"[^\W_]+", text.lower())[:LONGEST_NAME])
+
+
+class Namer:
+    def __init__(self, leaves: Sequence[Leaf], records: SchemaType, *, is_list: bool) -> None:
+        self.linked = LinkedData()
+        self.tops = {node for record in records.instances for node in record.nodes}
+        self.is_list = is_list
+        # A class names a field only on an element that holds few others.
+        self.load: Counter[Node] = Counter()
+        for leaf in leaves:
+            if leaf.kind == "text":
+                self.load.update(
+                    {n for i in leaf.type.instances[:40] for n in self._line(i.nodes[0])}
+                )
+
+    def _line(self, node: Node) -> list[Node]:
+        line = []
+        for one in (node, *islice(node.ancestors(), 5)):
+            line.append(one)
+            if one in self.tops:
+                break
+        return line
+
+    def own_elements(self, leaf: Leaf, others: int = 0) -> list[Node]:
+        """The elements around the first value that hold at most so many other fields."""
+        return [
+            n for n in self._line(leaf.element) if self.load[n] <= (leaf.kind == "text") + others
+        ]
+
+    def stated_names(self, leaf: Leaf) -> Iterator[str]:
+        """The names that the page itself gives it."""
+        if leaf.type.name:
+            yield leaf.type.name
+        yield snake_case(leaf.header)
+        label = snake_case(leaf.label)
+        yield _BY_LABEL.get(label, label)
+        for element in self.own_elements(leaf):
+            if (item := element.get("itemprop")) and (item not in ("url", "image", "item")):
+                yield snake_case(item.split()[0])
+        yield snake_case(self.linked.name_of(leaf))
+
+    def text_names(self, leaf: Leaf) -> Iterator[str]:
+        yield from self.stated_names(leaf)
+        kind = kind_of(leaf.values)
+        if leaf.is_constant and not kind:
+            yield snake_case(leaf.values[0]) if len(leaf.values[0].split()) <= LONGEST_NAME else ""
+        own = self.own_elements(leaf)
+        plain, odd = names_in_markup(own)
+        yield from (name for name in plain if kind not in ("price", "date") or kind in name)
+        yield kind or ""
+        units = Counter(found[1].lower() for v in leaf.values if (found := _UNIT.fullmatch(v)))
+        yield from (unit + "s" for unit, n in units.most_common(1) if 2 * n > len(leaf.values))
+        yield from plain
+        yield from (_BY_TAG[element.tag] for element in own if element.tag in _BY_TAG)
+        is_prose = fmean(map(len, leaf.values)) >= PROSE
+        yield "description" * is_prose
+        yield from odd
+        yield from names_in_markup(self.own_elements(leaf, others=2))[0]
+        yield "heading" * any(element.tag in _HEADINGS for element in own)
+
+    def markup_names(self, leaf: Leaf) -> Iterator[str]:
+        for names in names_in_markup(self.own_elements(leaf)):
+            yield from (name for name in names if not _PICTURE.search(name))
+
+    def list_names(self, one: SchemaType) -> Iterator[str]:
+        if one.name:
+            yield one.name
+        first = one.instances[0].nodes[0]
+        around = [node for node in (first, *islice(first.ancestors(), 2)) if node not in self.tops]
+        yield from (snake_case(item) for node in around[:1] if (item := node.get("itemprop")))
+        for names in names_in_markup(around):
+            yield from names
+
+
+def title_among(leaves: Sequence[Leaf], *, is_list: bool) -> Leaf | None:
+    """The field that a person would call the record's title, if one stands out."""
+
+    def score(place: int, leaf: Leaf) -> float:
+        line = [leaf.element, *islice(leaf.element.ancestors(), 3)]
+        tags = [node.tag for node in line]
+        words = set(names_in_markup(line[:3])[0])
+        length = fmean(map(len, leaf.values))
+        variety = len(set(leaf.values)) / len(leaf.values)
+        evidence = (
+            3.0 * ("h1" in tags)
+            + 2.0 * any(tag in _HEADINGS for tag in tags)
+            + 1.5 * bool(words & {"title", "name", "headline"})
+            + (1.0 * ("a" in tags) + 0.5 * ("b" in tags or "strong" in tags)) * is_list
+            + 0.9 * (is_list and place == 0)
+            + min(length, 30) / 60
+            - 2.5 * (length > 130)
+            - 0.02 * place
+        )
+        return evidence * leaf.fill * variety**0.5
+
+    texts = [leaf for leaf in leaves if leaf.kind == "text" and not leaf.lists]
+    scores = {
+        leaf: score(place, leaf)
+        for place, leaf in enumerate(texts)
+        if kind_of(leaf.values) in (None, "year") and any(c.isalpha() for c in leaf.values[0])
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] >= (0.9 if is_list else 1.8) else None

@@ -1,0 +1,124 @@
+"""Ranks a tree's lists by how likely each is to be what the pages are about."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod, sqrt
+from statistics import fmean, median
+
+from schemafilter.pages.page import Page
+from schemafilter.regions.chrome import Furniture
+from schemafilter.schema.types import Instance, Kind, SchemaType
+
+LONG_VALUE = 300
+"""Characters. Past this, more text is no more evidence that a value is data."""
+EXAMPLES = 30
+INNER_SHARE = 0.6
+"""A list with this share of another's content inside it holds the records; the other, its rows."""
+
+
+@dataclass(frozen=True)
+class Region:
+    """A list, and why it ranks where it does."""
+
+    type: SchemaType
+    terms: dict[str, float]
+    content: float
+    """Characters of text that is not the template's."""
+
+    @property
+    def score(self) -> float:
+        return prod(self.terms.values())
+
+
+def rank_regions(root: SchemaType, pages: Sequence[Page]) -> list[Region]:
+    furniture = Furniture()
+    novel = novel_text(root, len(pages))
+    regions = {
+        one: region
+        for one in root.walk()
+        if one.kind is Kind.SET and (region := _rate(one, novel, pages, furniture))
+    }
+    for outer, region in regions.items():
+        inner = (regions[one] for one in outer.walk() if one is not outer and one in regions)
+        if any(_are_its_records(one, region) for one in inner):
+            region.terms["holds the records"] = 0.3
+    return sorted(regions.values(), key=lambda region: -region.score)
+
+
+def _are_its_records(inner: Region, outer: Region) -> bool:
+    return inner.content >= INNER_SHARE * outer.content and inner.terms["fields"] >= 1.5
+
+
+def novel_text(root: SchemaType, pages: int) -> dict[SchemaType, list[tuple[Instance, float]]]:
+    """Weigh each text by its length, and by how little it repeats in its type and across pages."""
+    weighed = {}
+    for one in root.walk():
+        if one.kind is not Kind.BASIC or not one.instances or one.instances[0].attribute:
+            continue
+        counts = Counter(one.values)
+        if len(counts) == 1 < len(one.instances):
+            continue
+        on_pages = Counter(text for text, _ in {(i.text, i.page) for i in one.instances})
+        weighed[one] = [
+            (
+                instance,
+                min(len(text := instance.text), LONG_VALUE)
+                / sqrt(counts[text])
+                * (0.2 if on_pages[text] == pages > 1 else 1.0),
+            )
+            for instance in one.instances
+        ]
+    return weighed
+
+
+def _rate(
+    one: SchemaType,
+    novel: dict[SchemaType, list[tuple[Instance, float]]],
+    pages: Sequence[Page],
+    furniture: Furniture,
+) -> Region | None:
+    records = [instance for instance in one.instances if instance.nodes]
+    if len(records) < 2:
+        return None
+    sizes: dict[Instance, float] = dict.fromkeys(records, 0.0)
+    columns = 0.0
+    for basic in one.walk():
+        holders = set()
+        for instance, weight in novel.get(basic, ()):
+            holder: Instance | None = instance
+            while holder is not None and holder not in sizes:
+                holder = holder.parent
+            if holder is not None:
+                sizes[holder] += weight
+                holders.add(holder)
+        columns += (len(holders) / len(records)) ** 2
+        if basic.instances and basic.instances[0].attribute and not basic.is_constant:
+            columns += 0.5 * min(1.0, len(basic.instances) / len(records)) ** 2
+    content = sum(sizes.values())
+    if not content:
+        return None
+    examples = records[:: len(records) // EXAMPLES + 1]
+    per_page = Counter(instance.page for instance in records)
+    terms = {
+        "size": sum(size**0.7 for size in sizes.values()) ** 0.85,
+        "fields": min(max(columns, 0.5), 5.0) ** 0.7,
+        "even": sqrt(min(1.0, median(sizes.values()) / fmean(sizes.values()) + 0.1)),
+        "main": fmean(furniture.worth(instance.nodes[0]) for instance in examples),
+        "on every page": len(per_page) / len(pages),
+        "several": min(1.0, max(per_page.values()) / 4),
+        "seen": _visibility(examples),
+    }
+    return Region(one, terms, content)
+
+
+def _visibility(records: Sequence[Instance]) -> float:
+    """With boxes: records that the browser did not draw are unlikely to be the main ones."""
+    drawn: dict[bool, int] = defaultdict(int)
+    for record in records:
+        if record.page and record.page.boxes:
+            box = record.page.box(record.nodes[0])
+            drawn[bool(box and box.width > 1)] += 1
+    return 1.0 - 0.6 * drawn[False] / max(1, drawn[True] + drawn[False])

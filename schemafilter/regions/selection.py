@@ -1,0 +1,93 @@
+"""Leaves out what a person would not keep: labels, boilerplate and duplicates."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+from schemafilter.align.evidence import has_words
+from schemafilter.regions.chrome import FURNITURE, Furniture
+from schemafilter.regions.kinds import kind_of
+from schemafilter.regions.leaves import Leaf
+from schemafilter.schema.types import Instance
+
+PAGE_FIELDS = 70
+"""The most texts that a whole-page record keeps; the rest is the site around the record."""
+PAGE_ADDRESSES = 8
+ALWAYS = 0.95
+"""Fixed text in fewer records than this is a badge, which says something about those records."""
+
+
+def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]) -> list[Leaf]:
+    furniture = Furniture()
+    data = [leaf for leaf in leaves if _is_data(leaf, is_list, len(records))]
+    for leaf in data:
+        leaf.worth = _worth(leaf, furniture, is_list)
+    data = _without_duplicates([leaf for leaf in data if leaf.worth > 0])
+    if is_list:
+        return data
+    ranked = sorted(data, key=lambda leaf: -leaf.worth)
+    texts = [leaf for leaf in ranked if leaf.kind == "text"][:PAGE_FIELDS]
+    addresses = [leaf for leaf in ranked if leaf.kind != "text"][:PAGE_ADDRESSES]
+    kept = {*texts, *addresses}
+    return [leaf for leaf in data if leaf in kept]
+
+
+def _is_data(leaf: Leaf, is_list: bool, records: int) -> bool:
+    if leaf.is_label or not any(map(has_words, leaf.values)):
+        return False
+    if not leaf.is_constant:
+        return True
+    if leaf.kind != "text" or leaf.lists:
+        return False
+    if leaf.header or leaf.element.get("itemprop") or (leaf.label and len(leaf.values[0]) < 60):
+        return True
+    if not is_list:
+        return False
+    return leaf.fill < ALWAYS or kind_of(leaf.values) in ("price", "date", "rating")
+
+
+def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:
+    """How much a field is wanted; 0 is not at all."""
+    element = leaf.element
+    near = (element, *islice(element.ancestors(), 2))
+    is_named = bool(leaf.label or leaf.header) or any(one.get("itemprop") for one in near[:2])
+    is_heading = any(one.tag == "h1" for one in near)
+    if element.hidden and element.is_inline and not is_named:
+        return 0.0
+    if is_list:
+        return leaf.fill * (0.5 if furniture.is_hidden(element) else 1.0) * (1 + is_named)
+    place = furniture.worth(element)
+    if place <= FURNITURE and not is_heading:
+        return 0.0
+    variety = len(set(leaf.cells.values())) / len(leaf.cells)
+    return (
+        place
+        * leaf.fill**2
+        * (0.5 + variety)
+        * (1 + is_named + 3 * is_heading + 0.5 * (leaf.kind == "image"))
+        * (0.7 if len(leaf.lists) > 1 else 1.0)
+    )
+
+
+def _without_duplicates(leaves: list[Leaf]) -> list[Leaf]:
+    """Drop a field that only ever repeats another. Two labelled fields may agree by chance."""
+    holders: dict[tuple[Instance, tuple[str, ...]], list[Leaf]] = defaultdict(list)
+    kept = set()
+    for leaf in sorted(leaves, key=lambda leaf: (-len(leaf.cells), -leaf.worth)):
+        first = next(iter(leaf.cells.items()))
+        if not any(_repeats(leaf, other) for other in holders[first]):
+            kept.add(leaf)
+            for cell in leaf.cells.items():
+                holders[cell].append(leaf)
+    return [leaf for leaf in leaves if leaf in kept]
+
+
+def _repeats(leaf: Leaf, other: Leaf) -> bool:
+    if (leaf.label or leaf.header) and (leaf.label, leaf.header) != (other.label, other.header):
+        return False
+    # Short values, such as counts, agree by chance unless there are many different ones.
+    if sum(len(text) for cell in set(leaf.cells.values()) for text in cell) < 12:
+        return False
+    return all(other.cells.get(record) == cell for record, cell in leaf.cells.items())

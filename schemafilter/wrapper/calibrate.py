@@ -1,0 +1,62 @@
+"""Tries a new wrapper on its own pages, and tightens it until it takes the records and no more."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from schemafilter.align.siblings import holder_of
+from schemafilter.pages.marks import marks_of
+from schemafilter.pages.nodes import Node
+from schemafilter.pages.page import Page
+from schemafilter.schema.types import Instance
+from schemafilter.wrapper.locating import Found, marks_in
+from schemafilter.wrapper.model import WrapperFile
+from schemafilter.wrapper.paths import pin_down
+from schemafilter.wrapper.reader import Reader
+
+LANDMARKS = 40
+LEAST_FIT = 0.4
+"""No record needs more than this share of the usual fields: real ones lack many."""
+MARGIN = 0.7
+"""Nor more than this share of what the poorest learned record had."""
+
+
+def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Page]) -> None:
+    locator = data.locator
+    locator.least_fit = 0.01
+    firsts = {record.nodes[0] for record in records}
+    reader = Reader(data)
+    found = [one for page in pages for one in reader.read(page).found]
+    right = [one for one in found if one.nodes[0] in firsts]
+    wrong = [one for one in found if one.nodes[0] not in firsts]
+    poorest = min((one.fit for one in right), default=1.0)
+    locator.least_fit = max(0.01, round(min(LEAST_FIT, MARGIN * poorest), 2))
+    if data.records == "page":
+        return
+    homes = _containers(right)
+    for path in locator.paths:
+        pin_down(path, homes, _containers(wrong) - homes)
+    wrong = [one for one in wrong if one.fit >= locator.least_fit]
+    if wrong:
+        locator.unless = _telltales(wrong, right)
+    in_records = marks_in(node for record in records[:100] for node in record.nodes)
+    shared = sorted(set.intersection(*(marks_of(page) for page in pages)) - in_records)
+    locator.landmarks = shared[:: len(shared) // LANDMARKS + 1]
+
+
+def _containers(found: Sequence[Found]) -> set[Node]:
+    return {container for one in found if (container := holder_of(one.nodes[0]))}
+
+
+def _telltales(wrong: Sequence[Found], right: Sequence[Found]) -> list[str]:
+    """Pick few marks that no record has, and that cover the look-alikes."""
+    innocent = marks_in(node for one in right for node in one.nodes)
+    remaining = [marks_in(one.nodes) - innocent for one in wrong]
+    chosen = []
+    while counts := Counter(mark for marks in remaining for mark in marks):
+        chosen.append(
+            min(counts, key=lambda mark: (-counts[mark], mark[0] != ".", len(mark), mark))
+        )
+        remaining = [marks for marks in remaining if chosen[-1] not in marks]
+    return sorted(chosen[:20])

@@ -1,0 +1,57 @@
+"""Accepts a page in whatever form the caller's scraping code already has it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+
+from lxml import etree
+
+from schemafilter.errors import InputError
+from schemafilter.pages.load import find_pages, load_page, parse_page
+from schemafilter.pages.page import Page
+
+
+def to_page(page: object, *, html: str | bytes | None, url: str | None) -> Page:
+    if (page is None) == (html is None):
+        raise InputError("give either a page or html=, not both or neither")
+    if html is not None:
+        return parse_page(html, name=url or "<html>", url=url, lean=True)
+    if isinstance(page, Page):
+        return replace(page, url=url) if url else page
+    if isinstance(page, str | os.PathLike):
+        return _from_path(page, url)
+    if isinstance(page, bytes | bytearray):
+        return to_page(None, html=bytes(page), url=url)
+    if etree.iselement(page) or isinstance(page, etree._ElementTree):
+        # Parsing it again repairs it as the learned pages were, and leaves the caller's tree alone.
+        markup = etree.tostring(page, method="html", encoding="unicode", with_tail=False)
+        return to_page(None, html=markup, url=url)
+    return _from_response(page, url)
+
+
+def _from_path(path: str | os.PathLike[str], url: str | None) -> Page:
+    sources = find_pages([path])
+    first, second = next(sources, None), next(sources, None)
+    if first is None or second is not None:
+        raise InputError(f"{os.fspath(path)}: not one page. For many, use schemafilter.extract")
+    return load_page(first, base_url=url, lean=True)
+
+
+def _from_response(response: object, url: str | None) -> Page:
+    body = getattr(response, "body", None) or getattr(response, "content", None)
+    if not isinstance(body, bytes) or not hasattr(response, "url"):
+        raise InputError(
+            f"cannot read a page from {type(response).__name__}: give a path, bytes, an lxml tree,"
+            " a response, or html=text"
+        )
+    from w3lib.encoding import http_content_type_encoding
+
+    # The libraries' own guesses differ from a browser's, so only the header is believed.
+    header = getattr(response, "headers", {}).get("Content-Type") or ""
+    charset = http_content_type_encoding(
+        header.decode("latin-1") if isinstance(header, bytes) else header
+    )
+    charset = charset or getattr(response, "_encoding", None)
+    address = url or str(response.url)
+    return parse_page(body, name=address, url=address, charset=charset, lean=True)

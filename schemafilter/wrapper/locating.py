@@ -1,0 +1,140 @@
+"""Finds the records of a list on a page: along the learned path, or else wherever they went."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from schemafilter.align.evidence import form_of
+from schemafilter.align.siblings import content_of, holder_of
+from schemafilter.pages.nodes import Node, text_of
+from schemafilter.regions.chrome import is_chrome
+from schemafilter.wrapper.matching import Match, Matcher
+from schemafilter.wrapper.model import RECORD, Ancestor, Locator
+from schemafilter.wrapper.patterns import SURE, Pattern
+
+MOVED_FIT = 0.6
+"""Away from their path, records must have this share of their fields, in their usual forms."""
+SEARCHED_CONTAINERS = 400
+"""The most elements that are tried as the list's new home."""
+
+
+@dataclass(slots=True)
+class Found:
+    """A record on the page."""
+
+    nodes: list[Node]
+    match: Match
+    fit: float = 0.0
+
+
+class Finder:
+    def __init__(self, locator: Locator, pattern: Pattern, weights: Mapping[str, float]) -> None:
+        self.locator = locator
+        self.weights = weights
+        self.total = sum(weights.values()) or 1.0
+        self.heads = [child for child in pattern.children if RECORD in child.part.starts]
+        self.pattern = pattern
+        self.forms = {part.text: part.form for part in pattern.part.walk() if part.text}
+
+    def fit(self, match: Match) -> float:
+        filled = {hit.slot for hit in match.hits if hit.attribute or text_of(hit.nodes)}
+        return min(1.0, sum(self.weights.get(slot, 0.0) for slot in sorted(filled)) / self.total)
+
+    def on_path(self, matcher: Matcher) -> tuple[list[Found], list[Found]]:
+        """Return the records where the wrapper expects them, and the look-alikes passed over."""
+        ends = (follow(path, matcher.page.body) for path in self.locator.paths)
+        containers = list(dict.fromkeys(node for nodes in ends for node in nodes))
+        found = [one for container in containers for one in self.candidates(matcher, container)]
+        if len(containers) > 1 and len(self.locator.paths) > 1:
+            found.sort(key=lambda one: matcher.page.order[one.nodes[0]])
+        records: list[Found] = []
+        others: list[Found] = []
+        for one in found:
+            (records if self.accepts(one) else others).append(one)
+        return records, others
+
+    def accepts(self, found: Found) -> bool:
+        if found.fit < self.locator.least_fit:
+            return False
+        return not self.locator.unless or marks_in(found.nodes).isdisjoint(self.locator.unless)
+
+    def candidates(self, matcher: Matcher, container: Node) -> list[Found]:
+        found: list[Found] = []
+        for sibling, child in matcher.pair_up(self.pattern, content_of(container)):
+            if child in self.heads:
+                found.append(Found([], Match()))
+            if child is not None and found:
+                found[-1].nodes += sibling.nodes
+                found[-1].match.add(matcher.match(child, sibling.nodes))
+        for one in found:
+            one.fit = self.fit(one.match)
+        return found
+
+    def elsewhere(self, matcher: Matcher) -> list[Found]:
+        """Return the best group of look-alike containers on the page, if it is convincing."""
+        homes: dict[tuple[object, ...], list[Found]] = defaultdict(list)
+        for container in self._possible_containers(matcher.page.body):
+            home = tuple(node.tag for node in (container, *container.ancestors()))
+            homes[container.roles, home] += filter(
+                self.accepts, self.candidates(matcher, container)
+            )
+        convincing = [found for found in homes.values() if found and self._convinces(found)]
+        return max(convincing, key=lambda found: sum(one.fit**2 for one in found), default=[])
+
+    def _possible_containers(self, body: Node) -> list[Node]:
+        best: dict[Node, float] = {}
+        heads = {at for at, child in enumerate(self.pattern.children) if child in self.heads}
+        for node in body.walk():
+            scores = [score for at, score in self.pattern.options(node.tag, node) if at in heads]
+            if scores and node.children and (container := holder_of(node)):
+                best[container] = best.get(container, 0.0) + max(scores) ** 3
+        likeliest = set(sorted(best, key=lambda node: -best[node])[:SEARCHED_CONTAINERS])
+        return [node for node in best if node in likeliest]
+
+    def _convinces(self, found: Sequence[Found]) -> bool:
+        first = found[0].nodes[0]
+        is_marked = (
+            max(score for _, score in self.pattern.options(first.tag, first) or [(0, 0)]) > SURE
+        )
+        if is_chrome(first) or (not is_marked and len(found) < 2 and len(self.weights) < 3):
+            return False
+        texts = [hit for one in found[:20] for hit in one.match.hits if not hit.attribute]
+        forms = [_is_like(form_of(text_of(hit.nodes)), self.forms[hit.slot]) for hit in texts]
+        least = self.locator.least_fit if is_marked else MOVED_FIT
+        return fmean(one.fit for one in found) >= least and fmean(forms or [0]) >= MOVED_FIT
+
+
+def _is_like(form: str, usual: str) -> bool:
+    wordy = ("word", "phrase", "prose", "dated")
+    return not usual or form == usual or (form in wordy[1:] and usual in wordy[1:])
+
+
+def follow(path: Sequence[Ancestor], body: Node) -> list[Node]:
+    """Return the elements at the end of a path."""
+    level = [body]
+    for step in path[1:]:
+        level = [node for parent in level for node in step_into(parent, step)]
+    return level
+
+
+def step_into(parent: Node, step: Ancestor) -> list[Node]:
+    found = [
+        node
+        for node in content_of(parent)
+        if node.tag == step.tag
+        and (node.get("id") == step.id if step.id else node.roles.issuperset(step.classes))
+    ]
+    return found if step.nth is None else found[step.nth : step.nth + 1]
+
+
+def marks_in(nodes: Iterable[Node]) -> set[str]:
+    """The roles and the short texts in some nodes."""
+    marks: set[str] = set()
+    for node in (node for top in nodes for node in top.walk()):
+        marks.update(f".{role}" for role in node.roles)
+        if node.is_text and len(node.text) <= 30:
+            marks.add(node.text)
+    return marks

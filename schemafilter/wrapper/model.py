@@ -1,0 +1,128 @@
+"""The wrapper file. It is data only: where the records are, their template, and their fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+
+from schemafilter.wrapper.steps import Step
+
+FORMAT = "schemafilter-wrapper/1"
+RECORD = "record"
+"""Among a part's ``starts``, this stands for the list of records itself."""
+
+
+class _Data(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True):
+    """Defaults stay out of the file, so that a diff shows only what matters."""
+
+
+class Part(_Data, kw_only=True):
+    """An element of the template, or a run of text (``#text``).
+
+    A part that fills no slot and has no children is a landmark: it keeps look-alikes of its
+    siblings from being taken for them.
+    """
+
+    tag: str
+    id: str = ""
+    classes: list[str] = []
+    """Its usual roles: class names without states, and with "#" for numbers."""
+    also: list[str] = []
+    """Roles that it has now and then."""
+    label: str = ""
+    """The fixed words that it opens with."""
+    after: str = ""
+    """The label that stands before it, or its column's header."""
+    strict: bool = False
+    """Without that label it is something else."""
+    column: int | None = None
+    share: float = 1.0
+    """How many of its parent's instances had it."""
+    repeats: bool = False
+    form: str = ""
+    inside: str = ""
+    """The tags and roles just below it, which tell it from its look-alikes."""
+    starts: list[str] = []
+    """The lists of objects whose next element begins here."""
+    text: str = ""
+    """The slot that takes its text."""
+    attributes: dict[str, str] = {}
+    """The slot that takes each attribute."""
+    folds: list[str] = []
+    """The inline markup that is part of the text around it, as ``tag.role``."""
+    children: list[Part] = []
+
+    def walk(self) -> Iterator[Part]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Ancestor(_Data, kw_only=True):
+    """One step on the way from the body to the element that holds the records."""
+
+    tag: str
+    id: str = ""
+    classes: list[str] = []
+    nth: int | None = None
+    """Which of the look-alike siblings, from 0, where the others hold something else."""
+    spare: int = 0
+    """How many texts it held outside the records."""
+
+
+class Locator(_Data, kw_only=True):
+    paths: list[list[Ancestor]] = []
+    """Each starts at the body. There are none where a page is one record."""
+    least_fit: float = 0.5
+    """The share of its usual fields that a record must have."""
+    unless: list[str] = []
+    """The roles (``.advert``) and texts that mark a look-alike as no record."""
+    landmarks: list[str] = []
+    """Roles and ids that every page of the template has."""
+
+
+class Field(_Data, kw_only=True):
+    name: str
+    slot: str
+    kind: Literal["text", "link", "image", "objects"] = "text"
+    many: bool = False
+    """The value is a list. A list of objects always is."""
+    label: str = ""
+    prefix: str = ""
+    suffix: str = ""
+    """A label or separator that is taken off the value, like the prefix."""
+    fill: float = 1.0
+    samples: list[str] = []
+    fields: list[Field] = []
+
+    def walk(self) -> Iterator[Field]:
+        yield self
+        for inner in self.fields:
+            yield from inner.walk()
+
+
+class Learned(_Data, kw_only=True):
+    """The choices that the wrapper was learned with."""
+
+    extractor: str = "fivatech"
+    passes: list[str] = []
+    boxes: bool = False
+    all_fields: bool = False
+    base_url: str | None = None
+    pages: int = 0
+    records: int = 0
+
+
+class WrapperFile(_Data, kw_only=True):
+    format: str
+    records: Literal["list", "page"]
+    learned: Learned
+    fields: list[Field]
+    steps: list[Step] = []
+    locator: Locator
+    template: Part
+    """For a list, its children are the siblings that make up a record; for a page, it is the body."""
+    expects: dict[str, Any] | None = None
+    """A baseline of the records that it was learned from, with each field's classifier."""

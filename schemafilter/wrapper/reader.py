@@ -1,0 +1,100 @@
+"""Applies a wrapper to one page. It calls no plugin and needs no browser."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from schemafilter.pages.nodes import Node
+from schemafilter.pages.page import Page
+from schemafilter.wrapper.emptiness import has_no_results, last_known, says_it_is_empty
+from schemafilter.wrapper.locating import Finder, Found
+from schemafilter.wrapper.matching import Matcher
+from schemafilter.wrapper.model import Ancestor, WrapperFile
+from schemafilter.wrapper.patterns import REQUIRED, Pattern
+from schemafilter.wrapper.steps import apply_steps
+from schemafilter.wrapper.values import Assembler, Record
+
+
+@dataclass
+class Reading:
+    """What a wrapper made of one page."""
+
+    records: list[Record] = field(default_factory=list)
+    fit: float = 0.0
+    """From 0 to 1: the share of their usual fields that the records have."""
+    misfit: str | None = None
+    """Why the page does not follow the template. Then there are no records."""
+    found: list[Found] = field(default_factory=list)
+    """Each record's nodes, with its hits and with what the template had no place for."""
+    passed_over: list[Found] = field(default_factory=list)
+    """Siblings that look like records but have too few of the fields, or a mark of an advert."""
+    moved: bool = False
+    """The list was not at its learned path."""
+
+
+NO_RESULTS_FIT = 0.25
+"""An empty page fits, but less well than it would fit a wrapper that finds records on it."""
+
+
+class Reader:
+    def __init__(self, data: WrapperFile) -> None:
+        self.data = data
+        self.pattern = Pattern(data.template)
+        self.assembler = Assembler(data.fields)
+        leaves = [(top, one) for top in data.fields for one in top.walk() if not one.fields]
+        weights = {
+            one.slot: (top.fill if top is one else top.fill / len(top.fields)) ** 2
+            * (1.0 if one.kind == "text" else 0.5)
+            for top, one in leaves
+        }
+        self.finder = Finder(data.locator, self.pattern, weights)
+        self.expected = frozenset(
+            f".{role}"
+            for part in data.template.walk()
+            if part.share >= REQUIRED
+            for role in part.classes
+        )
+
+    def read(self, page: Page) -> Reading:
+        matcher = Matcher(page, self.expected)
+        reading = (
+            self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)
+        )
+        base = page.url or self.data.learned.base_url
+        for one in reading.found:
+            record = {"_page": page.name, **self.assembler.record(one.match.hits, base)}
+            reading.records.append(apply_steps(record, self.data.steps))
+        if reading.found:
+            reading.fit = sum(one.fit for one in reading.found) / len(reading.found)
+        return reading
+
+    def _read_page(self, matcher: Matcher) -> Reading:
+        body: list[Node] = [matcher.page.body]
+        found = Found(body, matcher.match(self.pattern, body))
+        found.fit = self.finder.fit(found.match)
+        if found.fit >= self.data.locator.least_fit:
+            return Reading(found=[found])
+        reason = f"the page does not fit this wrapper (it has {found.fit:.0%} of the usual fields)"
+        return Reading(misfit=reason, passed_over=[found])
+
+    def _read_list(self, matcher: Matcher) -> Reading:
+        locator, page = self.data.locator, matcher.page
+        found, others = self.finder.on_path(matcher)
+        if found:
+            return Reading(found=found, passed_over=others)
+        is_empty = has_no_results(locator, page, matcher.marks)
+        if is_empty and says_it_is_empty(locator, page):
+            return Reading(fit=NO_RESULTS_FIT)
+        if found := self.finder.elsewhere(matcher):
+            return Reading(found=found, moved=True)
+        if is_empty:
+            return Reading(fit=NO_RESULTS_FIT)
+        path = locator.paths[0]
+        state = "has changed" if last_known(path, page)[1] is path[-1] else "is gone"
+        reason = f"no records fit this wrapper (the list under {_selector(path)} {state})"
+        return Reading(misfit=reason, passed_over=others)
+
+
+def _selector(path: list[Ancestor]) -> str:
+    step = next((one for one in reversed(path) if one.id or one.classes), path[-1])
+    return f"{step.tag}#{step.id}" if step.id else ".".join((step.tag, *step.classes[:2]))

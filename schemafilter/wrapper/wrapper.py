@@ -1,0 +1,89 @@
+"""The wrapper: what was learned from a site, ready for its further pages."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from schemafilter.errors import InputError, MisfitError
+from schemafilter.files import StrPath, read_document, write_json
+from schemafilter.pages.page import Page
+from schemafilter.wrapper.documents import to_page
+from schemafilter.wrapper.model import FORMAT, WrapperFile
+from schemafilter.wrapper.reader import Reader, Reading
+from schemafilter.wrapper.steps import Step, apply_steps
+from schemafilter.wrapper.validity import fault_in
+from schemafilter.wrapper.values import Record
+
+
+class Wrapper:
+    """Extracts the records of one site's pages. Get one from ``learn`` or ``Wrapper.load``.
+
+    Public: ``extract``, ``columns``, ``save`` and ``load``. The rest serves the commands.
+    """
+
+    def __init__(self, data: WrapperFile, name: str = "WRAPPER") -> None:
+        self.data = data
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"<Wrapper of {', '.join(self.columns)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Wrapper, (self.data, self.name)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Wrapper:
+        name = os.fspath(path)
+        try:
+            data = msgspec.convert(read_document(path, FORMAT), WrapperFile)
+            fault = fault_in(data)
+        except (msgspec.ValidationError, RecursionError) as error:
+            fault = str(error)
+        if fault:
+            raise InputError(f"{name}: the wrapper is damaged: {fault}")
+        return cls(data, name)
+
+    def save(self, path: StrPath) -> None:
+        write_json(path, msgspec.to_builtins(self.data))
+
+    @property
+    def columns(self) -> list[str]:
+        """The keys of its records, in order, without those that start with ``_``."""
+        return list(apply_steps(self._reader.assembler.record((), None), self.data.steps))
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {field.name: field.label for field in self.data.fields if field.label}
+
+    def extract(
+        self, page: object = None, *, html: str | bytes | None = None, url: str | None = None
+    ) -> list[Record]:
+        """Return the records of a page; none if it says "no results".
+
+        ``page`` is a path, bytes, an lxml tree, or a response from Scrapy, requests or httpx.
+        Raises ``MisfitError`` if it does not follow the template.
+        """
+        parsed = to_page(page, html=html, url=url)
+        reading = self.read(parsed)
+        if reading.misfit:
+            hint = f"schemafilter repair {parsed.name} -w {self.name} -o new.json"
+            advice = f". Try: {hint}" if self.name != "WRAPPER" else ""
+            raise MisfitError(parsed.name, reading.misfit + advice)
+        return reading.records
+
+    def read(self, page: Page) -> Reading:
+        """Return the records with how well they fit. A misfit is reported in it, not raised."""
+        return self._reader.read(page)
+
+    def with_steps(self, steps: Iterable[Step]) -> Wrapper:
+        data = msgspec.structs.replace(self.data, steps=[*self.data.steps, *steps])
+        return Wrapper(data, self.name)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.data)
