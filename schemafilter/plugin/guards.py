@@ -52,7 +52,7 @@ def guarded(part: Any, blame: Blame) -> Any:
     if isinstance(part, Extractor):
         return replace(part, induce=partial(_induce, blame, part.induce))
     if isinstance(part, Feature):
-        return replace(part, measure=partial(_measure, blame, part.measure))
+        return replace(part, measure=partial(_measure, blame, part.measure), plugin=blame.plugin)
     if isinstance(part, Pass):
         return replace(part, run=partial(_run, blame, part))
     if isinstance(part, Matcher):

@@ -42,6 +42,8 @@ class Feature:
     spread: float = 0.15
     """The usual standard deviation within one type; a type's own is shrunk toward it."""
     weight: float = 1.0
+    plugin: str = ""
+    """The framework fills it in, so that a saved classifier can say which plugin it needs."""
 
 
 @dataclass(frozen=True)

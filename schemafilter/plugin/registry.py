@@ -12,9 +12,9 @@ import pluggy
 
 from schemafilter.errors import InputError, PluginError, unknown_name
 from schemafilter.plugin import hooks
-from schemafilter.plugin.blame import Blame
+from schemafilter.plugin.blame import Blame, collect
 from schemafilter.plugin.finding import Plugin, find_plugins, import_plugin
-from schemafilter.plugin.guards import collect, declaration_faults, guarded
+from schemafilter.plugin.guards import declaration_faults, guarded
 from schemafilter.plugin.hooks import NOUNS, PARTS
 from schemafilter.plugin.order import order_passes
 from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, OutputFormat, Pass

@@ -40,9 +40,15 @@ def date_reading(texts: Sequence[str]) -> Reading | None:
     if short := _most(texts, _SHORT_YEAR.fullmatch):
         raise Ambiguous(f"{short[0]!r} has a two-digit year, whose place and century are a guess")
     dated = _most(texts, lambda text: len(text) <= MAX_LENGTH and _YEAR.search(text))
-    if not dated:
+    if all(map(str.isdigit, dated)):
         return None
-    language = _language([text for text in dict.fromkeys(dated) if not _ALL_IN_DIGITS.search(text)])
+    language = _language(
+        [
+            text
+            for text in dict.fromkeys(dated)
+            if not (text.isdigit() or _ALL_IN_DIGITS.search(text))
+        ]
+    )
     day_first = Reading("a date with the day first", partial(_parse, language, True))
     month_first = Reading("a date with the month first", partial(_parse, language, False))
     separators = {found[2] for found in map(_YEAR_LAST.fullmatch, dated) if found}
@@ -77,6 +83,8 @@ def _parse(language: str, day_first: bool, text: str) -> str | None:
     elif found := _YEAR_LAST.fullmatch(text):
         day, _, month, year, rest = found.groups()
         day, month = (day, month) if day_first else (month, day)
+    elif _YEAR.fullmatch(text):
+        return text
     else:
         return None if _ALL_IN_DIGITS.search(text) else _in_words(language, text)
     try:

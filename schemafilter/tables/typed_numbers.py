@@ -54,6 +54,8 @@ def number_reading(name: str, texts: Sequence[str]) -> Reading | None:
     """Return how to read a column of numbers or prices, or None if it is neither."""
     written = [one for one in map(_take_apart, texts) if one]
     priced = [one for one in written if one.currency]
+    if 2 * len(priced) < len(written):
+        priced = []  # A stray price does not make prices of the numbers around it.
     if not written or (not priced and _are_identifiers(name, written, texts)):
         return None
     noun = "a price" if priced else "a number"
@@ -142,10 +144,11 @@ def _currency(before: str, after: str) -> str | None:
 
     def is_currency(text: str) -> bool:
         found = Price.fromstring(f"1 {text}").currency
-        # The parser knows the "$" of "NZ $" but not the whole.
-        return found is not None and bool(
-            re.fullmatch(rf"(?:[A-Z]{{1,3}} ?(?=\W))?{re.escape(found)}\.?", text)
-        )
+        if found is None:
+            return False
+        # The parser knows the "$" of "CDN $" but not the whole.
+        country = "" if found[-1].isalpha() else "(?:[A-Z]{1,3} ?)?"
+        return bool(re.fullmatch(rf"{country}{re.escape(found)}\.?", text))
 
     marks = [text for text in (before, after) if text]
     return max(marks, key=len) if marks and all(map(is_currency, marks)) else None

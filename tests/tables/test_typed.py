@@ -46,6 +46,7 @@ def test_numbers_follow_the_format_of_their_column(texts, numbers, caplog):
         ("CHF 1'200.50", 1200.5, "CHF"),
         ("$5.00 CAD", 5.0, "CAD"),
         ("US $12.00", 12.0, "US $"),
+        ("CDN$ 21.99", 21.99, "CDN$"),
         ("12,- €", 12, "€"),
         ("49,90 zł", 49.9, "zł"),
     ],
@@ -64,7 +65,7 @@ def test_a_price_keeps_its_currency(text, amount, currency):
         (["March 3rd, 2024", "Mon, 4 Mar 2024"], ["2024-03-03", "2024-03-04"]),
         (["3. März 2024", "1. Dezember 2023"], ["2024-03-03", "2023-12-01"]),
         (["2024年3月5日"], ["2024-03-05"]),
-        (["May 2024", "June 1999"], ["2024-05", "1999-06"]),
+        (["May 2024", "June 1999", "2001"], ["2024-05", "1999-06", "2001"]),
         (["May 3, 2024 5:30 PM"], ["2024-05-03T17:30:00"]),
         (
             ["13/02/2024 5:30 pm", "01/02/2024 09:00"],
@@ -132,6 +133,10 @@ def test_an_ambiguous_column_stays_text_with_a_warning(texts, why, caplog):
 
 def test_a_name_for_a_quantity_settles_equally_long_numbers():
     assert typed(["45000", "52000"], "model_mileage") == [45000, 52000]
+
+
+def test_a_stray_price_does_not_make_prices_of_numbers():
+    assert typed(["1", "2", "3", "4", "$5"]) == [1, 2, 3, 4, "$5"]
 
 
 def test_nested_columns_are_typed_and_the_rest_is_untouched():
