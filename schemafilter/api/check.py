@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, cast
 
 from schemafilter.checks.baseline import Baseline
 from schemafilter.checks.inputs import RecordInput, runs_of
@@ -11,14 +12,16 @@ from schemafilter.errors import InputError
 from schemafilter.files import StrPath, write_text
 
 if TYPE_CHECKING:
+    from schemafilter.pages.page import Page
     from schemafilter.plugin.registry import Registry
+    from schemafilter.wrapper.wrapper import Wrapper
 
 
 def check(
-    inputs: RecordInput,
+    inputs: RecordInput | Iterable[Page],
     *,
     baseline: StrPath | Baseline | None = None,
-    wrapper: StrPath | None = None,
+    wrapper: StrPath | Wrapper | None = None,
     allow_empty: bool = False,
     junit: StrPath | None = None,
     registry: Registry | None = None,
@@ -27,13 +30,24 @@ def check(
 
     A fault in the data is in the verdict. A file that cannot be read raises InputError.
     """
-    if baseline is None:
-        raise InputError("give --baseline FILE to check records, or -w WRAPPER to check pages")
-    if not isinstance(baseline, Baseline):
-        baseline = Baseline.load(baseline, registry)
-    verdict = Verdict.joined(
-        baseline.check(run, allow_empty=allow_empty).of(name) for name, run in runs_of(inputs)
-    )
+    if baseline is not None and wrapper is None:
+        if not isinstance(baseline, Baseline):
+            baseline = Baseline.load(baseline, registry)
+        runs = runs_of(cast("RecordInput", inputs))
+        verdict = Verdict.joined(
+            baseline.check(run, allow_empty=allow_empty).of(name) for name, run in runs
+        )
+    elif wrapper is not None and baseline is None:
+        from schemafilter.checks.pages import check_pages, load_pages
+        from schemafilter.wrapper.wrapper import Wrapper
+
+        if not isinstance(wrapper, Wrapper):
+            wrapper = Wrapper.load(wrapper)
+        verdict = check_pages(
+            load_pages(inputs), wrapper, allow_empty=allow_empty, registry=registry
+        )
+    else:
+        raise InputError("give either --baseline FILE to check records or -w FILE to check pages")
     if junit is not None:
         from schemafilter.checks.output import as_junit
 

@@ -81,9 +81,9 @@ class Baseline:
                 share, fault = symptom.hits / symptom.total, is_fault(symptom, field, self.records)
                 usual[symptom.key] = _blend(usual.get(symptom.key, 0), share, weight, fault)
         texts = seen.texts.get(name, [])
-        if len(texts) >= FEWEST_CONSTANT or 1 < len(texts) == field.values:
-            if max(Counter(texts).values()) >= CONSTANT_SHARE * len(texts):
-                usual["constant"] = 1.0
+        telling = len(texts) >= FEWEST_CONSTANT or 1 < len(texts) == field.values
+        if telling and max(Counter(texts).values()) >= CONSTANT_SHARE * len(texts):
+            usual["constant"] = 1.0
         return replace(field, usual={key: share for key, share in usual.items() if share})
 
     def checker(self, *, allow_empty: bool = False) -> Checker:

@@ -10,8 +10,16 @@ from schemafilter.checks import evidence, signs
 from schemafilter.checks.fields import Field, examples_of, shortened
 from schemafilter.checks.run import Run
 from schemafilter.checks.swaps import swapped_columns
-from schemafilter.checks.symptoms import ACCEPTED, SIGNS, Observed, Symptom, symptoms_of
+from schemafilter.checks.symptoms import (
+    ACCEPTED,
+    MOST_JUDGED,
+    SIGNS,
+    Observed,
+    Symptom,
+    symptoms_of,
+)
 from schemafilter.checks.verdict import FieldSummary, Finding, Verdict, counted, quoted
+from schemafilter.classify.values import spaced_sample
 
 if TYPE_CHECKING:
     from schemafilter.checks.baseline import Baseline
@@ -53,7 +61,7 @@ class Checker:
         swaps = swapped_columns(baseline.fields, seen.texts, baseline.features)
         for name, field in baseline.fields.items():
             if field.ignore is not True:
-                found = [_swap(name, swaps[name], field, seen)] if name in swaps else []
+                found = [_swap(name, swaps[name], baseline.fields, seen)] if name in swaps else []
                 found += _of_field(name, baseline, seen)
                 found = [one for one in found if not field.ignores(one.kind)]
                 # The first failure explains the rest: a label also makes values look odd.
@@ -119,17 +127,18 @@ def _of_field(name: str, baseline: Baseline, seen: Observed) -> Iterator[Finding
             yield from _coverage(name, field, symptom, fault, seen)
         elif fault:
             sign = SIGNS[symptom.name]
-            what = "different " * sign.by_different + "sampled " * seen.run.is_sampled + "values"
+            what = "different values" if sign.by_different else "values"
             says = f"{symptom.hits:,} of {symptom.total:,} {what} {sign.says.format(symptom.other)}"
             yield Finding(sign.kind, name, _like(field), says, examples_of(symptom.texts)[:2])
     yield from _constant(name, baseline, seen.texts.get(name, []))
 
 
-def _swap(name: str, other: str, field: Field, seen: Observed) -> Finding:
-    says = (
-        f"its {counted(len(seen.texts[name]), 'value')} have changed places with those of {other}"
-    )
-    return Finding("swapped", name, _like(field), says, examples_of(seen.texts[name])[:2])
+def _swap(name: str, other: str, fields: Mapping[str, Field], seen: Observed) -> Finding:
+    field = fields[name]
+    texts = spaced_sample(seen.texts[name], MOST_JUDGED)
+    theirs = [text for text in texts if fields[other].fit(text) > field.fit(text)]
+    says = f"{len(theirs)} of {len(texts)} values now look like {other}"
+    return Finding("swapped", name, _like(field), says, examples_of(theirs or texts)[:2])
 
 
 def _like(field: Field) -> str:

@@ -11,10 +11,14 @@ from schemafilter.errors import unknown_name
 
 
 def render(verdict: Verdict, format: str) -> str:
-    formats = {"text": str, "json": as_json, "github": as_github}
+    formats = {"text": as_text, "json": as_json, "github": as_github}
     if format not in formats:
         raise unknown_name("format", format, formats)
     return formats[format](verdict)
+
+
+def as_text(verdict: Verdict) -> str:
+    return str(verdict)
 
 
 def as_json(verdict: Verdict) -> str:

@@ -98,12 +98,8 @@ class Run:
         """How many records are copies of an earlier one."""
         return max(self.count - len(self._hashes) * self._hash_step, 0)
 
-    @property
-    def is_sampled(self) -> bool:
-        return self.count > len(self._sample)
-
     def chances(self, name: str) -> int:
-        """How often the field could have had a value: once per record, or per object of its list."""
+        """How often the field could have had a value: once per record, or per item of its list."""
         holder, nested, _ = name.rpartition("[].")
         return self._objects[holder] if nested else self.count
 

@@ -44,11 +44,11 @@ SIGNS = {
     "contains": Sign("merged", evidence.COINCIDENCE, "now have {} merged in"),
     "placeholder": Sign("placeholder", evidence.TOPIC, "are a placeholder or a button's text"),
     "label": Sign("label", evidence.TOPIC, "start with a label"),
-    "like": Sign("swapped", evidence.COINCIDENCE, "now look like {}"),
     "moved": Sign("swapped", evidence.DISPLACEMENT, "now look like {}"),
     "ellipsis": Sign("truncated", evidence.COINCIDENCE, "end in an ellipsis", True),
     "one word": Sign("truncated", evidence.TOPIC, "are cut to one word", True),
     "one width": Sign("truncated", evidence.TOPIC, "are cut at one width", True),
+    "like": Sign("swapped", evidence.COINCIDENCE, "now look like {}"),
     "short": Sign("truncated", evidence.TOPIC, "are cut short", True),
     "one item": Sign("truncated", evidence.TOPIC, "are down to one item"),
     "odd": Sign("changed", evidence.TOPIC, "look unlike this field's", True),
@@ -102,7 +102,7 @@ def symptoms_of(name: str, fields: Mapping[str, Field], seen: Observed) -> list[
         found += _of_text(name, texts)
         found += _of_length(fields[name], list(dict.fromkeys(texts)))
         rows = spaced_sample([row for row in seen.rows if name in row], MOST_JUDGED)
-        found += _of_neighbours(name, rows)
+        found += _of_neighbours(name, fields, rows)
         found += _of_looks(name, fields, spaced_sample(texts, MOST_JUDGED))
         found += _of_places(name, fields, rows)
         if fields[name].is_list and name in seen.lists:
@@ -140,22 +140,28 @@ def _of_length(field: Field, texts: list[str]) -> Iterator[Symptom]:
         yield _share("one width", [text for text in texts if len(text) >= width - 1], texts)
 
 
-def _of_neighbours(name: str, rows: Sequence[Row]) -> Iterator[Symptom]:
+def _of_neighbours(
+    name: str, fields: Mapping[str, Field], rows: Sequence[Row]
+) -> Iterator[Symptom]:
     hits = defaultdict(list)
     for row in rows:
         text = row[name][0]
         for other, (theirs, *_) in row.items():
-            if theirs in text and other != name and len(theirs) >= SHORTEST_COPY:
-                if theirs == text:
-                    hits["equals", other].append(text)
-                elif text.startswith(theirs) or text.endswith(theirs):
+            if theirs not in text or other == name or len(theirs) < SHORTEST_COPY:
+                continue
+            if theirs != text:
+                if text.startswith(theirs) or text.endswith(theirs):
                     hits["contains", other].append(text)
+            # Of two equal values, the copy is the one that fits its field less well.
+            elif other in fields and fields[other].fit(text) >= fields[name].fit(text):
+                hits["equals", other].append(text)
     for (symptom, other), texts in hits.items():
         yield _share(symptom, texts, rows, other)
 
 
 def _of_looks(name: str, fields: Mapping[str, Field], texts: Sequence[str]) -> Iterator[Symptom]:
-    odd, claimed = [], defaultdict(list)
+    odd = []
+    claimed: dict[str, list[str]] = defaultdict(list)
     copies = Counter(texts)
     for text, count in copies.items():
         if (own := fields[name].fit(text)) >= ACCEPTED:

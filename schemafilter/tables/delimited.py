@@ -44,26 +44,27 @@ def read_delimited(text: IO[str], name: str, usual: str = ",") -> Iterator[dict[
     if sample and (declared := _DELIMITER_LINE.fullmatch(sample[0])):
         delimiter, sample[0] = declared[1], "\n"
     else:
-        delimiter = max(DELIMITERS, key=lambda one: (_agreement(sample, one), one == usual))
+        delimiter = max(DELIMITERS, key=lambda one: _agreement(sample, one, usual))
     quoted = delimiter != "\t" or _is_quoted(sample)
     return records_of(_rows(chain(sample, text), name, delimiter, quoted), name)
 
 
-def _agreement(sample: list[str], delimiter: str) -> tuple[float, int]:
-    """How well a delimiter cuts the lines into one width, and that width.
-
-    The top of the file has to agree too: commas in every row but the header are in the values.
-    """
-    rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
-    cut = [(len(row), any(_cut_elsewhere(cell, delimiter) for cell in row)) for row in rows if row]
-    widths = Counter(width for width, _ in cut if width > 1)
-    if not widths:
-        return (0.5 if delimiter == "," else 0.0), 1
-    usual = max(widths, key=lambda width: (widths[width], width))
-    start = next(number for number, (width, _) in enumerate(cut) if width > 1)
-    fitting = sum(1 if width == usual else 0.5 * (width > 1) for width, _ in cut)
-    header_is_uncut = any(elsewhere for _, elsewhere in cut[: start + 1])
-    return fitting / len(cut) * (0.75 if header_is_uncut else 1), usual
+def _agreement(sample: list[str], delimiter: str, usual: str) -> tuple[float, int, bool]:
+    """How well a delimiter cuts the lines into one width, then that width, to break ties."""
+    rows = list(csv.reader(sample, delimiter=delimiter, skipinitialspace=True))
+    filled = [row for row in rows if row]
+    widths = Counter(len(row) for row in filled if len(row) > 1)
+    if not widths:  # One column, which is likelier than a delimiter that only some lines have.
+        return (0.5 if delimiter == usual else 0.0), 1, delimiter == usual
+    width = max(widths, key=lambda one: (widths[one], one))
+    if width == 2 and delimiter != usual and len(rows[0]) == 1 and rows[1]:
+        return 0.0, 1, False  # One column whose values hold the character, as in "Home | Shop".
+    share = (widths[width] + widths.total()) / (2 * len(filled))
+    # With "a;b" over "1,5;2,5", the commas cut most lines too, but leave the header whole.
+    start = next(number for number, row in enumerate(filled) if len(row) > 1)
+    if any(_cut_elsewhere(cell, delimiter) for row in filled[: start + 1] for cell in row):
+        share *= 0.75
+    return share, width, delimiter == usual
 
 
 def _cut_elsewhere(cell: str, delimiter: str) -> bool:

@@ -23,11 +23,12 @@ SAMPLE_ROWS = 200
 
 # An amount, a date or an address is no column name. A year may be.
 _VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d.,:/ -]+\d ?[%€]?|[$€£]\d+|https?://\S+")
+_TOTAL = re.compile(r"\s*(?:grand )?(?:totals?|sum):?\s*", re.IGNORECASE)
 
 
 def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
     """Find the header, and yield a record for each row below it that is not empty."""
-    rows = (row for row in rows if any(cell != "" and str(cell).strip() for cell in row[1]))
+    rows = (row for row in rows if _has_content(row[1]))
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return
@@ -39,6 +40,7 @@ def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
     body = sample[start + 1 :]
     keys = _keys(header, body, name)
     warned = False
+    cells = header
     for line, cells in chain(body, rows):
         if cells == header:  # Files that were joined end to end.
             continue
@@ -55,6 +57,14 @@ def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
                     *(name, line, _unnamed(index)),
                 )
         yield record
+    if body and _TOTAL.fullmatch(str(cells[0])):
+        log.warning("%s: line %d looks like a total, but is read as a record", name, line)
+
+
+def _has_content(cells: Sequence[Any]) -> bool:
+    if cells and str(cells[0]).startswith("```"):  # Pasted from Markdown, with its fence.
+        return _filled(cells) > 1
+    return any(cell != "" and str(cell).strip() for cell in cells)
 
 
 def _filled(cells: Sequence[Any]) -> int:
@@ -69,7 +79,7 @@ def _header_index(sample: list[Row]) -> int:
         set_off = sample[index + 1][0] > sample[index][0] + 1
         if widths[index] >= usual or (2 * widths[index] > usual and not set_off):
             return index
-    return len(sample) - 1
+    return 0
 
 
 def _refuse_values(header: Sequence[Any], name: str, line: int) -> None:

@@ -145,4 +145,6 @@ class _Scanner:
         return self.first_line + self.window.count("\n", 0, at)
 
     def _error(self, reason: str, at: int) -> InputError:
-        return InputError(f"{self.name}: not valid JSON at line {self._line(at)}: {reason}")
+        rest = self.window[at : at + 20].partition("\n")[0]
+        near = f", near {rest!r}" if rest else ""
+        return InputError(f"{self.name}: not valid JSON at line {self._line(at)}{near}: {reason}")

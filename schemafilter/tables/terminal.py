@@ -71,7 +71,8 @@ def _upright(columns: dict[str, list[str]]) -> Table:
 
 def _share(wanted: dict[str, int], width: int) -> dict[str, int]:
     """Keep the first fields that fit, provenance last, and trim the widest of them."""
-    room, kept = width + GAP, []
+    room = width + GAP
+    kept: list[str] = []
     for key in sorted(wanted, key=lambda key: key.startswith("_")):
         room -= min(wanted[key], NARROWEST) + GAP
         if room < 0 and kept:

@@ -1,0 +1,132 @@
+"""Does ``check`` notice a redesign, and does ``repair`` undo it?
+
+    python benchmarks/redesign.py CASES SCORER [--only TEXT] [-v]
+
+A wrapper is learned from pages 1 and 2 of each list site, without boxes. Only the sites whose
+page 3 it extracts well (cell F1 of 0.9) go on. Its records of that page are then the truth for
+each redesign of it, and ``repair`` gets that one redesigned page.
+
+A field is right when 90% of its values are the same, in the same records. A page is extracted
+right when every field that half of its records have is right.
+"""
+
+import argparse
+import json
+import logging
+import sys
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+
+from lxml import etree
+from redesigns import REDESIGNS
+
+import schemafilter
+from schemafilter.pages.load import find_pages, load_page
+
+
+def well_extracted_sites(options, registry):
+    """Yield each such site's folder, its wrapper, and its records of page 3."""
+    sys.path.insert(0, str(options.scorer))
+    from suites.lists import score_page
+
+    for site in sorted((options.cases / "lists").iterdir()):
+        if options.only not in site.name:
+            continue
+        truth = json.loads((site / "truth.json").read_bytes())["3.html"]
+        try:
+            pages = [site / "1.html", site / "2.html"]
+            wrapper = schemafilter.learn(pages, visual="off", registry=registry)
+            records = wrapper.extract(site / "3.html")
+        except schemafilter.InputError:
+            continue
+        if score_page(truth, records)[1] >= 0.9:
+            yield site, wrapper, records
+
+
+def redesigned(site, wrapper, redesign):
+    page = load_page(next(find_pages([site / "3.html"])))
+    nodes = [node for found in wrapper.read(page).found for node in found.nodes]
+    redesign(page.root, [node.element for node in nodes if not node.is_text])
+    html = etree.tostring(page.root, method="html", encoding="unicode")
+    return schemafilter.parse_page(html, name="3.html", url=page.url)
+
+
+def right_fields(wanted, got):
+    """Whether each field that has a value is right, with the records paired by their values."""
+    keys = [key for key in wanted[0] if not key.startswith("_")]
+    spare, pairs = list(got), []
+    for record in wanted:
+        same = [sum(bool(record[key]) and one[key] == record[key] for key in keys) for one in spare]
+        pairs.append((record, spare.pop(same.index(max(same))) if any(same) else {}))
+    pairs += [({}, one) for one in spare]
+    return {
+        key: fmean(a.get(key) == b.get(key) for a, b in pairs if a.get(key) or b.get(key)) >= 0.9
+        for key in keys
+        if any(record[key] for record in wanted)
+    }
+
+
+def measure(name, page, wrapper, wanted, registry, log):
+    usual = [key for key in wanted[0] if fmean(bool(one[key]) for one in wanted) >= 0.5]
+    right = right_fields(wanted, wrapper.read(page).records)
+    wrong = [key for key in usual if not right.get(key, True)]
+    verdict = schemafilter.check([page], wrapper=wrapper, registry=registry)
+    if wrong and verdict.passed:
+        log(f"{name}: passed, with {wrong} wrong")
+    try:
+        repair = schemafilter.repair([page], wrapper, registry=registry)
+        restored, unplaced = (
+            right_fields(wanted, repair.wrapper.read(page).records),
+            repair.unplaced,
+        )
+    except schemafilter.InputError:
+        restored, unplaced = dict.fromkeys(right, False), list(right)
+    named = {field.partition("[].")[0] for field in unplaced}
+    if lost := [key + "*" * (key in named) for key in restored if not restored[key]]:
+        log(f"{name}: not restored, of {len(restored)} (* it said so): {' '.join(lost)}")
+    return {
+        "extracted right": [not wrong],
+        "right or failed": [not wrong or not verdict.passed],
+        "right but failed": [] if wrong else [not verdict.passed],
+        "fields restored": list(restored.values()),
+        "usual restored": [restored[key] for key in usual if key in restored],
+        "wrong, unreported": [not restored[key] and key not in named for key in restored],
+    }
+
+
+def parse_options(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("cases", type=Path, help="the folder of unpacked benchmark cases")
+    parser.add_argument("scorer", type=Path, help="the scorer's folder")
+    parser.add_argument("--only", default="", help="only the sites with this in their name")
+    parser.add_argument("-v", "--verbose", action="store_true", help="show what went wrong")
+    logging.disable()
+    return parser.parse_args()
+
+
+def main():
+    options, registry = parse_options(__doc__), schemafilter.load_plugins()
+    log = print if options.verbose else lambda text: None
+    passed, figures = [], defaultdict(lambda: defaultdict(list))
+    for site, wrapper, wanted in well_extracted_sites(options, registry):
+        verdict = schemafilter.check(site / "3.html", wrapper=wrapper, registry=registry)
+        passed.append(verdict.passed)
+        if not verdict.passed:
+            log(f"{site.name}: false alarm\n{verdict}")
+        for kind, redesign in REDESIGNS.items():
+            page = redesigned(site, wrapper, redesign)
+            found = measure(f"{site.name} {kind}", page, wrapper, wanted, registry, log)
+            for figure, values in found.items():
+                figures[kind][figure] += values
+                figures["overall"][figure] += values
+    print(f"page 3 as it is passes on {sum(passed)} of {len(passed)} well extracted sites")
+    print(f"{'':10}" + "".join(f"{figure:>19}" for figure in figures["overall"]))
+    for kind in (*REDESIGNS, "overall"):
+        print(
+            f"{kind:10}" + "".join(f"{fmean(one or [0]):19.3f}" for one in figures[kind].values())
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""Finds each field of an old wrapper among the fields of a new one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from schemafilter.checks.fields import Field as Expected
+from schemafilter.checks.signs import plain
+from schemafilter.classify.values import ValueClassifier, spaced_sample
+from schemafilter.wrapper.model import Field
+
+# The terms of a pair's score. What the values look like counts most, since all else is what a
+# redesign changes; the rest tells apart fields that look alike, such as two prices.
+WEIGHTS = {"column": 0.5, "values": 0.5, "fill": 0.3, "label": 0.5, "name": 0.15, "agreement": 0.5}
+# About what a pair scores that is equally well filled and whose values half fit.
+LEAST_SCORE = 0.7
+# A pair is in doubt if the best matching without it is nearly as good.
+LEAST_LEAD = 0.04
+MOST_JUDGED = 60
+
+
+@dataclass(frozen=True)
+class Old:
+    """A field that is sought."""
+
+    field: Field
+    expected: Expected | None
+    still_read: Sequence[str] = ()
+    """What the old wrapper makes of it on the changed pages."""
+
+
+@dataclass(frozen=True)
+class New:
+    """A field of the changed pages."""
+
+    field: Field
+    texts: Sequence[str]
+    fill: float
+    classifier: ValueClassifier
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where an old field is now. In doubt, it is not placed, and ``rivals`` says between what."""
+
+    found: str | None
+    score: float = 0.0
+    rivals: tuple[str, ...] = ()
+
+
+def score(old: Old, new: New) -> float:
+    if old.field.kind != new.field.kind or not old.expected or not new.texts:
+        return 0.0
+    fits = fmean(map(old.expected.fit, spaced_sample(new.texts, MOST_JUDGED)))
+    before, now = set(old.still_read), set(new.texts)
+    labels = plain(old.field.label), plain(new.field.label)
+    terms = {
+        "column": old.expected.likeness(new.classifier),
+        "values": fits,
+        "fill": 1 - abs(1 - old.expected.usual.get("missing", 0) - new.fill),
+        "label": (1.0 if labels[0] == labels[1] else -0.5) if all(labels) else 0.0,
+        "name": fits * (old.field.name == new.field.name),
+        # The old wrapper may be reading the wrong place, so it counts as far as the values fit.
+        "agreement": fits * len(before & now) / len(before | now),
+    }
+    return sum(WEIGHTS[name] * term for name, term in terms.items())
+
+
+def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Place]:
+    """Match the fields one to one, for the greatest total score."""
+    import numpy as np
+    from scipy.optimize import linear_sum_assignment
+
+    names = list(news)
+    scores = np.array([[score(old, new) for new in news.values()] for old in olds.values()])
+    gains = np.maximum(scores.reshape(len(olds), len(news)) - LEAST_SCORE, 0)
+
+    def best(table: np.ndarray) -> tuple[float, dict[int, int]]:  # type: ignore[type-arg]
+        rows, columns = linear_sum_assignment(table, maximize=True)
+        pairs = {int(r): int(c) for r, c in zip(rows, columns, strict=True) if table[r, c]}
+        return float(table[rows, columns].sum()), pairs
+
+    total, pairs = best(gains)
+    places = dict.fromkeys(olds, Place(None))
+    for row, name in enumerate(olds):
+        if (column := pairs.get(row)) is None:
+            continue
+        # A field with the very same values is no rival: either will do.
+        twins = [
+            at for at, new in enumerate(news.values()) if new.texts == news[names[column]].texts
+        ]
+        without = gains.copy()
+        without[row, twins] = 0
+        second, others = best(without)
+        if total - second >= LEAST_LEAD:
+            places[name] = Place(names[column], round(float(scores[row, column]), 2))
+        else:
+            rivals = [column, *([others[row]] if row in others else [])]
+            places[name] = Place(None, rivals=tuple(names[at] for at in rivals))
+    return places

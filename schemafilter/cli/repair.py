@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from schemafilter.cli.options import with_plugins
+
+
+def _pairs(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    for pair in given:
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} should be OLD=NEW")
+    return dict(pair.split("=", 1) for pair in given)
+
+
+@click.command("repair")
+@click.argument("pages", nargs=-1, required=True)
+@click.option("-w", "--wrapper", required=True, metavar="FILE", help="The old wrapper.")
+@click.option("-o", "--output", required=True, metavar="FILE", help="The wrapper to write.")
+@click.option(
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="OLD=NEW",
+    callback=_pairs,
+    help="Say which field of the changed pages an old field is.",
+)
+@click.option("--region", type=click.IntRange(1), metavar="N", help="Take the Nth best list.")
+@click.option("--overwrite", is_flag=True, help="Let -o replace the old wrapper.")
+@click.option(
+    "--visual",
+    type=click.Choice(["auto", "on", "off"]),
+    help="Use a browser's boxes. Default: as the old wrapper did.",
+)
+@with_plugins
+def command(**options: Any) -> None:
+    """Mend a wrapper after its site has changed, keeping its field names.
+
+    Lists where each field went, and exits 1 if one could not be placed.
+
+    \b
+    Examples:
+      schemafilter repair new-pages/ -w shop.json -o shop-2.json
+      schemafilter repair new-pages/ -w shop.json -o shop-2.json --field price=cost
+    """
+    from schemafilter.api.repair import repair
+
+    result = repair(**options)
+    click.echo(result)
+    if result.unplaced:
+        raise SystemExit(1)

@@ -1,0 +1,96 @@
+import pytest
+
+import schemafilter
+from checks.shop import ITEM, REDESIGNED, books, items, page
+from schemafilter import InputError
+from schemafilter.wrapper.steps import Columns, Rename
+
+LATER = books(12, seed=5)
+SWAPPED = [{**one, "price": one["rating"], "rating": one["price"]} for one in LATER]
+
+
+@pytest.fixture
+def check(shop_wrapper, registry):
+    def check(*htmls, wrapper=shop_wrapper, **options):
+        pages = [schemafilter.parse_page(one, name=f"{n}.html") for n, one in enumerate(htmls, 3)]
+        return schemafilter.check(pages, wrapper=wrapper, registry=registry, **options)
+
+    return check
+
+
+def found(verdict):
+    return [(one.level, one.kind, one.field) for one in verdict.findings]
+
+
+def test_a_further_page_passes_without_a_word(check):
+    assert str(check(page(items(LATER)))) == "Passed: 12 records, 4 fields."
+
+
+def test_drift_that_leaves_the_records_intact_is_a_note(check):
+    verdict = check(page(items(LATER), '<section id="new"><ul class="results">{}</ul></section>'))
+    assert found(verdict) == [("note", "drift", None)]
+    assert verdict.records == 12
+
+
+def test_values_that_changed_places_fail(check):
+    assert sorted(found(check(page(items(SWAPPED))))) == [
+        ("failure", "swapped", "price"),
+        ("failure", "swapped", "rating"),
+    ]
+
+
+def test_findings_use_renamed_columns_and_skip_dropped_ones(check, shop_wrapper):
+    steps = [Rename({"price": "cost"}), Columns({"title": "title", "cost": "cost"})]
+    verdict = check(page(items(SWAPPED)), wrapper=shop_wrapper.with_steps(steps))
+    assert found(verdict) == [("failure", "swapped", "cost")]
+    assert [field.name for field in verdict.fields] == ["title", "cost"]
+
+
+def test_a_page_that_does_not_fit_fails_by_name(check):
+    verdict = check(page(items(LATER)), "<body><form>Please prove that you are human</form>")
+    assert [(one.kind, one.source) for one in verdict.failures] == [("misfit", "4.html")]
+
+
+def test_records_that_the_wrapper_leaves_out_fail(check):
+    verdict = check(page(items(LATER[:8]) + items(LATER[8:], REDESIGNED)))
+    assert found(verdict) == [("failure", "incomplete", None)]
+    assert "leaves out 4 of 12 items" in str(verdict)
+
+
+def test_records_in_a_second_list_are_taken_or_reported(check):
+    verdict = check(page(f'{items(LATER[:6])}</ul><ol class="more">{items(LATER[6:])}</ol><ul>'))
+    assert verdict.records == 12 or found(verdict) == [("failure", "incomplete", None)]
+
+
+def test_a_banner_among_the_records_is_no_lost_record(check):
+    banner = '<div class="promo"><h4>Free delivery!</h4><p>On all orders, this week only.</p></div>'
+    assert found(check(page(items(LATER[:6]) + banner * 3 + items(LATER[6:])))) == []
+
+
+def test_other_things_taken_for_records_fail(check):
+    advert = '<li class="book">' + ITEM.partition(">")[2]
+    adverts = [
+        {
+            "title": f"{n}0%",
+            "author": f"www.deals-{n}.example/go?id={n}",
+            "price": f"sponsored by one of our partners, number {n}",
+            "rating": f"CALL +44 20 7946 095{n} NOW!",
+        }
+        for n in range(1, 5)
+    ]
+    assert found(check(page(items(LATER) + items(adverts, advert)))) == [
+        ("failure", "incorrect", None)
+    ]
+
+
+def test_a_page_with_no_results_fails_unless_allowed(check):
+    html = page("", '<p>No results found.</p><ul class="results">{}</ul>')
+    assert found(check(html)) == [("failure", "empty", None)]
+    assert check(html, allow_empty=True).passed
+
+
+def test_an_unreadable_page_is_an_error_and_never_a_pass(shop_wrapper, tmp_path):
+    (tmp_path / "1.html").write_text(page(items(LATER)))
+    (tmp_path / "2.html").write_text("")
+    with pytest.raises(InputError, match=r"2\.html: it is empty"):
+        schemafilter.check(tmp_path, wrapper=shop_wrapper)
