@@ -80,10 +80,8 @@ def extract(
     inputs: Iterable[StrPath | PageSource] = read_once(pages, limits)
     chosen = _load(wrappers, output)
     if not chosen:
-        from schemafilter.api.learn import learn
-
         inputs = list(inputs)
-        chosen = [learn(inputs, base_url=base_url, limits=limits, registry=registry, **learning)]
+        chosen = [_learn(inputs, base_url=base_url, limits=limits, registry=registry, **learning)]
 
     job, result = Job(chosen, limits, base_url), Extraction(chosen)
     watcher = Watcher(result.tally, progress)
@@ -133,6 +131,20 @@ def _load(
         ):
             raise InputError(f"{output}: the records would replace the wrapper. Choose another -o")
     return [one if isinstance(one, Wrapper) else Wrapper.load(one) for one in given]
+
+
+def _learn(inputs: Sequence[StrPath | PageSource], **options: Any) -> Wrapper:
+    """Learn without a word on the pages that cannot be used. Extracting them will say it."""
+    from schemafilter.api.learn import learn
+
+    def is_not_about_a_page(record: logging.LogRecord) -> bool:
+        return not any(isinstance(argument, PageError) for argument in record.args or ())
+
+    log.addFilter(is_not_about_a_page)
+    try:
+        return learn(inputs, **options)
+    finally:
+        log.removeFilter(is_not_about_a_page)
 
 
 def _write(

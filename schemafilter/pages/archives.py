@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from schemafilter.pages.limits import Limits
+from schemafilter.pages.limits import MEGABYTE, Limits
 from schemafilter.pages.names import is_asset_folder, is_page_name, natural_order
 from schemafilter.pages.sources import GZIP_MAGIC, PageSource
 
@@ -23,6 +23,7 @@ _OPENS_AS_HTML = re.compile(
 )
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _ZIP_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_CUT_SHORT = "it is cut short"
 _ENCRYPTED = 0x1
 """The zip flag of a member that needs a password."""
 
@@ -85,13 +86,17 @@ def _warc_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
     unsuccessful = 0
     try:
         with open(path, "rb") as file:
-            for record in WARCIterator(_Unpacked(file)):
-                if record.rec_type not in ("response", "resource"):
-                    continue
-                if record.http_headers and record.http_headers.get_statuscode() != "200":
-                    unsuccessful += 1
-                elif source := _warc_page(record, name, limits):
+            records = WARCIterator(stream := _Unpacked(file))
+            for record in records:
+                is_answer = record.rec_type in ("response", "resource")
+                succeeded = not record.http_headers or record.http_headers.get_statuscode() == "200"
+                source = _warc_page(record, name, limits) if is_answer and succeeded else None
+                _read_to_end(record)
+                unsuccessful += is_answer and not succeeded
+                if source is not None:
                     yield source
+            if records.offset < stream.tell():
+                raise OSError(_CUT_SHORT)
     except (OSError, zlib.error, ArchiveLoadFailed, AttributeError, ValueError) as error:
         # warcio meets a record without its headers with one of the last two.
         cause = error if isinstance(error, OSError | zlib.error) else "no WARC record is there"
@@ -116,7 +121,7 @@ class _Unpacked:
         try:
             data = self._read(size)
         except EOFError:
-            raise OSError("it is cut short") from None
+            raise OSError(_CUT_SHORT) from None
         self._position += len(data)
         return data
 
@@ -132,11 +137,17 @@ def _warc_page(record: Any, archive: str, limits: Limits) -> PageSource | None:
         return None
     if len(data) > limits.unpacked_bytes:
         return PageSource(name, problem=limits.refusal(name, "unpacked_bytes").reason)
-    record.raw_stream.read(limits.unpacked_bytes)  # What follows the last chunk.
-    if record.rec_headers.get_header("WARC-Truncated") or getattr(record.raw_stream, "limit", 0):
+    if record.rec_headers.get_header("WARC-Truncated"):
         return PageSource(name, problem="the archive holds only the start of it")
     charset = _CHARSET.search(media_type)
     return PageSource(name, data=data, url=url, charset=charset[1] if charset else None)
+
+
+def _read_to_end(record: Any) -> None:
+    while record.raw_stream.read(MEGABYTE):
+        pass
+    if not record.rec_headers.get_header("Content-Length") or record.raw_stream.limit:
+        raise OSError(_CUT_SHORT)
 
 
 def _payload(record: Any) -> Any:

@@ -14,17 +14,16 @@ _BYTE_ORDER_MARKS = (
 )
 _UNMARKED_UTF16 = re.compile(rb"(?:\s\0)*<\0[!?a-zA-Z]\0|((?:\0\s)*\0<\0[!?a-zA-Z])")
 _DECLARATION = re.compile(
-    rb"""<(?:!--.*?-->|(?:meta\s[^>]*?charset|\?xml\s[^>]*?encoding)\s*=\s*["']?\s*([\w.:-]+))""",
+    rb"""<(?:!--.*?(?:-->|\Z)|(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?\s*([\w.:-]+))""",
     re.IGNORECASE | re.DOTALL,
 )
 _DECLARATION_REACH = 1 << 16
 """Browsers honour a late declaration too, and saved pages often put styles before it."""
 
 _WESTERN = "cp1252"
-_DETECTABLE = (
-    _WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "iso8859_2",
-    "koi8_r", "gb18030", "big5", "cp932", "euc_jp", "cp949",
-)  # fmt: skip
+_LATIN = (_WESTERN, "cp1250", "iso8859_2", "cp1254")
+_DOUBLE_BYTE = ("gb18030", "big5", "cp932", "euc_jp", "cp949")
+_OTHER_ALPHABETS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "koi8_r")
 """The legacy encodings that pages really use. More candidates only mean more wrong guesses."""
 
 _WEB_LABELS = {
@@ -33,8 +32,12 @@ _WEB_LABELS = {
 }  # fmt: skip
 """Labels that browsers know and Python does not."""
 
-_TEXT_WITH_HIGH_BYTES = re.compile(rb"[^<>\x80-\xff]{0,80}[\x80-\xff][^<>]*")
-_DETECTION_SAMPLE = 1 << 15
+_BRACKET = re.compile(rb"[<>]")
+_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_CONTROLS_IN_ISO = re.compile(rb"[\x80-\x9f]")
+_FEW_LETTERS = 5
+"""A page with no more kinds of lone non-ASCII bytes than this gives a detector nothing to go on."""
+
 _ESCAPE_TO_JIS = b"\x1b$"
 
 
@@ -98,11 +101,19 @@ def _declared(data: bytes) -> str | None:
 def _detected(data: bytes) -> str:
     if data.isascii():
         return "iso2022_jp"
+    runs = _HIGH_RUN.findall(data)
+    # Accented letters mostly stand alone. The letters of another alphabet make whole words.
+    is_latin = 2 * sum(len(run) == 1 for run in runs) > len(runs)
+    if is_latin and len(set(b"".join(runs))) <= _FEW_LETTERS:
+        return _WESTERN
     from charset_normalizer import from_bytes
 
     # Markup is ASCII in every candidate, and would drown the evidence.
-    sample = b"\n".join(_TEXT_WITH_HIGH_BYTES.findall(data)[:_DETECTION_SAMPLE])
-    guesses = from_bytes(sample, cp_isolation=list(_DETECTABLE), preemptive_behaviour=False)
+    sample = b"\n".join(text for text in _BRACKET.split(data) if not text.isascii())
+    candidates = [*_LATIN, *_DOUBLE_BYTE, *(() if is_latin else _OTHER_ALPHABETS)]
+    if _CONTROLS_IN_ISO.search(data):
+        candidates.remove("iso8859_2")
+    guesses = from_bytes(sample, cp_isolation=candidates, preemptive_behaviour=False)
     best = guesses.best()
     if best is None:
         return _WESTERN

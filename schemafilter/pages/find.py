@@ -104,10 +104,17 @@ def _matching(pattern: str) -> Iterator[PageSource]:
     from glob import glob
 
     for name in sorted(glob(os.path.expanduser(pattern), recursive=True), key=natural_order):
+        if any(is_asset_folder(str(up)) for up in Path(name).parents if _is_guessed(up, pattern)):
+            continue
         if not os.path.isdir(name):
             yield PageSource(name, Path(name))
         elif not pattern.endswith("**") and not is_asset_folder(name):
             yield from _in_folder(name)
+
+
+def _is_guessed(folder: Path, pattern: str) -> bool:
+    """Tell a folder that a wildcard found from one that the user named."""
+    return folder.name not in Path(pattern).parts
 
 
 def _in_folder(folder: str, above: tuple[str, ...] = ()) -> Iterator[PageSource]:

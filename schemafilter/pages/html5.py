@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import cache
 from typing import TYPE_CHECKING
 
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 from schemafilter.errors import PageError
+from schemafilter.pages.lean import RAW_TEXT
 from schemafilter.pages.limits import Limits
 from schemafilter.pages.nesting import NEWER_VOID_TAGS
 
@@ -18,16 +20,24 @@ if TYPE_CHECKING:
 
 _VOID = "|".join(NEWER_VOID_TAGS).encode()
 _NEVER_OPEN = _VOID + b"|br|img|input|meta|link|hr|area|base|col|param"
-_SELF_CLOSED = re.compile(
-    rb"""<(?!(?:%s)\b)([a-z][\w:-]*+)((?:\s[^<>]*["'\s])?)/>""" % _NEVER_OPEN, re.IGNORECASE
+_TO_RESPELL = re.compile(
+    rb"""<(?:%s|(?!(?:%s)\b)(?P<empty>[a-z][\w:-]*+)(?P<attributes>(?:\s[^<>]*["'\s])?)/>"""
+    rb"|(?P<tag>/?noscript|tbody)(?=[\s>]))" % (RAW_TEXT, _NEVER_OPEN),
+    re.IGNORECASE | re.DOTALL,
 )
 _TAG = re.compile(rb"<(/?)(?!(?:%s)\b)([a-z][\w:-]*+)" % _NEVER_OPEN, re.IGNORECASE)
-_TO_MARK = re.compile(rb"<(?:(/?)noscript|(tbody))(?=[\s>])", re.IGNORECASE)
 _OPENS_WITH_TABLE_PART = re.compile(
     rb"(?:\s|<!--.*?-->)*+<(?:tr|td|th|tbody|thead|tfoot)[\s>]", re.IGNORECASE | re.DOTALL
 )
 _WRITTEN = "sf-written"
 """Marks a ``tbody`` that the markup has, as against one that lexbor adds."""
+
+_RESPELT = {
+    b"tbody": b"<tbody %s=1" % _WRITTEN.encode(),
+    # A browser that runs scripts skips a noscript as raw text. lexbor does so for a noframes.
+    b"noscript": b"<noframes",
+    b"/noscript": b"</noframes",
+}
 
 _CLOSERS = (
     "p", "li", "table", "form", "fieldset", "center", "ul", "dl", "dd", "dt", "address", "pre",
@@ -90,26 +100,23 @@ def _checkpoints(markup: bytes) -> list[int]:
 
 def _as_html(markup: bytes) -> bytes:
     """Spell out what libxml2 would have assumed, so that both ways of parsing agree."""
-    markup = _TO_MARK.sub(_mark, _close_self_closed(markup))
-    return b"<table>" + markup if _OPENS_WITH_TABLE_PART.match(markup) else markup
 
+    @cache
+    def spare_end_tags() -> Counter[bytes]:
+        tags = Counter(_TAG.findall(markup))
+        spare = Counter(found["empty"] for found in _TO_RESPELL.finditer(markup))
+        for (slash, tag), count in tags.items():
+            spare[tag] += count if slash else -count
+        return spare
 
-def _mark(found: re.Match[bytes]) -> bytes:
-    # A browser that runs scripts skips a noscript as raw text. lexbor does so for a noframes.
-    return b"<tbody %s=1" % _WRITTEN.encode() if found[2] else b"<%snoframes" % found[1]
+    def respell(found: re.Match[bytes]) -> bytes:
+        # "<div/>" is empty, as in XHTML, unless the page has an end tag to spare for it.
+        if found["empty"] and spare_end_tags()[found["empty"]] <= 0:
+            return b"<%s%s></%s>" % found.group("empty", "attributes", "empty")
+        return _RESPELT[found["tag"].lower()] if found["tag"] else found[0]
 
-
-def _close_self_closed(markup: bytes) -> bytes:
-    """Take ``<div/>`` as empty, as XHTML does, unless the page has end tags to spare for it."""
-    self_closed = Counter(tag for tag, _ in _SELF_CLOSED.findall(markup))
-    if not self_closed:
-        return markup
-    tags = Counter(_TAG.findall(markup))
-    empty = {tag for tag, count in self_closed.items() if tags[b"/", tag] <= tags[b"", tag] - count}
-    return _SELF_CLOSED.sub(
-        lambda found: b"<%s%s></%s>" % found.group(1, 2, 1) if found[1] in empty else found[0],
-        markup,
-    )
+    table = b"<table>" if _OPENS_WITH_TABLE_PART.match(markup) else b""
+    return table + _TO_RESPELL.sub(respell, markup)
 
 
 def _adapt(found: re.Match[bytes]) -> bytes:

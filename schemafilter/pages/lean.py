@@ -15,34 +15,36 @@ if TYPE_CHECKING:
 _MARKER = b"<base cut>"
 """Valid anywhere, and as unread as what it replaces."""
 
-_REST_OF_TAG = rb"""(?:\s(?:[^>"']++|"[^"]*+"|'[^']*+')*+)?(?<!/)>"""
-_SHAPES = rb"path|g|use|circle|ellipse|rect|line|poly(?:gon|line)|defs|symbol|title|desc|stop|mask"
+RAW_TEXT = (
+    rb"!--[^<>]*+(?!(?<=--)>).*?(?:-->|\Z)"
+    rb"|(?i:script)(?=[\s>])[^<>]*+(?<!/)>.*?(?:</(?i:script)|\Z)"
+    rb"|(?i:style)(?=[\s>])[^<>]*+(?<!/)>.*?(?:</(?i:style)|\Z)"
+)
+"""After a ``<``: a comment, script or style, in which what looks like a tag is none."""
+
+_ATTRIBUTES = rb"""(?:\s(?:[^<>"']++|"[^"]*+"|'[^']*+')*+)?"""
+_SHAPES = rb"path|g|use|circle|ellipse|rect|line|poly(?:gon|line)|defs|symbol|stop|mask|clipPath"
 _BODIES = {
     # After "<!--" a script may hold its own end tag, so such a script is left to the parser.
     b"script": rb"<(?!!--|/(?i:script))",
     b"style": rb"<(?!/(?i:style))",
-    b"svg": rb"</?(?:%s|clip[pP]ath|linear[gG]radient)(?=[\s/>])" % _SHAPES,
-    b"select": rb"</?opt(?:ion|group)(?=[\s>])",
+    b"svg": rb"</?(?:%s)%s/?>|<title>[^<]*+</title>" % (_SHAPES, _ATTRIBUTES),
 }
 """For each tag to cut, what a ``<`` inside it may start."""
 
-_UNREAD = re.compile(
-    rb"<(?:s(?:%s)|(!--[^<>]*+(?!(?<=--)>).*?(?:-->|\Z)))"
-    % b"|".join(
-        rb"%s%s[^<]*+(?:%s[^<]*+)*+</%s>" % (tag[1:], _REST_OF_TAG, inner, tag)
-        for tag, inner in _BODIES.items()
-    ),
-    re.DOTALL,
+_TO_CUT = b"|".join(
+    rb"%s%s(?<!/)>[^<]*+(?:(?:%s)[^<]*+)*+</%s>" % (tag, _ATTRIBUTES, inner, tag)
+    for tag, inner in _BODIES.items()
 )
-"""An element to cut, or a comment that might seem to hold one."""
+_UNREAD = re.compile(rb"<(?=[s!S])(?:%s|(%s))" % (_TO_CUT, RAW_TEXT), re.DOTALL)
 
 
 def cut_unread(markup: bytes) -> tuple[bytes, int]:
     """Return the markup without the elements that no wrapper reads, and how many they were."""
     parts = _UNREAD.split(markup)
-    comments = parts[1::2]
-    parts[1::2] = [b"<" + comment if comment else _MARKER for comment in comments]
-    return b"".join(parts), comments.count(None)
+    kept = parts[1::2]
+    parts[1::2] = [b"<" + text if text else _MARKER for text in kept]
+    return b"".join(parts), kept.count(None)
 
 
 def cuts_in(root: Element) -> int:

@@ -70,6 +70,10 @@ def _parse(markup: bytes, name: str, url: str | None, limits: Limits, lean: bool
 def _check_is_html(markup: bytes, name: str) -> None:
     if not markup.strip():
         raise PageError(name, "it is empty")
+    if markup.startswith((b"WARC/", b"PK\x03\x04")):
+        raise PageError(
+            name, "it is an archive. To read it, end its name in .zip, .warc or .warc.gz"
+        )
     if _BINARY.search(markup, 0, _SNIFFED_BYTES):
         raise PageError(name, "it is a binary file, not an HTML page")
     if not _ANY_TAG.search(markup):

@@ -50,7 +50,7 @@ def _any(*signs: str) -> etree.XPath:
     return etree.XPath(f"boolean({' or '.join(signs)})")
 
 
-_UNSEEN = "meta link script style title base noscript template iframe"
+_UNSEEN = "meta link script style title base noscript template iframe svg"
 _IN_AN_ITEM = (
     "ancestor::*[self::{0} or self::ul or self::ol or self::dl or self::table][1]/self::{0}"
 )

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.pages.lean import cut_unread, cuts_in
+from schemafilter.pages.lean import RAW_TEXT, cut_unread, cuts_in
 from schemafilter.pages.limits import Limits
 from schemafilter.pages.nesting import SECOND_BODY, close_void_elements, is_misnested
 
@@ -30,9 +30,10 @@ _USUAL_DEPTH = 256
 _START_TAG = re.compile(rb"<[a-zA-Z]")
 
 _BODY_TAG = re.compile(
-    rb"""<(?:!--.*?-->|script\b.*?</script|(body\s(?:[^>"']|"[^"]*"|'[^']*')*+>))""",
-    re.IGNORECASE | re.DOTALL,
+    rb"""<(?:%s|(body\s(?:[^<>"']|"[^"]*"|'[^']*')*+>))""" % RAW_TEXT, re.IGNORECASE | re.DOTALL
 )
+_XML_PROLOGUE = re.compile(rb"\s*<\?xml")
+_CDATA = re.compile(rb"<(?:%s|!\[CDATA\[(.*?)(?:]]>|\Z))" % RAW_TEXT, re.DOTALL)
 
 
 class _Parsers(threading.local):
@@ -58,43 +59,50 @@ def build_tree(markup: bytes, name: str, limits: Limits, *, lean: bool = False) 
     """Return the ``html`` element, which has a ``body`` and no comments."""
     _check_elements(markup, name, limits)
     _make_room_for(limits.depth)
+    if _XML_PROLOGUE.match(markup):
+        markup = _CDATA.sub(_as_text, markup)
     kept, cuts = cut_unread(markup) if lean else (markup, 0)
-    root = _tree(kept, name, limits)
-    if cuts and cuts != cuts_in(root):
-        root = _tree(markup, name, limits)
+    root, complaints = _read(kept)
+    if cuts and root is not None and cuts != cuts_in(root):
+        root, complaints = _read(markup)
+    if root is None or not _touch_up(root, complaints, markup):
+        from schemafilter.pages.html5 import repair
+
+        root = repair(markup, _parsers.huge, name, limits)
+        _check_depth(root, name, limits)
+    elif limits.depth < _USUAL_DEPTH:
+        _check_depth(root, name, limits)
     if root.find("body") is None:
         etree.SubElement(root, "body")
     return root
 
 
-def _tree(markup: bytes, name: str, limits: Limits) -> Element:
-    root = _sound_tree(markup)
-    if root is not None and limits.depth >= _USUAL_DEPTH:
-        return root
-    if root is None:
-        from schemafilter.pages.html5 import repair
-
-        root = repair(markup, _parsers.huge, name, limits)
-    if _deeper_than(limits.depth)(root):
-        raise limits.refusal(name, "depth")
-    return root
+def _as_text(found: re.Match[bytes]) -> bytes:
+    """In XHTML a CDATA section is text, where HTML would take it for a comment."""
+    return found[0] if found[1] is None else found[1].replace(b"&", b"&amp;").replace(b"<", b"&lt;")
 
 
-def _sound_tree(markup: bytes) -> Element | None:
-    """Return libxml2's tree, unless a browser would have built another."""
-    root: Element | None = etree.fromstring(markup, _parsers.usual)
-    complaints = [error.message for error in _parsers.usual.error_log]
-    if root is None:
-        return None
+def _read(markup: bytes) -> tuple[Element | None, list[str]]:
+    root = etree.fromstring(markup, _parsers.usual)
+    return root, [error.message for error in _parsers.usual.error_log]
+
+
+def _touch_up(root: Element, complaints: list[str], markup: bytes) -> bool:
+    """Mend libxml2's small mistakes, and say whether the tree is now a browser's."""
     try:
         close_void_elements(root)
         if is_misnested(root, complaints):
-            return None
+            return False
         if any(SECOND_BODY in complaint for complaint in complaints):
             _restore_body_attributes(root, markup)
     except ValueError:  # lxml will not set text with control characters in it.
-        return None
-    return root
+        return False
+    return True
+
+
+def _check_depth(root: Element, name: str, limits: Limits) -> None:
+    if _deeper_than(limits.depth)(root):
+        raise limits.refusal(name, "depth")
 
 
 def _restore_body_attributes(root: Element, markup: bytes) -> None:

@@ -1,0 +1,148 @@
+from contextlib import closing
+
+import pytest
+from loopback import Server
+from two_sites import books, books_in, books_of, shop_page
+
+import schemafilter
+from schemafilter.live.manners import site_of
+from schemafilter.live.tab import Patience
+from schemafilter.live.visit import Visitor
+from schemafilter.pages.browser import add_boxes
+from schemafilter.pages.load import find_pages, load_page
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def server():
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def other_site():
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def visitor():
+    with closing(Visitor(Patience(delay=0, timeout=20))) as visitor:
+        yield visitor
+
+
+def by_script(html, milliseconds=0):
+    """A page that is empty until its script has run."""
+    fill = f"document.body.innerHTML = {html!r}"
+    return f"<!DOCTYPE html><body><script>setTimeout(() => {fill}, {milliseconds})</script>"
+
+
+def with_pager(number, following):
+    numbers = "".join(f'<li><a href="/list/{one}">{one}</a></li>' for one in range(1, 5))
+    pager = f'<ul class="pager">{numbers}<li><a href="{following}">Next</a></li></ul>'
+    return by_script(shop_page(number) + pager)
+
+
+def test_a_script_built_list_is_followed_saved_and_extracted(server, run, tmp_path):
+    server.serve("/robots.txt", "User-agent: *\nCrawl-delay: 1", type="text/plain")
+    for number in range(1, 5):
+        server.serve(f"/list/{number}", with_pager(number, f"/list/{number + 1}"))
+    urls = server.url("/list/1"), server.url("/lost")
+    done = run("capture", *urls, "-o", "pages", "--follow-next", 2, "--delay", 0)
+    assert done.returncode == 1
+    assert f"{server.url('/lost')}: HTTP 404 Not Found" in done.stderr.splitlines()
+    assert server.paths == ["/robots.txt", "/list/1", "/list/2", "/list/3", "/lost"]
+    times = dict(server.requests)
+    assert times["/list/3"] - times["/list/2"] >= 1
+    records = schemafilter.extract(tmp_path / "pages", visual="off", passes=[])
+    assert books_in(records) == books_of([1, 2, 3])
+    assert records[0]["url"] == server.url("/b/1/0")
+
+
+def test_extract_takes_addresses_and_opens_each_once(server):
+    urls = [server.serve(f"/{number}", by_script(shop_page(number))) for number in (1, 2)]
+    records = schemafilter.extract(urls, visual="off", passes=[])
+    assert books_in(records) == books(1) + books(2)
+    assert (records[0]["_page"], records[0]["url"]) == (urls[0], server.url("/b/1/0"))
+    assert server.paths == ["/robots.txt", "/1", "/2"]
+
+
+def test_a_snapshot_keeps_its_text_styles_and_address(visitor, server, other_site, tmp_path):
+    server.serve("/inner.css", "#a { width: 70px }", type="text/css")
+    server.serve("/outer.css", "@import 'inner.css'; body { margin: 0 }", type="text/css")
+    remote = other_site.serve("/cdn.css", "#a { height: 30px }", type="text/css")
+    html = (
+        f"<meta charset=koi8-r><link rel=stylesheet href=/outer.css><link rel=stylesheet href={remote}>"
+        "<style id=s></style><div id=a>Да</div><p id=b>light</p><script>"
+        "s.sheet.insertRule('#a { margin-left: 5px }');"
+        "b.attachShadow({mode: 'open'}).innerHTML = 'dark <slot></slot>'</script>"
+    )
+    server.serve("/new/", html.encode("koi8_r"), type="text/html")
+    source = visitor.fetch(server.serve("/old", status=302, Location="/new/"))
+    (tmp_path / "page.html").write_bytes(source.data)
+    page = load_page(next(find_pages(tmp_path)))
+    assert (page.body.text, page.url) == ("Да dark light", server.url("/new/"))
+    assert page.root.find(".//script") is None
+    add_boxes([page], "on")
+    assert page.box(page.body.children[0]) == (5, 0, 70, 30)
+
+
+def test_what_robots_txt_forbids_is_never_asked_for(visitor, server):
+    server.serve("/robots.txt", "User-agent: schemafilter\nDisallow: /private", type="text/plain")
+    private = server.serve("/private", "<p>a")
+    assert visitor.fetch(private).problem == "the site's robots.txt forbids it"
+    detour = server.serve("/detour", status=302, Location="/private")
+    assert (
+        visitor.fetch(detour).problem
+        == f"it leads to {private}, and the site's robots.txt forbids it"
+    )
+    assert server.paths == ["/robots.txt", "/detour"]
+
+
+def test_a_failing_robots_txt_allows_nothing(visitor, server):
+    server.serve("/robots.txt", status=503)
+    assert "gives HTTP 503" in visitor.fetch(server.serve("/a", "<p>a")).problem
+    assert server.paths == ["/robots.txt"]
+
+
+def test_no_page_of_another_site_is_opened(visitor, server, other_site, registry):
+    away = other_site.serve("/away", "<p>a")
+    redirect = visitor.fetch(server.serve("/a", status=302, Location=away))
+    assert redirect.problem == f"it leads to another site. To capture that, name it: {away}"
+    html = with_pager(1, away) + f"<iframe src={away}></iframe><script>open('{away}')</script>"
+    sources = list(
+        visitor.follow(server.serve("/list/1", html.replace("/list/", away)), 3, registry)
+    )
+    assert [source.problem for source in sources] == [None]
+    assert other_site.paths == []
+
+
+def test_each_kind_of_failure_names_its_cause(visitor, server):
+    assert visitor.fetch(server.serve("/a", status=500)).problem == "HTTP 500 Internal Server Error"
+    data = server.serve("/b", "{}", type="application/json")
+    assert visitor.fetch(data).problem == "it is application/json, not an HTML page"
+    for url in ("shop.example", "file:///page.html", "http://127.0.0.1:port/"):
+        assert visitor.fetch(url).problem == "it is not a valid http:// or https:// address"
+
+
+def test_it_waits_for_a_selector_scrolls_and_gives_up_in_time(server, tmp_path):
+    feed = """<p>0</p><style>p { height: 2000px }</style><script>
+        setTimeout(() => document.body.id = "late", 900);
+        onscroll = () => {
+            const count = document.querySelectorAll("p").length;
+            if (count < 3 && scrollY + innerHeight >= document.body.scrollHeight - 50)
+                document.body.insertAdjacentHTML("beforeend", `<p>${count}</p>`);
+        }</script>"""
+    urls = [server.serve("/hangs", None), server.serve("/feed", feed)]
+    result = schemafilter.capture(urls, tmp_path, wait_for="#late", scroll=True, delay=0, timeout=5)
+    assert [str(failure) for failure in result.failures] == [
+        f"{urls[0]}: timed out after 5 s waiting for it to load"
+    ]
+    page = load_page(next(find_pages(result.saved[urls[1]])))
+    assert (page.body.text, page.body.get("id")) == ("0 1 2", "late")
+
+
+def test_a_site_is_its_host_and_port_whatever_the_scheme():
+    assert site_of("http://shop.example/a") == site_of("https://WWW.shop.example:443/b")
+    assert site_of("http://shop.example/") != site_of("http://ads.shop.example/")
