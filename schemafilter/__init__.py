@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "ADDRESS_ATTRIBUTES",
+    "DATA_TYPES",
     "Baseline",
     "Box",
     "BrowserError",
@@ -111,9 +112,10 @@ if TYPE_CHECKING:
         Pass,
     )
     from schemafilter.plugin.registry import Registry, load_plugins
-    from schemafilter.plugin.rules import Rule
     from schemafilter.plugin.sync_parts import Corpus, SourceField, Spans
     from schemafilter.schema.types import Instance, Kind, SchemaType, TextRange
+    from schemafilter.syncing.datatypes import DATA_TYPES
+    from schemafilter.syncing.rules import Rule
     from schemafilter.wrapper.steps import Columns, Join, Split, Strip
     from schemafilter.wrapper.wrapper import Wrapper
 else:
@@ -148,9 +150,10 @@ else:
         "plugin.hooks": "hookimpl",
         "plugin.parts": "Extractor Feature FieldModel Matcher OutputFormat Pass",
         "plugin.registry": "Registry load_plugins",
-        "plugin.rules": "Rule",
         "plugin.sync_parts": "Corpus SourceField Spans",
         "schema.types": "Instance Kind SchemaType TextRange",
+        "syncing.datatypes": "DATA_TYPES",
+        "syncing.rules": "Rule",
         "wrapper.steps": "Columns Join Split Strip",
         "wrapper.wrapper": "Wrapper",
     }

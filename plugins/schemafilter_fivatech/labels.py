@@ -30,14 +30,26 @@ def key_by_label(sequences: Sequence[list[Item]], groups: list[list[Item]]) -> N
     keys = {item: label for item, label in labels.items() if label.has_colon or not label.is_alone}
     for items in sequences:
         _pass_labels_on(items, labels, recurring, keys)
+    chosen: dict[Item, Label] = {}
     for members in groups:
         members = [item for item in members if not item.shape.is_empty]
         keyed = {item: keys[item] for item in members if item in keys}
         if keyed and _are_labelled_rows(members, keyed, recurring):
-            for item, label in keyed.items():
-                if label.has_colon or label.text in recurring or _is_named(item, labels):
-                    is_value = label is not labels.get(item)
-                    item.key = ">" * is_value + label.text
+            chosen |= {
+                item: label
+                for item, label in keyed.items()
+                if label.has_colon or label.text in recurring or _is_named(item, labels)
+            }
+    if not _exclude_each_other(chosen, recurring):
+        for item, label in chosen.items():
+            is_value = label is not labels.get(item)
+            item.key = ">" * is_value + label.text
+
+
+def _exclude_each_other(chosen: dict[Item, Label], recurring: set[str]) -> bool:
+    """Openings that never meet, such as "Apple" here and "Sony" there, are a field's values."""
+    pairs = {(item.sample, label.text) for item, label in chosen.items() if label.text in recurring}
+    return len({text for _, text in pairs}) > 1 and len(pairs) == len({at for at, _ in pairs})
 
 
 def _is_named(item: Item, labels: dict[Item, Label]) -> bool:

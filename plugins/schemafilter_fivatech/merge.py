@@ -12,6 +12,7 @@ from schemafilter_fivatech.optionals import group_optionals
 from schemafilter_fivatech.peers import assign_symbols
 from schemafilter_fivatech.repeats import collapse_repeats
 from schemafilter_fivatech.shapes import Shapes
+from schemafilter_fivatech.wrapping import chains_to_text, without_wrappers
 
 BOILERPLATE_TEXTS = 8
 """A subtree with this many texts, the same on every page, is template and is not looked into."""
@@ -36,28 +37,18 @@ class _Merger:
         return self._align(parents, [parent.nodes for parent in parents])
 
     def _open(self, parents: Sequence[Instance], elements: list[Node]) -> list[SchemaType]:
-        addresses = [
-            SchemaType(Kind.BASIC, found)
-            for tag, attribute in ADDRESS_ATTRIBUTES.items()
-            if (
-                found := [
-                    address
-                    for parent, element in zip(parents, elements, strict=True)
-                    if element.tag == tag
-                    and (address := parent.child(element, attribute=attribute)).text
-                ]
-            )
-        ]
         if self._is_one_value(elements):
             whole = [parent.child(node) for parent, node in zip(parents, elements, strict=True)]
-            return _basic(whole) + addresses
-        return self._align(parents, [_content(element) for element in elements]) + addresses
+            return _basic(whole) + _addresses(parents, [[element] for element in elements])
+        chains = chains_to_text(elements, self.shapes) or [[element] for element in elements]
+        siblings = without_wrappers([_content(chain[-1]) for chain in chains])
+        return self._align(parents, siblings) + _addresses(parents, chains)
 
     def _is_one_value(self, elements: list[Node]) -> bool:
         if all(child.is_text for element in elements for child in element.children):
             return True
         shapes = [self.shapes.of(element) for element in elements]
-        if all(shape.texts <= 4 and not shape.images for shape in shapes):
+        if 2 <= max(shape.texts for shape in shapes) <= 4 and not any(s.images for s in shapes):
             # A currency sign or the cents in an element of their own are still one price.
             return all(_AMOUNT.fullmatch(one.text) for one in elements if one.text)
         return (
@@ -113,6 +104,16 @@ class _Merger:
         return self.inside(elements)
 
 
+def _addresses(parents: Sequence[Instance], chains: list[list[Node]]) -> list[SchemaType]:
+    """The links and images among each sample's elements."""
+    types = []
+    for tag, attribute in ADDRESS_ATTRIBUTES.items():
+        firsts = (next((node for node in chain if node.tag == tag), None) for chain in chains)
+        pairs = zip(parents, firsts, strict=True)
+        types += _basic([one.child(node, attribute=attribute) for one, node in pairs if node])
+    return types
+
+
 def _content(element: Node) -> list[Node]:
     """The children, as if the optional ``tbody`` were not there."""
     if element.tag != "table":
@@ -124,8 +125,9 @@ def _content(element: Node) -> list[Node]:
 def _widened(run: Instance) -> Instance:
     """A run that fills its element stands for the element, whatever markup the next page has."""
     element = run.nodes[0].parent
-    if run.parent and element and run.parent.nodes == (element,):
-        return run.parent.child(element)
+    if run.parent and element and element.children == list(run.nodes):
+        is_within = any(one is run.parent.nodes[0] for one in (element, *element.ancestors()))
+        return run.parent.child(element) if is_within else run
     return run
 
 

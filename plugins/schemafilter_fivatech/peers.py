@@ -17,6 +17,7 @@ MEMBERS_COMPARED = 6
 GRID_CELL_PARTS = 4
 """A table cell with this much structure, like all the cells beside it, is a record in a grid."""
 
+_PARAGRAPHS = frozenset({"p", "li", "dd", "h2", "h3", "h4"})
 _NUMBERED = re.compile(r"\d")
 
 
@@ -31,7 +32,15 @@ def likeness(a: Item, b: Item) -> float:
         return classes
     shape = 2 * len(a.shape.parts & b.shape.parts) / size
     weight = min(0.8, size / (size + 8))
+    if a.roles == b.roles:
+        if a.tag in _PARAGRAPHS and _has_own_text(a) and _has_own_text(b):
+            return max(shape, PEER)  # Links and emphasis do not make another kind of paragraph.
+        weight = min(weight, 0.5 if a.tag == "li" else 0.62 if a.roles else weight)
     return weight * shape + (1 - weight) * classes
+
+
+def _has_own_text(item: Item) -> bool:
+    return (item.tag, "#text") in item.shape.parts
 
 
 def assign_symbols(sequences: Sequence[list[Item]]) -> None:

@@ -13,6 +13,8 @@ from schemafilter_fivatech.items import TEXT, Item
 
 RICH_PARTS = 5
 """With this many parts an item is a small record, and two in a row are hardly an accident."""
+LONG_RUN = 4
+"""More plain items than this, such as paragraphs, are one list whatever stands between them."""
 REGULAR = 0.8
 """A sibling belongs to a repeat of several if this share of the rounds has it equally often."""
 PLACE_SAMPLES = 12
@@ -127,7 +129,7 @@ def _is_rich(runs: list[list[Item]]) -> bool:
 
 
 def _is_long(runs: list[list[Item]]) -> bool:
-    return _is_rich(runs) or runs[0][0].tag in _LIST_TAGS
+    return _is_rich(runs) or runs[0][0].tag in _LIST_TAGS or max(map(len, runs)) > LONG_RUN
 
 
 def _is_list(runs: list[list[Item]], has_companions: bool, adjacent: float) -> bool:
@@ -140,9 +142,9 @@ def _is_list(runs: list[list[Item]], has_companions: bool, adjacent: float) -> b
         "list markup": 0.8 * (first.tag in _LIST_TAGS or first.tag == "a"),
         "shared class": 0.4 * bool(first.roles),
         "structured": 1.0 * _is_rich(runs),
-        "apart": 0.0 if has_companions else -2.0 * (1 - adjacent) - 2.0 * (not adjacent),
+        "apart": 0.0 if has_companions else -2.0 * (1 - adjacent) - 1.0 * (not adjacent),
         "lines": -0.5 * (first.tag == TEXT),
-        "place matters": -3.5 * _place_effect(runs),
+        "place matters": -(3.5 if len(runs) < 5 else 6.0) * _place_effect(runs),
     }
     return sum(evidence.values()) > 0.5
 

@@ -20,12 +20,15 @@ UNREAD_TAGS = frozenset(
 )
 """Elements whose content is not part of what the page says."""
 
-INLINE_TAGS = frozenset(
-    {TEXT, "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn"}
-    | {"em", "font", "i", "ins", "kbd", "label", "mark", "nobr", "q", "ruby", "s", "samp", "small"}
-    | {"span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"}
+BLOCK_TAGS = frozenset(
+    {"address", "article", "aside", "audio", "blockquote", "body", "br", "button", "caption"}
+    | {"center", "dd", "details", "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption"}
+    | {"figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hgroup", "hr"}
+    | {"html", "img", "legend", "li", "main", "menu", "nav", "ol", "option", "p", "picture", "pre"}
+    | {"search", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"}
+    | {"video"}
 )
-"""Tags that do not break the line, and so do not separate words."""
+"""Tags that separate words. A browser draws unknown tags inline; custom elements are blocks."""
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDING_CLASS = re.compile(
@@ -98,7 +101,7 @@ class Node:
 
     @property
     def is_inline(self) -> bool:
-        return self.tag in INLINE_TAGS
+        return self.tag not in BLOCK_TAGS and "-" not in self.tag
 
     @property
     def children(self) -> list[Node]:
@@ -188,7 +191,7 @@ def text_of(nodes: Iterable[Node]) -> str:
 def _collect(nodes: list[Node], pieces: list[str], *, with_hidden: bool) -> bool:
     skipped = False
     for node in nodes:
-        is_block = node.tag not in INLINE_TAGS
+        is_block = node.tag in BLOCK_TAGS or "-" in node.tag
         if node.spaced or is_block:
             pieces.append(" ")
         if node.tag == TEXT:

@@ -37,7 +37,8 @@ class Leaf:
     suffix: str = ""
     is_label: bool = False
     worth: float = 1.0
-    names: list[str] = field(default_factory=list)
+    twins: list[SchemaType] = field(default_factory=list)
+    """The types that hold the same field in records that are built differently."""
 
     @property
     def kind(self) -> Literal["text", "link", "image"]:
@@ -61,7 +62,9 @@ class Leaf:
     @cached_property
     def is_constant(self) -> bool:
         """Every record that has it says the same."""
-        return len(self.cells) > 1 and (len(set(self.cells.values())) == 1 or self.type.is_constant)
+        return len(self.cells) > 1 and (
+            len(set(self.cells.values())) == 1 or (self.type.is_constant and not self.twins)
+        )
 
     @cached_property
     def values(self) -> list[str]:
@@ -82,7 +85,30 @@ def leaves_of(records: SchemaType) -> list[Leaf]:
         if _labels(label, value):
             label.is_label = True
             value.label = value.label or label.type.instances[0].text.strip(" :：-–•")
-    return leaves
+    return _join_twins(leaves, len(records.instances))
+
+
+def _join_twins(leaves: list[Leaf], total: int) -> list[Leaf]:
+    """Leaves that never meet in a record, with one label or the same markup, are one field."""
+    kinds: dict[object, list[Leaf]] = defaultdict(list)
+    absorbed = set()
+    for leaf in sorted(leaves, key=lambda leaf: -leaf.fill):
+        classed = next((n for n in (leaf.element, leaf.element.parent) if n and n.roles), None)
+        if leaf.fill == 1 or leaf.lists or leaf.is_label or not (leaf.label or classed):
+            continue
+        mark = leaf.label or (leaf.element.tag, classed and classed.roles)
+        same = kinds[leaf.kind, leaf.prefix, mark]
+        twin = next((one for one in same if one.by_record.keys().isdisjoint(leaf.by_record)), None)
+        if twin is None:
+            same.append(leaf)
+            continue
+        twin.by_record |= leaf.by_record
+        twin.fill = len(twin.by_record) / total
+        twin.twins.append(leaf.type)
+        for cached in ("cells", "is_constant", "values"):
+            vars(twin).pop(cached, None)
+        absorbed.add(leaf)
+    return [leaf for leaf in leaves if leaf not in absorbed]
 
 
 def _walk(

@@ -10,7 +10,7 @@ from schemafilter.pages.marks import marks_of
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance
-from schemafilter.wrapper.locating import Found, marks_in
+from schemafilter.wrapper.locating import Found, marks_in, with_class
 from schemafilter.wrapper.model import WrapperFile
 from schemafilter.wrapper.paths import pin_down
 from schemafilter.wrapper.reader import Reader
@@ -40,9 +40,19 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
     wrong = [one for one in wrong if one.fit >= locator.least_fit]
     if wrong:
         locator.unless = _telltales(wrong, right)
+    locator.anywhere = _exclusive_class(records, pages)
     in_records = marks_in(node for record in records[:100] for node in record.nodes)
     shared = sorted(set.intersection(*(marks_of(page) for page in pages)) - in_records)
     locator.landmarks = shared[:: len(shared) // LANDMARKS + 1]
+
+
+def _exclusive_class(records: Sequence[Instance], pages: Sequence[Page]) -> str:
+    """Return a class that all the records have and nothing else does, if there is one."""
+    shared = set.intersection(*(set(record.nodes[0].classes) for record in records))
+    for name in sorted(shared & records[0].nodes[0].roles, key=lambda name: (-len(name), name))[:3]:
+        if sum(len(with_class(page.body, name)) for page in pages) == len(records):
+            return name
+    return ""
 
 
 def _containers(found: Sequence[Found]) -> set[Node]:

@@ -71,7 +71,7 @@ def add_expectations(wrapper: Wrapper, readings: Iterable[Reading], registry: Re
 
 def _field(column: Column, slots: dict[str, str]) -> Field:
     """Describe a column, and note its slot. The tree's type gets the field's name."""
-    slot = slots[column.type.id] = f"s{len(slots) + 1}"
+    slot = slots[column.type.id] = f"s{len(set(slots.values())) + 1}"
     column.type.name = column.name
     field = Field(name=column.name, slot=slot, many=column.many, fill=round(column.fill, 2))
     leaf = column.leaf
@@ -79,6 +79,7 @@ def _field(column: Column, slots: dict[str, str]) -> Field:
         field.kind = "objects"
         field.fields = [_field(inner, slots) for inner in column.columns]
         return field
+    slots.update((twin.id, slot) for twin in leaf.twins)
     field.kind = leaf.kind
     field.label, field.prefix, field.suffix = leaf.header or leaf.label, leaf.prefix, leaf.suffix
     field.samples = [value[:SAMPLE_LENGTH] for value in dict.fromkeys(leaf.values)][:SAMPLES]

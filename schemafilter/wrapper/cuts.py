@@ -59,6 +59,8 @@ def gaps_in(text: str) -> list[Gap]:
         if place + 1 < count:
             cues += looks[place + 1].two_after
         gaps.append(Gap(end, start, cues))
+    for last in {gap.cues[0]: gap for gap in gaps}.values():
+        last.cues.append(f"{last.cues[0]} for the last time")
     whole = [f"{count} words", *looks[0].after, *looks[-1].before]
     left = ["all left", *(f"all left, {cue}" for cue in whole)]
     right = ["all right", *(f"all right, {cue}" for cue in whole)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -28,8 +28,8 @@ class Member:
     sample: int
     tag: str
     nodes: tuple[Node, ...]
-    types: Set[str]
-    """The basic types that have instances in it."""
+    types: Mapping[str, int]
+    """The basic types that have instances in it, and how many levels down."""
 
 
 def describe_parts(groups: list[list[Member]], sequences: list[list[Member]]) -> list[Part]:

@@ -6,11 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import cast
+
+from lxml import etree
+from lxml.etree import _Element as Element
 
 from schemafilter.align.evidence import form_of
 from schemafilter.align.siblings import content_of, holder_of
 from schemafilter.pages.nodes import Node, text_of
-from schemafilter.regions.chrome import is_chrome
+from schemafilter.regions.chrome import Furniture, is_chrome
 from schemafilter.wrapper.matching import Match, Matcher
 from schemafilter.wrapper.model import RECORD, Ancestor, Locator
 from schemafilter.wrapper.patterns import SURE, Pattern
@@ -19,6 +23,8 @@ MOVED_FIT = 0.6
 """Away from their path, records must have this share of their fields, in their usual forms."""
 SEARCHED_CONTAINERS = 400
 """The most elements that are tried as the list's new home."""
+
+_WITH_CLASS = etree.XPath("descendant::*[contains(@class, $name)]")
 
 
 @dataclass(slots=True)
@@ -48,13 +54,33 @@ class Finder:
         ends = (follow(path, matcher.page.body) for path in self.locator.paths)
         containers = list(dict.fromkeys(node for nodes in ends for node in nodes))
         found = [one for container in containers for one in self.candidates(matcher, container)]
-        if len(containers) > 1 and len(self.locator.paths) > 1:
+        further = self._further_containers(matcher, containers) if found else []
+        found += [one for container in further for one in self.candidates(matcher, container)]
+        if further or (len(containers) > 1 and len(self.locator.paths) > 1):
             found.sort(key=lambda one: matcher.page.order[one.nodes[0]])
         records: list[Found] = []
         others: list[Found] = []
         for one in found:
             (records if self.accepts(one) else others).append(one)
         return records, others
+
+    def _further_containers(self, matcher: Matcher, known: list[Node]) -> list[Node]:
+        if not self.locator.anywhere:
+            return []
+        body = matcher.page.body
+        seen = {node.element for container in known for node in content_of(container)}
+        marked = [one for one in with_class(body, self.locator.anywhere) if one not in seen]
+        if not marked:
+            return []
+        furniture, wanted = Furniture(), set(marked)
+        nodes = (node for node in body.walk() if node.element in wanted and not node.is_text)
+        holders = (holder_of(node) for node in nodes if furniture.worth(node) == 1)
+        return [
+            holder
+            for holder in dict.fromkeys(holders)
+            if holder
+            and not any(one.element in seen | wanted for one in (holder, *holder.ancestors()))
+        ]
 
     def accepts(self, found: Found) -> bool:
         if found.fit < self.locator.least_fit:
@@ -109,7 +135,16 @@ class Finder:
 
 def _is_like(form: str, usual: str) -> bool:
     wordy = ("word", "phrase", "prose", "dated")
-    return not usual or form == usual or (form in wordy[1:] and usual in wordy[1:])
+    return (
+        not usual
+        or form == usual
+        or (form in wordy and usual in wordy and {form, usual} != {"word", "prose"})
+    )
+
+
+def with_class(body: Node, name: str) -> list[Element]:
+    found = cast("list[Element]", _WITH_CLASS(body.element, name=name))
+    return [one for one in found if name in (one.get("class") or "").split()]
 
 
 def follow(path: Sequence[Ancestor], body: Node) -> list[Node]:

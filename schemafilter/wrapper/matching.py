@@ -29,6 +29,7 @@ ALIKE_INSIDE = 0.5
 """With this content score a sibling may stand for a part although its markup differs."""
 
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "sup", "sub", "wbr", "code"})
+_DIVIDERS = "|•·"
 _COMES_IN_NUMBERS = frozenset({"a", "li", "p"})
 
 
@@ -187,11 +188,15 @@ class Matcher:
         if not node.is_inline or not pattern.takes_text:
             return False
         best = max((score for _, score in pattern.options(node.tag, node)), default=0.0)
-        touches = sum(0 <= k < len(nodes) and nodes[k].is_text for k in (at - 1, at + 1))
+        before = nodes[at - 1].text if at and nodes[at - 1].is_text else ""
+        after = nodes[at + 1].text if at + 1 < len(nodes) and nodes[at + 1].is_text else ""
         if best >= SURE or (best and node.roles and self.is_restyled):
             return False
         is_label = node.text.endswith(":")
-        return not is_label and (touches > 0 or node.tag in _EMPHASIS)
+        return not is_label and (
+            bool(before.rstrip(_DIVIDERS) == before != "" or after.lstrip(_DIVIDERS) == after != "")
+            or node.tag in _EMPHASIS
+        )
 
     def _number_columns(self, pattern: Pattern, siblings: list[Sibling]) -> None:
         cells = [one for one in siblings if one.tag in ("td", "th")]

@@ -75,6 +75,8 @@ class Ancestor(_Data, kw_only=True):
 class Locator(_Data, kw_only=True):
     paths: list[list[Ancestor]] = []
     """Each starts at the body. There are none where a page is one record."""
+    anywhere: str = ""
+    """A class that only records had, so that those off the paths are taken too."""
     least_fit: float = 0.5
     """The share of its usual fields that a record must have."""
     unless: list[str] = []

@@ -25,7 +25,8 @@ class _Marks:
     """What the schema tree says about each node."""
 
     slots: Mapping[str, str]
-    below: dict[Node, set[str]] = field(default_factory=lambda: defaultdict(set))
+    below: dict[Node, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
+    """The basic types in each node, and how many levels down."""
     whole: dict[Node, str] = field(default_factory=dict)
     runs: dict[Node, tuple[str, tuple[Node, ...]]] = field(default_factory=dict)
     attributes: dict[Node, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
@@ -47,7 +48,7 @@ class _Marks:
             if is_list:
                 self.repeated.update(instance.nodes)
                 if one.id in self.slots:
-                    self.starts[first].append(one.id)
+                    self.starts[first].append(self.slots[one.id])
                 continue
             if instance.attribute:
                 self.attributes[first][instance.attribute] = one.id
@@ -57,10 +58,10 @@ class _Marks:
                 self.runs[first] = one.id, instance.nodes
             else:
                 self.whole[first] = one.id
-            node: Node | None = first
-            while node is not None and one.id not in self.below[node]:
-                self.below[node].add(one.id)
-                node = node.parent
+            for depth, node in enumerate((first, *first.ancestors())):
+                if one.id in self.below[node]:
+                    break
+                self.below[node][one.id] = depth
 
 
 def _is_run(instance: Instance) -> bool:
@@ -150,34 +151,39 @@ def _members(nodes: Sequence[Node], sample: int, marks: _Marks) -> Iterable[Memb
         if node in marks.runs:
             one, run = marks.runs[node]
             taken.update(run)
-            yield Member(sample, TEXT, run, {one})
+            yield Member(sample, TEXT, run, {one: 0})
         elif not node.is_text and node.tag not in ("br", "hr", "wbr"):
-            yield Member(sample, node.tag, (node,), marks.below.get(node, set()))
+            yield Member(sample, node.tag, (node,), marks.below.get(node, {}))
 
 
 def _group(sequences: list[list[Member]]) -> list[list[Member]]:
-    """Group the members that share a tag and a type, directly or through others."""
-    leader: dict[tuple[str, str], tuple[str, str]] = {}
+    """Group the members that share a type, directly or through others."""
+    leader: dict[object, object] = {}
 
-    def find(key: tuple[str, str]) -> tuple[str, str]:
+    def find(key: object) -> object:
         while (above := leader.setdefault(key, key)) != key:
             leader[key] = leader[above]
             key = above
         return key
 
+    def keys(member: Member) -> list[object]:
+        # A wrapping element holds the same types as its children, but it is none of them.
+        markup = TEXT if member.tag == TEXT else markup_name(member.nodes[0])
+        at_depth = [(member.tag, *one) for one in member.types.items()]
+        return [*at_depth, *((markup, one) for one in member.types)]
+
     members = [member for some in sequences for member in some]
     for member in members:
-        keys = [find((member.tag, one)) for one in member.types]
-        for key in keys[1:]:
-            leader[find(key)] = find(keys[0])
-    groups: dict[tuple[str, str], list[Member]] = defaultdict(list)
-    for member in members:
-        if member.types:
-            groups[find((member.tag, next(iter(member.types))))].append(member)
+        first, *others = keys(member) or [None]
+        for key in others:
+            leader[find(key)] = find(first)
+    groups: dict[object, list[Member]] = defaultdict(list)
     filled = {markup_name(member.nodes[0]) for member in members if member.types}
     for member in members:
-        if not member.types and (name := markup_name(member.nodes[0])) not in filled:
-            groups["", name].append(member)
+        if member.types:
+            groups[find(keys(member)[0])].append(member)
+        elif (name := markup_name(member.nodes[0])) not in filled:
+            groups[name].append(member)
     return list(groups.values())
 
 
