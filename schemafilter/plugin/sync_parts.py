@@ -2,14 +2,72 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class SourceField:
+    """One field of one source, after its splits and merges."""
+
+    source: str
+    name: str
+    values: Sequence[str]
+    """A sample, without labels and without empty values."""
+    label: str = ""
+    """What the source prints beside the values, such as "Price"."""
+    trusted: bool = False
+    """It belongs to a reference."""
+    model: int | None = None
+    """The number of the shared field model that explains it best, if any does."""
 
 
 @dataclass(frozen=True)
 class Matcher:
+    """Groups fields into columns.
+
+    ``match`` gets the fields of all sources and returns groups of them. A field is in at most one
+    group, and one that is in none keeps its own column. Fields of one source in one group are joined.
+    """
+
     name: str
+    match: Callable[[Sequence[SourceField]], Iterable[Iterable[SourceField]]]
+
+
+class Spans(NamedTuple):
+    """Stretches of words. The ``i``-th is ``words[starts[i]:ends[i]]``, and none is empty."""
+
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """The words of all sampled records, in reading order."""
+
+    words: Sequence[str]
+    cells: Spans
+    """The values as they were given."""
+    label_ends: NDArray[np.intp]
+    """For each word, the end of the label that may start there, or else its own position."""
+
+
+class FieldLearner(Protocol):
+    def fit(self, examples: Sequence[Spans], region: range) -> Callable[[Spans], ArrayLike]:
+        """Learn one field from example values; with none, model text of no field in particular.
+
+        The result gives the log-probability of each span, and is asked only within ``region``.
+        """
 
 
 @dataclass(frozen=True)
 class FieldModel:
+    """A way to model what a field's values look like. ``learner`` is called once per run."""
+
     name: str
+    learner: Callable[[Corpus], FieldLearner]

@@ -1,0 +1,125 @@
+"""Model to segmentation for one source: whole columns are merged and split, best move first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from schemafilter_turbosync.cutting import Cut, proposals
+from schemafilter_turbosync.judge import Judge
+from schemafilter_turbosync.layout import Floats, Layout, Piece
+from schemafilter_turbosync.names import name_words
+
+MERGE_COST = 1.0
+"""Nats a record that a merge must gain: the given boundaries are usually right."""
+SPLIT_COST = 1.0
+"""The same for a split."""
+OWN_SPLIT_COST = 6.0
+"""More, to split off what no peer, label or data type vouches for. It is mostly added detail."""
+OWN_MERGE_COST = 3.0
+"""More, to merge into what no peer or data type vouches for."""
+NAMED_COST = 4.0
+"""More, to merge away a field that its source gave a name of its own."""
+DANGLING_GAIN = 1.0
+"""Less, where a comma or such hangs at the boundary."""
+BEAM = 3
+"""A merge may pay only after a split has freed its field, so the runners-up are kept."""
+
+
+class Move(NamedTuple):
+    """Replaces ``count`` pieces from ``at`` on by their join, or by the two sides of its ``cut``."""
+
+    at: int
+    count: int
+    whole: Piece
+    cut: Cut | None
+    gain: float
+
+
+class Decoding(NamedTuple):
+    pieces: Sequence[Piece]
+    fields: Sequence[int | None]
+    """The shared field of each piece. A source has each at most once."""
+    moves: Sequence[Move]
+
+
+class _Way(NamedTuple):
+    """One reading of a column: whole, or cut in two."""
+
+    cut: Cut | None
+    pieces: list[Piece]
+    fits: list[Floats]
+    bonus: float
+
+
+class _State:
+    def __init__(self, pieces: list[Piece], fits: list[Floats], bonus: float) -> None:
+        self.pieces, self.fits, self.bonus = pieces, fits, bonus
+        self.moves: list[Move] = []
+        table = np.array(fits)
+        own = table.shape[1] - 1
+        scores = table.take(np.arange(own + len(table)), axis=1, mode="clip")
+        rows, chosen = linear_sum_assignment(scores, maximize=True)
+        self.fields = [one if one < own else None for one in chosen.tolist()]
+        self.score = float(scores[rows, chosen].sum()) + bonus
+
+
+class ColumnSearch:
+    def __init__(self, layout: Layout, source: int, judge: Judge) -> None:
+        self.layout, self.source, self.judge = layout, source, judge
+        self._ways: dict[bytes, list[_Way]] = {}
+
+    def decode(self) -> Decoding:
+        """Start from the given fields, so that a move made on early, poor models is not kept."""
+        given = self.layout.given[self.source]
+        best = _State(given, [self.judge.fit(piece) for piece in given], 0.0)
+        beam = [best]
+        for _ in range(2 * len(given) + 2):
+            found = {round(one.score, 6): one for some in beam for one in self._neighbours(some)}
+            beam = sorted(found.values(), key=lambda one: -one.score)[:BEAM]
+            if not beam or beam[0].score <= best.score:
+                break
+            best = beam[0]
+        return Decoding(best.pieces, best.fields, best.moves)
+
+    def _neighbours(self, now: _State) -> Iterator[_State]:
+        for at, count, whole in self.layout.wholes(self.source, now.pieces):
+            cost = self._merge_cost(*now.pieces[at : at + 2]) if count > 1 else 0.0
+            for way in self._ways_of(whole):
+                if count > 1 or way.cut:
+                    after = _State(
+                        [*now.pieces[:at], *way.pieces, *now.pieces[at + count :]],
+                        [*now.fits[:at], *way.fits, *now.fits[at + count :]],
+                        now.bonus + way.bonus - cost,
+                    )
+                    after.moves = [
+                        *now.moves,
+                        Move(at, count, whole, way.cut, after.score - now.score),
+                    ]
+                    yield after
+
+    def _merge_cost(self, left: Piece, right: Piece) -> float:
+        fields = self.layout.tables[self.source].fields
+        named = not name_words(fields[right.first].name) <= name_words(fields[left.last].name)
+        dangling = self.layout.dangling_share(left, right)
+        return MERGE_COST + NAMED_COST * named - DANGLING_GAIN * dangling
+
+    def _ways_of(self, whole: Piece) -> list[_Way]:
+        key = whole.starts.tobytes() + whole.ends.tobytes()
+        if key not in self._ways:
+            self._ways[key] = list(self._find_ways(whole))
+        return self._ways[key]
+
+    def _find_ways(self, whole: Piece) -> Iterator[_Way]:
+        judge = self.judge
+        fit = judge.fit(whole)
+        doubt = (1 - judge.belief) * (1 - self.layout.typed_share(whole))
+        yield _Way(None, [whole], [fit - OWN_MERGE_COST * doubt], 0.0)
+        for cut, side_fits, marked, bonus in proposals(self.layout, judge, whole):
+            pieces = [cut.left, cut.right]
+            marked = max(marked, *map(self.layout.typed_share, pieces))
+            doubt = OWN_SPLIT_COST * (1 - judge.belief) * (1 - marked)
+            yield _Way(cut, pieces, [side - doubt for side in side_fits], bonus - SPLIT_COST)

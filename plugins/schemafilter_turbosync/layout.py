@@ -1,0 +1,172 @@
+"""Lays the sampled records of all sources end to end, so that a value is a span of words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from schemafilter import Corpus, Spans, Split
+from schemafilter_turbosync.datatypes import NAMES, typed_runs
+from schemafilter_turbosync.labels import inner_labels, leading_label
+
+Ints = NDArray[np.intp]
+Floats = NDArray[np.float64]
+
+MOST_WORDS = 60
+"""Longer values are prose. Their start is enough to match them."""
+KNOWN_SEAM = 8.0
+"""Nats for cutting before a label that starts a field elsewhere."""
+SEAM = 3.0
+"""Nats for cutting before any other label, or at a bar."""
+TORN_LABEL = -8.0
+"""Nats for cutting a label off its value."""
+
+
+@dataclass(frozen=True)
+class Field:
+    """A field as it was given, with one text per record."""
+
+    name: str
+    texts: Sequence[str]
+    label: str = ""
+    can_change: bool = True
+    """Lists, links and prose are matched, but neither split nor merged."""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    fields: Sequence[Field]
+    trusted: bool = False
+
+
+class Piece(NamedTuple):
+    """A field while it is being recut: one span per record, which may be empty."""
+
+    starts: Ints
+    ends: Ints
+    first: int
+    last: int
+    """The given fields that it starts and ends in."""
+
+    @property
+    def spans(self) -> Spans:
+        filled = self.ends > self.starts
+        return Spans(self.starts[filled], self.ends[filled])
+
+
+class Layout:
+    def __init__(self, tables: Sequence[Table]) -> None:
+        self.tables = tables
+        self.words: list[str] = []
+        self.given: list[list[Piece]] = []
+        self.regions: list[range] = []
+        self._marks: list[str] = []
+        self._spaced: list[str] = []
+        for table in tables:
+            self._add(table)
+        self.separator = np.unique(["", *self._marks], return_inverse=True)[1][1:]
+        """0 for a word, and a number of its own for each separator."""
+        self.seams = SEAM * (np.array(["", *self._marks]) == "|")
+        """Nats for a cut before each word, whatever the fields on either side."""
+        self.type_ends, self.types = typed_runs(self.words)
+        cells = joined([piece.spans for pieces in self.given for piece in pieces])
+        self.corpus = Corpus(self.words, cells, self._find_labels())
+        self.seams[cells.starts] = 0  # A given boundary is no news.
+
+    def text(self, start: int, end: int) -> str:
+        return "".join(self._spaced[start:end]).strip()
+
+    def texts(self, spans: Spans | Piece) -> list[str]:
+        return list(map(self.text, spans.starts.tolist(), spans.ends.tolist()))
+
+    def values(self, piece: Piece) -> Spans:
+        """Return a piece's spans without their labels."""
+        starts, ends = piece.spans
+        after = self.corpus.label_ends[starts]
+        return Spans(np.where(after < ends, after, starts), ends)
+
+    def label(self, piece: Piece) -> str:
+        """Return the label that most of a piece's values start with, or ""."""
+        labels = Counter(self.texts(Spans(piece.spans.starts, self.values(piece).starts)))
+        return next((text for text, count in labels.items() if 2 * count > labels.total()), "")
+
+    def typed_share(self, piece: Piece) -> float:
+        """Return the share of values that are a whole date, price or such. A year is too plain."""
+        starts, ends = self.values(piece)
+        typed = (self.type_ends[starts] == ends) & (self.types[starts] < len(NAMES))
+        return int(typed.sum()) / max(len(typed), 1)
+
+    def dangling_share(self, left: Piece, right: Piece) -> float:
+        """Return the share of records with a separator left hanging between two neighbours."""
+        both = (left.ends > left.starts) & (right.ends > right.starts)
+        marks = self.separator[left.ends[both] - 1] + self.separator[right.starts[both]]
+        return np.count_nonzero(marks) / len(both)
+
+    def wholes(self, source: int, pieces: Sequence[Piece]) -> Iterator[tuple[int, int, Piece]]:
+        """Yield what may be recut: a place, how many pieces from there on, and their join."""
+        fields = self.tables[source].fields
+        free = [fields[one.first].can_change and len(one.spans.starts) > 0 for one in pieces]
+        for at, piece in enumerate(pieces):
+            if free[at]:
+                yield at, 1, piece
+                after = pieces[min(at + 1, len(pieces) - 1)]
+                if piece.last < after.first and free[at + 1] and not fields[after.first].label:
+                    yield at, 2, Piece(piece.starts, after.ends, piece.first, after.last)
+
+    def _add(self, table: Table) -> None:
+        begin = len(self.words)
+        bounds = [begin]
+        for record in zip(*(field.texts for field in table.fields), strict=True):
+            for text in record:
+                end = -1
+                for word in Split.words(text)[:MOST_WORDS]:
+                    self.words.append(word.text)
+                    self._marks.append(word.text if word.is_separator else "")
+                    self._spaced.append(word.text if word.start == end else f" {word.text}")
+                    end = word.end
+                bounds.append(len(self.words))
+        edges, width = np.array(bounds), len(table.fields)
+        self.given.append(
+            [Piece(edges[i:-1:width], edges[i + 1 :: width], i, i) for i in range(width)]
+        )
+        self.regions.append(range(begin, len(self.words)))
+
+    def _find_labels(self) -> Ints:
+        ends = np.arange(len(self.words))
+        columns = [
+            {start: self.words[start:end] for start, end in np.transpose(piece.spans).tolist()}
+            for pieces in self.given
+            for piece in pieces
+        ]
+        leading = [leading_label(list(cells.values())) for cells in columns]
+        known = set(leading) - {()}
+        for cells, lead in zip(columns, leading, strict=True):
+            labels = inner_labels(list(cells.values()), known) | ({lead} - {()})
+            for label in sorted(labels, key=lambda label: (len(label), label)):
+                for start, cell in cells.items():
+                    for at, word in enumerate(cell, start):
+                        end = at + len(label)
+                        if word == label[0] and tuple(cell[at - start : end - start]) == label:
+                            ends[at] = end
+                            self.seams[at + 1 : end + 1] = TORN_LABEL
+                            sure = label in known and label[-1].endswith(":")
+                            self.seams[at] = KNOWN_SEAM if sure else SEAM
+        return ends
+
+
+def joined(spans: Sequence[Spans]) -> Spans:
+    none = np.zeros(0, dtype=np.intp)
+    starts = np.concatenate([none, *(one.starts for one in spans)])
+    return Spans(starts, np.concatenate([none, *(one.ends for one in spans)]))
+
+
+def positions(starts: Ints, ends: Ints) -> Ints:
+    """Return ``range(start, end)`` for each pair, end to end."""
+    sizes = ends - starts
+    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)

@@ -1,0 +1,152 @@
+"""The turbo loop (the paper's Figure 11): models and segmentations refine each other."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from schemafilter import Rule, SourceField, Spans
+from schemafilter_turbosync.decoder import ColumnSearch, Decoding
+from schemafilter_turbosync.judge import Judge
+from schemafilter_turbosync.layout import Layout, Piece, joined
+from schemafilter_turbosync.matchers import turbo_match
+from schemafilter_turbosync.models import FitAll
+
+log = logging.getLogger("schemafilter")
+
+ROUNDS = 5
+"""Nearly every run settles in three. The limit ends a quarrel between two sources."""
+REFERENCE_WEIGHT = 2
+"""A reference's word counts for this many peers'."""
+MOST_PEERS = 12
+"""A field is learnt from this many sources at most, so that time grows linearly with sources."""
+MOST_FIELDS = 40
+"""A source is judged against this many shared fields at most, the commonest first."""
+
+SharedField = dict[int, Piece]
+"""By source, its piece of the field."""
+
+
+class Turbo:
+    def __init__(self, layout: Layout, fit: FitAll, rules: Sequence[Rule] = ()) -> None:
+        self.layout, self.rules = layout, rules
+        self._fit = fit
+        self.decodings = [Decoding(given, [None] * len(given), ()) for given in layout.given]
+        self.fields: list[SharedField] = []
+        self._weights = [REFERENCE_WEIGHT if table.trusted else 1 for table in layout.tables]
+        self._met: dict[tuple[Rule, int, int], bool] = {}
+
+    def run(
+        self, rounds: int = ROUNDS, search: Callable[[Turbo, int], Decoding] | None = None
+    ) -> None:
+        sources = [at for at, table in enumerate(self.layout.tables) if not table.trusted]
+        for number in range(1, rounds + 1):
+            self._regroup()
+            changed = sum(self._refine(source, search or Turbo.decode) for source in sources)
+            log.info("round %d: %d of %d sources changed", number, changed, len(sources))
+            if not changed:
+                break
+
+    def described(self) -> dict[SourceField, tuple[int, int]]:
+        """Return the fields as matchers see them, each with its source and its place there."""
+        layout, found = self.layout, {}
+        shared = [field for field in self.fields if len(field) > 1]
+        models = {id(piece): at for at, field in enumerate(shared) for piece in field.values()}
+        for source, table in enumerate(layout.tables):
+            for at, piece in enumerate(self.decodings[source].pieces):
+                given = table.fields[piece.first]
+                leads = bool((piece.starts == layout.given[source][piece.first].starts).all())
+                field = SourceField(
+                    table.name,
+                    given.name if leads else "",
+                    layout.texts(layout.values(piece)),
+                    layout.label(piece) or (given.label if leads else ""),
+                    table.trusted,
+                    models.get(id(piece)),
+                )
+                if field.values:
+                    found[field] = source, at
+        return found
+
+    def decode(self, source: int) -> Decoding:
+        """Judge a source by the other sources alone: its own model would confirm its errors."""
+        return ColumnSearch(self.layout, source, self.judge(source, self.fields)).decode()
+
+    def judge(self, source: int, fields: Sequence[SharedField]) -> Judge:
+        others = sum(self._weights) - self._weights[source]
+        fields = fields[:MOST_FIELDS]
+        support = [
+            min(sum(self._weights[at] for at in field) / max(others, 1), 1) for field in fields
+        ]
+        examples = [self._examples(field, source) for field in fields]
+        model = self._fit(examples, self.layout.regions[source])
+        rules = {}
+        for rule in self.rules:
+            meets = partial(self.meets, rule)
+            met = (
+                at
+                for at, spans in enumerate(examples)
+                if at not in rules and meets(spans).mean() > 0.5
+            )
+            row = next(met, len(support))
+            support[row : row + 1] = [1.0]
+            rules[row] = meets
+        return Judge(model, support, rules)
+
+    def meets(self, rule: Rule, spans: Spans) -> NDArray[np.bool_]:
+        keys = [
+            (rule, *span) for span in zip(spans.starts.tolist(), spans.ends.tolist(), strict=True)
+        ]
+        for key in keys:
+            if key not in self._met:
+                self._met[key] = rule.label_in(self.layout.text(*key[1:])) is not None
+        return np.array([self._met[key] for key in keys], dtype=bool)
+
+    def _examples(self, field: SharedField, source: int) -> Spans:
+        tables = self.layout.tables
+        nearest = sorted(
+            field, key=lambda at: (not tables[at].trusted, (at - source) % len(tables))
+        )
+        return joined([field[at].spans for at in nearest[:MOST_PEERS]])
+
+    def _regroup(self) -> None:
+        """Segmentation to model: pool the columns that hold the same field."""
+        places = self.described()
+        self.fields = [
+            {
+                source: self.decodings[source].pieces[at]
+                for source, at in map(places.__getitem__, group)
+            }
+            for group in turbo_match(list(places), eliminate=ELIM)
+        ]
+
+    def _refine(self, source: int, search: Callable[[Turbo, int], Decoding]) -> bool:
+        if not self.layout.regions[source]:
+            return False
+        for field in self.fields:
+            field.pop(source, None)
+        self.fields = fields = sorted(filter(None, self.fields), key=len, reverse=True)
+        before, after = self.decodings[source], search(self, source)
+        self.decodings[source] = after
+        shared = min(len(fields), MOST_FIELDS)
+        self.dbg = getattr(self, "dbg", {})
+        self.dbg[source] = [
+            len(fields[f]) if f is not None and f < shared else 0 for f in after.fields
+        ]
+        for piece, chosen in zip(after.pieces, after.fields, strict=True):
+            if chosen is not None and chosen < shared and len(piece.spans.starts):
+                fields[chosen][source] = piece
+            elif len(piece.spans.starts):
+                fields.append({source: piece})
+        return _outline(before) != _outline(after)
+
+
+ELIM = False
+
+
+def _outline(decoding: Decoding) -> list[tuple[int, int]]:
+    return [(piece.first, piece.last) for piece in decoding.pieces]

@@ -1,0 +1,84 @@
+"""How alike two fields are: by a few views of their values, by data type, and by name."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import log2
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from schemafilter import SourceField
+from schemafilter_turbosync.datatypes import KINSHIP, NAMES, type_of
+from schemafilter_turbosync.layout import Floats
+from schemafilter_turbosync.names import name_words
+from schemafilter_turbosync.tokens import tokens_of
+
+VIEWS = {"words": 0.35, "grams": 0.15, "shapes": 0.2, "edges": 0.15, "size": 0.15}
+"""What each view of the values counts for."""
+SAME_TYPE = 0.5
+"""The part of the remaining distance that two fields of one data type lose."""
+SAME_NAME = 0.5
+"""The same for two fields with one name or label."""
+SAME_REFERENCE_COLUMN = 100.0
+"""References are trusted: equal names are one column, whatever the values."""
+MOST_VALUES = 40
+"""More values change a profile little."""
+
+
+def field_similarity(fields: Sequence[SourceField]) -> Floats:
+    """Return the matrix of similarities, from 0 to 1 except between references."""
+    profiles = [_profile(tuple(field.values[:MOST_VALUES])) for field in fields]
+    values = sum(
+        weight * _cosines([one[view] for one in profiles]) for view, weight in VIEWS.items()
+    )
+    types = np.sqrt(type_shares([field.values for field in fields]))
+    names = _cosines(
+        [Counter(name_words(field.name) | name_words(field.label)) for field in fields]
+    )
+    apart = (1 - values) * (1 - SAME_TYPE * types @ types.T) * (1 - SAME_NAME * names)
+    trusted = np.array([field.name if field.trusted else "" for field in fields])
+    same = (trusted[:, None] == trusted) & (trusted != "")
+    return np.where(same, SAME_REFERENCE_COLUMN, 1 - apart)
+
+
+def type_shares(columns: Sequence[Sequence[str]]) -> Floats:
+    """Return the share of each column's values that have each data type, or one akin to it."""
+    profiles = [_profile(tuple(values[:MOST_VALUES]))["types"] for values in columns]
+    shares = np.array([[one[name] / one.total() for name in NAMES] for one in profiles])
+    return np.asarray(shares @ (KINSHIP / KINSHIP.sum(axis=1, keepdims=True)))
+
+
+def _cosines(bags: Sequence[Counter[str]]) -> Floats:
+    """Compare bags by the roots of their counts, with less weight on what most bags hold."""
+    numbers: dict[str, int] = {}
+    keys = np.array([numbers.setdefault(key, len(numbers)) for bag in bags for key in bag], int)
+    rows = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
+    weights = np.sqrt([count for bag in bags for count in bag.values()])
+    weights *= np.log1p(len(bags) / np.bincount(keys)[keys])
+    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+    matrix = csr_array((weights, (rows, keys)), shape=(len(bags), len(numbers) + 1))
+    return np.asarray((matrix @ matrix.T).toarray())
+
+
+@lru_cache(maxsize=1 << 11)
+def _profile(values: tuple[str, ...]) -> dict[str, Counter[str]]:
+    views: dict[str, list[str]] = {view: [] for view in VIEWS}
+    for value in values:
+        tokens = [token for word in value.split() for token in tokens_of(word)]
+        shapes = [token.shape for token in tokens]
+        for token in tokens:
+            if token.kind == "a":
+                views["grams"] += (token.word[:3], f"{token.word[-2:]}$")
+            elif token.kind == "9":
+                views["grams"].append(f"{token.word[0]}:{len(token.word)}")
+        views["words"] += [token.word for token in tokens if token.kind != "."]
+        views["shapes"] += [*shapes, *map(" ".join, pairwise(shapes))]
+        views["edges"] += (f"^{shapes[0]}", f"{shapes[-1]}$")
+        size = round(2 * log2(len(value)))
+        views["size"] += (str(size), str(size + 1))
+    views["types"] = list(map(type_of, values))
+    return {view: Counter(keys) for view, keys in views.items()}

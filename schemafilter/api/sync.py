@@ -1,0 +1,154 @@
+"""``sync``: many sources in, one consistent table out."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from schemafilter.errors import InputError, SchemafilterError
+from schemafilter.files import StrPath, write_text
+from schemafilter.plugin.context import Change
+from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.syncing.account import account
+from schemafilter.syncing.joining import Plan, plan_table
+from schemafilter.syncing.rules import read_rules
+from schemafilter.syncing.sites import (
+    TABLE,
+    Site,
+    check_names,
+    read_references,
+    read_site,
+    record_file,
+)
+from schemafilter.syncing.trees import keys_of
+from schemafilter.tables.write import write_records
+from schemafilter.wrapper.steps import Record, apply_steps
+
+if TYPE_CHECKING:
+    from schemafilter.wrapper.wrapper import Wrapper
+
+log = logging.getLogger("schemafilter")
+
+TABLES = (TABLE, "table.csv")
+
+
+@dataclass
+class Synced:
+    """The table, and how it came about."""
+
+    rows: list[Record]
+    columns: list[str]
+    changes: list[Change]
+    account: str
+    """The changes, for a person to read."""
+    wrappers: dict[str, Wrapper]
+    """For each source of pages, a wrapper that gives the table's columns."""
+    problems: list[SchemafilterError]
+    """The pages and empty sources that gave no rows."""
+
+
+def sync(
+    sources: Sequence[StrPath],
+    *,
+    output: StrPath | None = None,
+    reference: Sequence[StrPath] = (),
+    rules: StrPath | None = None,
+    matcher: str | None = None,
+    field_model: str | None = None,
+    search: str = "columns",
+    rounds: int | None = None,
+    passes: Sequence[str] | None = None,
+    extractor: str = "fivatech",
+    visual: str = "auto",
+    records: str = "auto",
+    region: int | None = None,
+    all_fields: bool = False,
+    base_url: str | None = None,
+    registry: Registry | None = None,
+) -> Synced:
+    """Let sources correct each other, and make one table of them.
+
+    A source is a folder of pages or a file of records. The keywords are the command's options.
+    """
+    registry = registry or load_plugins()
+    paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    check_names(paths)
+    for kind, name in (("matchers", matcher), ("field_models", field_model)):
+        if name is not None and name not in getattr(registry, kind):
+            raise registry.unknown(kind, name)
+    if output is not None:
+        _check_output(Path(output), paths)
+    known = read_rules(rules) if rules else []
+    learning: dict[str, Any] = {"passes": passes, "extractor": extractor, "visual": visual}
+    learning |= {"records": records, "region": region, "all_fields": all_fields}
+    learning |= {"base_url": base_url, "registry": registry}
+    references = read_references(reference, learning)
+    sites, problems = _read_sources(paths, learning)
+    if len(sites) == 1 and not references and not known:
+        log.info("There is one source and nothing to compare it with, so its fields stay as given.")
+    options = {"matcher": matcher, "field_model": field_model, "search": search, "rounds": rounds}
+    plan = plan_table(sites, references, known, registry, passes, options)
+    synced = Synced(
+        list(_rows(sites, plan)),
+        plan.columns,
+        plan.changes,
+        account(plan.changes, {site.name: len(site.records) for site in sites}, plan.columns),
+        {one.name: one.wrapper.with_steps(plan.steps[one.name]) for one in sites if one.wrapper},
+        problems,
+    )
+    if output is not None:
+        _write(synced, Path(output))
+    return synced
+
+
+def _check_output(folder: Path, paths: Sequence[StrPath]) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: this is a file, and sync writes a folder")
+    written = {os.path.realpath(folder / name) for name in TABLES}
+    for path in paths:
+        if os.path.realpath(record_file(path) or Path(path, TABLE)) in written:
+            raise InputError(f"{os.fspath(path)}: the table would overwrite or hide this source")
+
+
+def _read_sources(
+    paths: Sequence[StrPath], learning: dict[str, Any]
+) -> tuple[list[Site], list[SchemafilterError]]:
+    sites, problems = [], []
+    for path in paths:
+        site = read_site(path, learning)
+        problems += site.problems
+        if site.records:
+            sites.append(site)
+        else:
+            problems.append(InputError(f"{os.fspath(path)}: it has no records, and is left out"))
+            log.warning("%s", problems[-1])
+    if not sites:
+        raise InputError("no source has any records")
+    return sites, problems
+
+
+def _rows(sites: Sequence[Site], plan: Plan) -> Iterator[Record]:
+    origins = [key for site in sites for key in keys_of(site.records) if key.startswith("_")]
+    # A row of an earlier table keeps the name of the source that it first came from.
+    moved = {"_source": "_earlier_source"} if "_source" in origins else {}
+    blank = dict.fromkeys(["_source", *(moved.get(key, key) for key in origins)])
+    for site in sites:
+        for record in site.records:
+            row = apply_steps(record, plan.steps[site.name])
+            if moved:
+                row = {moved.get(key, key): value for key, value in row.items()}
+            yield {**blank, **row, "_source": site.name}
+
+
+def _write(synced: Synced, folder: Path) -> None:
+    for name in TABLES:
+        write_records(synced.rows, folder / name)
+    for name, wrapper in synced.wrappers.items():
+        wrapper.save(folder / "wrappers" / f"{name}.json")
+    write_text(folder / "account.txt", synced.account)
+    sizes = len(synced.rows), len(synced.columns)
+    log.info("Wrote %d rows of %d columns to %s. account.txt says what changed.", *sizes, folder)

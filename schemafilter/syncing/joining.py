@@ -1,0 +1,70 @@
+"""Runs the passes over all sources, and gives every source the same columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from schemafilter.errors import InputError
+from schemafilter.files import StrPath
+from schemafilter.plugin.context import Change, Context, Source
+from schemafilter.plugin.registry import Registry
+from schemafilter.plugin.running import inducer, run_passes
+from schemafilter.syncing.rules import Rule, read_rules
+from schemafilter.syncing.sites import Site, read_references
+from schemafilter.syncing.trees import as_source
+from schemafilter.wrapper.steps import Columns, Record, Step
+
+if TYPE_CHECKING:
+    from schemafilter.wrapper.wrapper import Wrapper
+
+
+class Plan(NamedTuple):
+    columns: list[str]
+    steps: dict[str, list[Step]]
+    """By source, the steps from its records to rows of the table."""
+    changes: list[Change]
+
+
+def plan_table(
+    sites: Sequence[Site],
+    references: Sequence[Site],
+    rules: Sequence[Rule],
+    registry: Registry,
+    passes: Sequence[str] | None,
+    options: Mapping[str, Any],
+) -> Plan:
+    """Fields that the passes leave with one name share a column."""
+    sources, trusted = list(map(_as_source, sites)), list(map(_as_source, references))
+    context = Context(sources, registry, inducer(registry), trusted, rules, options)
+    changes = run_passes(context, passes, "all")
+    names = [[child.name or child.id for child in source.root.children] for source in sources]
+    columns = list(dict.fromkeys(name for some in names for name in some))
+    for source, own in zip(sources, names, strict=True):
+        last = source.steps[-1] if source.steps else None
+        if not (isinstance(last, Columns) and list(last.columns) == columns):
+            source.steps.append(Columns({name: name if name in own else None for name in columns}))
+    return Plan(columns, {source.name: source.steps for source in sources}, changes)
+
+
+def join_table(
+    wrapper: Wrapper,
+    records: Iterable[Record],
+    *,
+    reference: Sequence[StrPath] = (),
+    rules: StrPath | None = None,
+    registry: Registry,
+    passes: Sequence[str] | None = None,
+) -> Wrapper:
+    """Return the wrapper with the steps that fit its records to the references and rules."""
+    chosen = [one for name, one in registry.passes.items() if passes is None or name in passes]
+    if not any(one.scope == "all" for one in chosen):
+        raise InputError("--reference and --rules need the pass 'turbo-sync', which is off")
+    references = read_references(reference, {"registry": registry, "passes": passes})
+    site = Site("the pages", list(records), wrapper)
+    plan = plan_table([site], references, read_rules(rules) if rules else [], registry, passes, {})
+    return wrapper.with_steps(plan.steps[site.name])
+
+
+def _as_source(site: Site) -> Source:
+    return as_source(site.name, site.records, site.wrapper.labels if site.wrapper else {})

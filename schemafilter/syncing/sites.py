@@ -1,0 +1,92 @@
+"""From what the user named to each source's records."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from schemafilter.errors import InputError, PageError, SchemafilterError
+from schemafilter.files import StrPath
+from schemafilter.tables.read import read_records
+from schemafilter.wrapper.steps import Record
+
+if TYPE_CHECKING:
+    from schemafilter.wrapper.wrapper import Wrapper
+
+log = logging.getLogger("schemafilter")
+
+TABLE = "table.jsonl"
+_PAGE_EXTENSIONS = {".html", ".htm", ".xhtml", ".mhtml", ".mht", ".warc", ".har", ".zip", ".tar"}
+
+
+@dataclass
+class Site:
+    """One source as it was given."""
+
+    name: str
+    records: list[Record]
+    wrapper: Wrapper | None = None
+    """For a source of pages."""
+    problems: list[SchemafilterError] = field(default_factory=list)
+
+
+def name_of(path: StrPath) -> str:
+    """A source's name is its folder's name or its file's stem."""
+    whole = Path(os.path.abspath(path))
+    return whole.name if whole.is_dir() else Path(whole.name.removesuffix(".gz")).stem
+
+
+def check_names(paths: Sequence[StrPath]) -> None:
+    """Each name becomes a file's name, and some file systems ignore case."""
+    seen: dict[str, str] = {}
+    for path in map(os.fspath, paths):
+        name = name_of(path)
+        if name.casefold() in seen:
+            both = f"{seen[name.casefold()]} and {path}"
+            raise InputError(f"two sources are called {name!r}: {both}. Rename one")
+        seen[name.casefold()] = path
+
+
+def record_file(path: StrPath) -> StrPath | None:
+    """Return the file with a source's records, or None if it is pages."""
+    if os.path.isdir(path):
+        return Path(path, TABLE) if Path(path, TABLE).is_file() else None
+    extension = os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
+    return None if extension in _PAGE_EXTENSIONS else path
+
+
+def read_site(path: StrPath, learning: dict[str, Any]) -> Site:
+    """Read a file of records, or learn a folder's wrapper with these options and apply it."""
+    if file := record_file(path):
+        return Site(name_of(path), list(read_records(file)))
+    from schemafilter.api.learn import learn
+    from schemafilter.pages.load import find_pages, load_page
+
+    log.info("%s: learning from its pages", name_of(path))
+    wrapper = learn([path], **learning)
+    site = Site(name_of(path), [], wrapper)
+    for found in find_pages([path]):
+        try:
+            site.records += wrapper.extract(load_page(found, base_url=learning.get("base_url")))
+        except PageError as error:
+            log.warning("%s", error)
+            site.problems.append(error)
+    return site
+
+
+def read_references(paths: Sequence[StrPath], learning: dict[str, Any]) -> list[Site]:
+    """An earlier sync's table counts as the several sources that it was made of."""
+    sites = []
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        site = read_site(path, learning)
+        if not site.records:
+            raise InputError(f"{os.fspath(path)}: this reference has no records")
+        parts: dict[str, list[Record]] = {}
+        for record in site.records:
+            parts.setdefault(str(record.get("_source") or site.name), []).append(record)
+        sites += [Site(name, records, site.wrapper) for name, records in parts.items()]
+    return sites
