@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from schemafilter.pages.nodes import INLINE_TAGS, TEXT, Node, tidy
+from schemafilter.pages.nodes import TEXT, Node, tidy
 from schemafilter.schema.types import Instance
 
 MOST_NODES = 250
@@ -24,7 +23,6 @@ PLACE_DEPTH = 4
 HIGHLIGHTS = frozenset({"b", "br", "em", "i", "mark", "strong", "u", "wbr"})
 """Tags that come and go with the text, such as around a search term."""
 
-_DIGITS = re.compile(r"\d+")
 
 
 class Shape(NamedTuple):
@@ -56,7 +54,7 @@ class Portrait:
             self._lines = [(f"@{instance.attribute}" if instance.attribute else "", self.pieces)]
         self.shape = Shape(
             tuple(dict.fromkeys(node.tag for node in instance.nodes)),
-            frozenset(name for node in instance.nodes for name in _stems(node.classes)),
+            frozenset(name for node in instance.nodes for name in node.roles),
             tuple(path for path, _ in self._lines),
             frozenset(self._markup),
         )
@@ -79,11 +77,10 @@ class Portrait:
                 self._read(node.children, path, parent)
                 continue
             self._markup.add(f"{parent}>{tag}")
-            if node.classes:
-                self._markup.update(_stems(node.classes))
+            self._markup |= node.roles
             if tag == "img":
                 self._new_line(f"{path}/img")
-            elif tag in INLINE_TAGS:
+            elif node.is_inline:
                 if self._open and node.spaced:
                     self._open.append(" ")
                 self._read(node.children, path, tag)
@@ -121,11 +118,5 @@ class Portrait:
         return frozenset(
             f"{distance}{mark}"
             for distance, node in enumerate(above)
-            for mark in (node.tag, *_stems(node.classes))
+            for mark in (node.tag, *node.roles)
         )
-
-
-@lru_cache(maxsize=8192)
-def _stems(classes: tuple[str, ...]) -> tuple[str, ...]:
-    """Class names without their numbers, which count items rather than tell kinds apart."""
-    return tuple("." + _DIGITS.sub("", name) for name in classes)
