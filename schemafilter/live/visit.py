@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("schemafilter")
 
-_NO_POPUPS = ("--block-new-web-contents",)
+_NO_POPUPS = "window.open = () => null"
 
 
 class Visitor:
@@ -30,7 +30,7 @@ class Visitor:
 
     def __init__(self, patience: Patience) -> None:
         self._patience = patience
-        self._chromium = Chromium(_NO_POPUPS)
+        self._chromium = Chromium()
         self._context = self._chromium.run(self._new_context())
         self._manners = Manners(self._context.request, patience.delay, patience.timeout)
 
@@ -67,12 +67,14 @@ class Visitor:
         browser = self._chromium.browser
         session = await browser.new_browser_cdp_session()
         usual_agent = (await session.send("Browser.getVersion"))["userAgent"]
-        return await browser.new_context(
+        context = await browser.new_context(
             viewport=VIEWPORT,
             user_agent=f"{usual_agent} {AGENT}",
             accept_downloads=False,
             service_workers="block",
         )
+        await context.add_init_script(_NO_POPUPS)
+        return context
 
     async def _fetch(self, url: str) -> PageSource:
         if objection := await self._manners.objection(url):

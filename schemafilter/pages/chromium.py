@@ -116,7 +116,10 @@ class Chromium:
         self._driver = await async_playwright().start()
         try:
             return await self._driver.chromium.launch(
-                executable_path=executable, args=switches, chromium_sandbox=not is_root
+                executable_path=executable,
+                args=switches,
+                ignore_default_args=["--disable-popup-blocking"],
+                chromium_sandbox=not is_root,
             )
         except Error as error:
             cause = "its sandbox is not available" if "sandboxing failed" in str(error) else None

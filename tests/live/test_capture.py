@@ -111,6 +111,7 @@ def test_no_page_of_another_site_is_opened(visitor, server, other_site, registry
     redirect = visitor.fetch(server.serve("/a", status=302, Location=away))
     assert redirect.problem == f"it leads to another site. To capture that, name it: {away}"
     html = with_pager(1, away) + f"<iframe src={away}></iframe><script>open('{away}')</script>"
+    html += f"<a id=t href={away} target=_blank></a><script>t.click()</script>"
     sources = list(
         visitor.follow(server.serve("/list/1", html.replace("/list/", away)), 3, registry)
     )

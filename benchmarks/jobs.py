@@ -1,0 +1,28 @@
+"""How much faster two jobs extract 5,000 pages than one does. It needs two idle cores.
+
+python benchmarks/jobs.py CASES [--site NAME]
+"""
+
+import tempfile
+from pathlib import Path
+
+from processes import chosen_site, copies, cost_of, learn
+
+PAGES = 5000
+
+
+def main(scratch):
+    site = chosen_site(__doc__)
+    command = "extract", copies(site, PAGES, scratch), "-w", learn(site, scratch)
+    one, two = (cost_of(*command, "-j", jobs, "-o", scratch / f"{jobs}.jsonl") for jobs in (1, 2))
+    same = (scratch / "1.jsonl").read_bytes() == (scratch / "2.jsonl").read_bytes()
+    print(f"{site.name}, {PAGES:,} pages of {(site / '1.html').stat().st_size // 1000} kB")
+    for name, cost in (("one job", one), ("two jobs", two)):
+        rate, busy = PAGES / cost.seconds, cost.cpu_seconds / cost.seconds
+        print(f"{name:9}{rate:6.0f} pages/s {cost.cpu_seconds:6.1f} CPU s {busy:5.2f} cores busy")
+    print(f"speed-up {one.seconds / two.seconds:.2f}, same output: {same}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))
