@@ -38,7 +38,7 @@ def well_extracted_sites(options, registry):
             pages = [site / "1.html", site / "2.html"]
             wrapper = schemafilter.learn(pages, visual="off", registry=registry)
             records = wrapper.extract(site / "3.html")
-        except schemafilter.InputError:
+        except schemafilter.SchemafilterError:
             continue
         if score_page(truth, records)[1] >= 0.9:
             yield site, wrapper, records
@@ -80,7 +80,7 @@ def measure(name, page, wrapper, wanted, registry, log):
             right_fields(wanted, repair.wrapper.read(page).records),
             repair.unplaced,
         )
-    except schemafilter.InputError:
+    except schemafilter.SchemafilterError:
         restored, unplaced = dict.fromkeys(right, False), list(right)
     named = {field.partition("[].")[0] for field in unplaced}
     if lost := [key + "*" * (key in named) for key in restored if not restored[key]]:

@@ -77,7 +77,7 @@ def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Place]:
     scores = np.array([[score(old, new) for new in news.values()] for old in olds.values()])
     gains = np.maximum(scores.reshape(len(olds), len(news)) - LEAST_SCORE, 0)
 
-    def best(table: np.ndarray) -> tuple[float, dict[int, int]]:  # type: ignore[type-arg]
+    def best(table: np.ndarray) -> tuple[float, dict[int, int]]:
         rows, columns = linear_sum_assignment(table, maximize=True)
         pairs = {int(r): int(c) for r, c in zip(rows, columns, strict=True) if table[r, c]}
         return float(table[rows, columns].sum()), pairs

@@ -9,6 +9,8 @@ from random import Random
 from typing import Any
 from zlib import crc32
 
+import msgspec
+
 from schemafilter.errors import InputError
 
 # Every fault is a share of the values, and this many records measure a share to about 2 points.
@@ -18,6 +20,9 @@ MOST_HASHES = 50_000
 
 Row = dict[str, list[str]]
 """A record as the texts of each field that has any. Nested fields are ``a.b`` and ``a[].b``."""
+
+_SEQUENCES = (list, tuple)
+_encode = msgspec.msgpack.Encoder(enc_hook=str).encode
 
 _WHOLE_NUMBER = re.compile(r"-?\d+\.0")
 _PYTHON_LIST = re.compile(r"""\[['"].*['"]\]""")
@@ -49,7 +54,7 @@ class Run:
                 f"record {self.count + 1} is not a dict with text keys, or is nested too deeply"
             ) from error
         self.count += 1
-        self._remember(crc32(ascii(leaves).encode()))
+        self._remember(_digest(leaves))
         if len(self._sample) < SAMPLE_RECORDS:
             self._sample.append(leaves)
         elif (place := int(self._random() * self.count)) < SAMPLE_RECORDS:
@@ -59,20 +64,23 @@ class Run:
         filled = self.filled
         for key, value in holder.items():
             name = prefix + key
-            if name.startswith("_"):
+            if name[:1] == "_":
                 continue
-            before = len(leaves)
             if isinstance(value, str):
-                if value and not value.isspace():
-                    leaves.append((name, value))
+                has_value = bool(value.strip())
             elif isinstance(value, dict):
                 self._walk(value, name + ".", leaves)
                 continue
-            elif isinstance(value, list | tuple):
+            elif isinstance(value, _SEQUENCES):
+                before = len(leaves)
                 self._walk_list(value, name, leaves)
-            elif value is not None and value == value:  # NaN is how pandas says "missing".
+                filled[name] = filled.get(name, 0) + (len(leaves) > before)
+                continue
+            else:
+                has_value = value is not None and value == value  # pandas has NaN for None.
+            if has_value:
                 leaves.append((name, value))
-            filled[name] = filled.get(name, 0) + (len(leaves) > before)
+            filled[name] = filled.get(name, 0) + has_value
 
     def _walk_list(self, items: Iterable[Any], name: str, leaves: list[tuple[str, Any]]) -> None:
         self.lists.add(name)
@@ -80,7 +88,7 @@ class Run:
             if isinstance(item, dict):
                 self._objects[name] += 1
                 self._walk(item, name + "[].", leaves)
-            elif isinstance(item, list | tuple):
+            elif isinstance(item, _SEQUENCES):
                 self._walk_list(item, name, leaves)
             elif item is not None and str(item).strip():
                 leaves.append((name, item))
@@ -113,6 +121,14 @@ class Run:
                 row.setdefault(name, []).append(text)
             sample.append((row, count))
         return sample
+
+
+def _digest(leaves: list[tuple[str, Any]]) -> int:
+    """Unlike ``hash``, this is the same in every process."""
+    try:
+        return crc32(_encode(leaves))
+    except (UnicodeError, OverflowError):  # A lone surrogate, or a huge number.
+        return crc32(ascii(leaves).encode())
 
 
 def _texts(leaves: list[tuple[str, Any]]) -> Iterator[tuple[str, str]]:

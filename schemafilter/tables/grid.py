@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from statistics import median_low
 from typing import Any
+
+import msgspec
 
 from schemafilter.errors import InputError
 from schemafilter.tables.formulas import unguard
@@ -44,6 +45,9 @@ def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
     for line, cells in chain(body, rows):
         if cells == header:  # Files that were joined end to end.
             continue
+        if len(cells) == len(keys) == len(header):
+            yield dict(zip(keys.values(), map(_value, cells), strict=True))
+            continue
         record = dict.fromkeys(keys.values())
         for index, cell in enumerate(cells):
             if (value := _value(cell)) is None:
@@ -62,9 +66,10 @@ def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
 
 
 def _has_content(cells: Sequence[Any]) -> bool:
-    if cells and str(cells[0]).startswith("```"):  # Pasted from Markdown, with its fence.
+    first = str(cells[0]).strip() if cells else ""
+    if first.startswith("```"):  # Pasted from Markdown, with its fence.
         return _filled(cells) > 1
-    return any(cell != "" and str(cell).strip() for cell in cells)
+    return bool(first) or _filled(cells) > 0
 
 
 def _filled(cells: Sequence[Any]) -> int:
@@ -120,9 +125,9 @@ def _value(cell: Any) -> Any:
         return None
     if text[0] == "'":
         return unguard(text)
-    if text.startswith(('["', '[{"', "[]")):  # How lists are written to a cell.
+    if text[0] == "[" and text.startswith(('["', '[{"', "[]")):  # How lists are written to a cell.
         try:
-            return json.loads(text)
-        except (ValueError, RecursionError):
+            return msgspec.json.decode(text)
+        except (msgspec.DecodeError, ValueError, RecursionError):
             return text
     return text
