@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -32,6 +34,10 @@ class Job:
     base_url: str | None = None
 
     def run(self, source: PageSource) -> Outcome:
+        with _collecting_once():
+            return self._run(source)
+
+    def _run(self, source: PageSource) -> Outcome:
         """Return the outcome. Whatever one page does, the others must still be written."""
         try:
             page = load_page(source, base_url=self.base_url, limits=self.limits, lean=True)
@@ -58,6 +64,24 @@ class Job:
     def _all_columns(self) -> dict[str, None]:
         """The records of one run all have the same keys, whichever wrapper read them."""
         return dict.fromkeys(column for wrapper in self.wrappers for column in wrapper.columns)
+
+
+@contextmanager
+def _collecting_once() -> Iterator[None]:
+    """Collect a page's garbage when it is done, and not before.
+
+    Nodes refer to each other, so only the collector frees a page's tree, and it cannot see how
+    large a tree is. Left to itself it keeps many, and walks the nodes of each several times.
+    """
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        gc.enable()
 
 
 def _merit(reading: Reading) -> tuple[bool, float, int]:

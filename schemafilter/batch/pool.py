@@ -1,17 +1,21 @@
-"""Worker processes that take pages a few at a time, and are replaced when one dies."""
+"""Worker processes that take pages a few at a time, and are replaced when one dies.
+
+Each has a pipe of its own. The standard library's pools share one, and hang for ever if a worker
+is killed while it writes there.
+"""
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
-import os
 import signal
 import sys
 import threading
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from schemafilter.batch.job import Job, Outcome
 from schemafilter.errors import InputError, PageError
@@ -28,105 +32,125 @@ _CHUNK_BYTES = 2 * MEGABYTE
 _CHUNKS_AHEAD = 3
 """For each worker. This bounds memory, and keeps workers busy behind a slow page."""
 
-Chunk = list[PageSource]
 
-_job: Job
-"""In a worker, its job."""
+@dataclass(eq=False)
+class _Chunk:
+    sources: list[PageSource]
+    is_retry: bool = False
+    is_taken: bool = False
+    outcomes: list[Outcome] | None = None
 
 
 def run_in_workers(job: Job, sources: Iterable[PageSource], workers: int) -> Iterator[Outcome]:
     close_browser()  # Its thread would rule out forking.
-    pool = _Pool(job, workers)
+    chunks, pool = _chunks(sources), _Pool(job, workers)
     try:
-        for chunk in _chunks(sources):
-            pool.submit(chunk)
-            if len(pool.pending) >= workers * _CHUNKS_AHEAD:
-                yield from pool.oldest()
-        while pool.pending:
+        while True:
+            pool.pending += islice(chunks, max(0, workers * _CHUNKS_AHEAD - len(pool.pending)))
+            if not pool.pending:
+                return
             yield from pool.oldest()
     finally:
         pool.stop()
 
 
-def _chunks(sources: Iterable[PageSource]) -> Iterator[Chunk]:
-    chunk: Chunk = []
+def _chunks(sources: Iterable[PageSource]) -> Iterator[_Chunk]:
+    held: list[PageSource] = []
     size = 0
     for source in sources:
-        chunk.append(source)
+        held.append(source)
         size += len(source.data or b"")
-        if len(chunk) == _CHUNK_PAGES or size >= _CHUNK_BYTES:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+        if len(held) == _CHUNK_PAGES or size >= _CHUNK_BYTES:
+            yield _Chunk(held)
+            held, size = [], 0
+    if held:
+        yield _Chunk(held)
+
+
+class _Worker:
+    def __init__(self, job: Job) -> None:
+        # A fork starts at once and runs no script again, but is only safe without threads.
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_work, args=(job, far_end, self.pipe), daemon=True)
+        self.process.start()
+        far_end.close()
+        self.has_started = False
+        self.chunk: _Chunk | None = None
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+def _work(job: Job, pipe: Connection, parents_end: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    parents_end.close()  # So that the pipe ends if the parent is killed.
+    with suppress(EOFError, OSError):
+        pipe.send([])
+        while True:
+            pipe.send([job.run(source) for source in pipe.recv()])
 
 
 class _Pool:
-    def __init__(self, job: Job, workers: int) -> None:
-        self.pending: deque[tuple[Chunk, Future[list[Outcome]]]] = deque()
+    def __init__(self, job: Job, size: int) -> None:
+        self.pending: list[_Chunk] = []
+        """In input order."""
         self._job = job
-        self._workers = workers
-        self._executor: ProcessPoolExecutor | None = None
-
-    def submit(self, chunk: Chunk) -> None:
-        self.pending.append((chunk, self._send(chunk)))
+        self._size = size
+        self._workers: list[_Worker] = []
 
     def oldest(self) -> list[Outcome]:
-        chunk, future = self.pending.popleft()
-        try:
-            return future.result()
-        except BrokenProcessPool:
-            self.stop()
-        # Any page in hand may have killed the worker. Only one that does so alone is given up.
-        outcomes = [self._alone(source) for source in chunk]
-        self.pending = deque((chunk, self._send(chunk)) for chunk, _ in self.pending)
+        """Keep the workers busy until the first pending chunk is done, and return its outcomes."""
+        self._hear_from_workers(0)
+        while (outcomes := self.pending[0].outcomes) is None:
+            self._hear_from_workers(None)
+        del self.pending[0]
         return outcomes
 
     def stop(self) -> None:
-        executor, self._executor = self._executor, None
-        if executor is not None:
-            executor.shutdown(cancel_futures=True)
+        while self._workers:
+            self._workers.pop().stop()
 
-    def _alone(self, source: PageSource) -> Outcome:
-        if self._send([]).exception():
+    def _hear_from_workers(self, timeout: float | None) -> None:
+        ready = wait([worker.pipe for worker in self._workers], timeout)
+        for worker in [worker for worker in self._workers if worker.pipe in ready]:
+            try:
+                outcomes = worker.pipe.recv()
+            except (EOFError, OSError):
+                self._bury(worker)
+                continue
+            if worker.chunk is not None:
+                worker.chunk.outcomes = outcomes
+            worker.has_started, worker.chunk = True, None
+        self._hand_out()
+
+    def _hand_out(self) -> None:
+        waiting = [chunk for chunk in self.pending if not chunk.is_taken]
+        idle = [worker for worker in self._workers if worker.has_started and worker.chunk is None]
+        for worker, chunk in zip(idle, waiting, strict=False):
+            worker.chunk, chunk.is_taken = chunk, True
+            with suppress(OSError):  # It is dead, and its pipe will say so.
+                worker.pipe.send(chunk.sources)
+        while waiting and len(self._workers) < min(self._size, len(self.pending)):
+            self._workers.append(_Worker(self._job))
+
+    def _bury(self, worker: _Worker) -> None:
+        """Any page of its chunk may have killed it. Only one that does so alone is given up."""
+        self._workers.remove(worker)
+        worker.stop()
+        if not worker.has_started:
             raise InputError(
                 "worker processes die as they start. Use --jobs 1, or in a script call extract "
                 "under 'if __name__ == \"__main__\":'"
             )
-        try:
-            return self._send([source]).result()[0]
-        except BrokenProcessPool:
-            self.stop()
-        reason = "the process that read it died, perhaps for lack of memory"
-        return Outcome(failure=PageError(source.name, reason))
-
-    def _send(self, chunk: Chunk) -> Future[list[Outcome]]:
-        if self._executor is None:
-            # A fork starts at once and runs no script again, but is only safe without threads.
-            can_fork = sys.platform == "linux" and threading.active_count() == 1
-            context = multiprocessing.get_context("fork" if can_fork else "spawn")
-            self._executor = ProcessPoolExecutor(self._workers, context, _start, (self._job,))
-        try:
-            return self._executor.submit(_work, chunk)
-        except BrokenProcessPool as error:
-            failed: Future[list[Outcome]] = Future()
-            failed.set_exception(error)
-            return failed
-
-
-def _start(job: Job) -> None:
-    global _job
-    _job = job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.freeze()  # What was inherited is never garbage.
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _work(chunk: Chunk) -> list[Outcome]:
-    return [_job.run(source) for source in chunk]
+        if (chunk := worker.chunk) is None:
+            return
+        if chunk.is_retry:
+            reason = "the process that read it died, perhaps for lack of memory"
+            chunk.outcomes = [Outcome(failure=PageError(chunk.sources[0].name, reason))]
+        else:
+            at = self.pending.index(chunk)
+            self.pending[at : at + 1] = [_Chunk([one], is_retry=True) for one in chunk.sources]

@@ -17,6 +17,9 @@ AGENT = "schemafilter"
 _TOO_MANY_REQUESTS = 429
 _SERVER_ERRORS = 500
 
+_last_visits: dict[tuple[str, int | None], float] = {}
+"""By site. It outlasts a browser, so that a loop of calls keeps the pace too."""
+
 
 def site_of(url: str) -> tuple[str, int | None]:
     """Two addresses are on one site if they differ at most in their scheme and a ``www.``."""
@@ -31,7 +34,6 @@ class Manners:
         self._delay = delay
         self._timeout = timeout
         self._robots: dict[str, Protego | str] = {}
-        self._last_visits: dict[tuple[str, int | None], float] = {}
 
     async def objection(self, url: str) -> str | None:
         """Return why the address may not be opened, if it may not."""
@@ -43,11 +45,11 @@ class Manners:
     async def wait_turn(self, url: str) -> None:
         robots = await self._robots_for(url)
         asked = None if isinstance(robots, str) else robots.crawl_delay(AGENT)
-        if (last := self._last_visits.get(site_of(url))) is not None:
+        if (last := _last_visits.get(site_of(url))) is not None:
             await asyncio.sleep(last + max(self._delay, asked or 0) - time.monotonic())
 
     def note_visit(self, url: str) -> None:
-        self._last_visits[site_of(url)] = time.monotonic()
+        _last_visits[site_of(url)] = time.monotonic()
 
     async def _robots_for(self, url: str) -> Protego | str:
         parts = urlsplit(url)

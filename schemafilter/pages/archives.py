@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from schemafilter.pages.limits import MEGABYTE, Limits
-from schemafilter.pages.names import is_asset_folder, is_page_name, natural_order
+from schemafilter.pages.names import in_natural_order, is_asset_folder, is_page_name
 from schemafilter.pages.sources import GZIP_MAGIC, PageSource
 
 log = logging.getLogger("schemafilter")
@@ -47,9 +47,9 @@ def _zip_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
         return
     with archive:
         names = set(archive.namelist())
-        for member in sorted(archive.infolist(), key=lambda member: natural_order(member.filename)):
-            if _is_saved_page(member.filename, names):
-                yield _unzip(archive, member, f"{name}/{member.filename}", limits)
+        for member in in_natural_order(names):
+            if _is_saved_page(member, names):
+                yield _unzip(archive, archive.getinfo(member), f"{name}/{member}", limits)
 
 
 def _is_saved_page(member: str, names: set[str]) -> bool:

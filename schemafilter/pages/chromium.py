@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from schemafilter.errors import BrowserError
-from schemafilter.pages.names import natural_order
+from schemafilter.pages.names import in_natural_order
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright, ViewportSize
@@ -59,7 +59,7 @@ def _playwright_builds() -> list[str]:
         path
         for folder in folders
         for build in _PLAYWRIGHT_BUILDS
-        for path in sorted(map(str, folder.glob(build)), key=natural_order, reverse=True)
+        for path in reversed(in_natural_order(map(str, folder.glob(build))))
     ]
 
 

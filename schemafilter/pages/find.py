@@ -5,14 +5,19 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from schemafilter.files import StrPath
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.location import is_web_address
-from schemafilter.pages.names import is_archive_name, is_asset_folder, is_page_name, natural_order
+from schemafilter.pages.names import (
+    in_natural_order,
+    is_archive_name,
+    is_asset_folder,
+    is_page_name,
+)
 from schemafilter.pages.sources import PageSource
 
 Inputs = StrPath | Iterable[StrPath | PageSource]
@@ -73,8 +78,15 @@ def read_once(inputs: Inputs, limits: Limits) -> Iterator[StrPath | PageSource]:
         for given in run:
             if given == STANDARD_INPUT:
                 yield PageSource(STANDARD_INPUT, data=sys.stdin.buffer.read(limits.page_bytes + 1))
-            else:
+            elif not _came_with_its_page(given, inputs):
                 yield given.decode(errors="replace") if isinstance(given, bytes) else given
+
+
+def _came_with_its_page(given: object, inputs: Iterable[object]) -> bool:
+    """A shell turns ``saved/*`` into the pages and the folders that a browser put beside them."""
+    if not (isinstance(given, str) and given.endswith("_files") and isinstance(inputs, Sequence)):
+        return False
+    return any(given.removesuffix("_files") + end in inputs for end in (".html", ".htm"))
 
 
 def _named(name: str) -> Iterator[PageSource]:
@@ -103,7 +115,7 @@ def _or_problem(sources: Iterator[PageSource], name: str, problem: str) -> Itera
 def _matching(pattern: str) -> Iterator[PageSource]:
     from glob import glob
 
-    for name in sorted(glob(os.path.expanduser(pattern), recursive=True), key=natural_order):
+    for name in in_natural_order(glob(os.path.expanduser(pattern), recursive=True)):
         if any(is_asset_folder(str(up)) for up in Path(name).parents if _is_guessed(up, pattern)):
             continue
         if not os.path.isdir(name):
@@ -122,7 +134,7 @@ def _in_folder(folder: str, above: tuple[str, ...] = ()) -> Iterator[PageSource]
     if real in above:  # A link back up the tree.
         return
     try:
-        names = sorted(os.listdir(folder), key=natural_order)
+        names = in_natural_order(os.listdir(folder))
     except OSError as error:
         yield PageSource(folder, problem=f"cannot read this folder ({error.strerror})")
         return

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 _PAGE = re.compile(r"\.(?:[xs]?html?|xht)(?:\.gz)?$", re.IGNORECASE)
 _ARCHIVE = re.compile(r"\.(?:zip|warc|warc\.gz)$", re.IGNORECASE)
@@ -14,9 +14,7 @@ _TRANSLATED_ASSET_FOLDER = re.compile(
     r"|soubory|tiedostot|dosyalar|elemei)",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"[0-9]+")
-_NUMBER_WIDTH = 20
-"""Numbers are padded to this many digits, which a 64-bit identifier fits in."""
+_NUMBER = re.compile(r"0*([0-9]+)")
 
 
 def is_page_name(name: str) -> bool:
@@ -35,6 +33,8 @@ def is_asset_folder(path: str, exists: Callable[[str], bool] = os.path.isfile) -
     return found is not None and any(exists(found[1] + end) for end in (".html", ".htm"))
 
 
-def natural_order(name: str) -> str:
-    """Return a key that sorts ``page2`` before ``page10``."""
-    return _NUMBER.sub(lambda number: number[0].zfill(_NUMBER_WIDTH), name) + "\0" + name
+def in_natural_order(names: Iterable[str]) -> list[str]:
+    """Sort ``page2`` before ``page10``."""
+    ordered = sorted(names)  # This settles ties, such as "01" and "1".
+    ordered.sort(key=lambda name: _NUMBER.sub(lambda n: f"{len(n[1]):03}{n[1]}", name))
+    return ordered

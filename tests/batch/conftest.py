@@ -1,7 +1,7 @@
 import pytest
-from two_sites import jobs_page, shop_page
 
 import schemafilter
+from two_sites import jobs_page, shop_page
 
 
 def learned(page_of, folder, name):

@@ -3,10 +3,10 @@ import zipfile
 
 import pytest
 from distributed import LocalCluster
-from fatal import FatalWrapper
-from two_sites import books_in, books_of, shop_page, write_shop
 
+from fatal import FatalWrapper
 from schemafilter import InputError, extract
+from two_sites import books_in, books_of, shop_page, write_shop
 
 
 @pytest.fixture(scope="module")

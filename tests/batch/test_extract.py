@@ -3,13 +3,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
-from fatal import FatalWrapper
-from two_sites import books, books_in, books_of, jobs_page, shop_page, write_shop
 
+from fatal import FatalWrapper
 from schemafilter import InputError, MisfitError, PageError, extract
+from two_sites import books, books_in, books_of, jobs_page, shop_page, write_shop
 
 COMMAND = [sys.executable, "-m", "schemafilter", "extract"]
 
@@ -132,10 +131,9 @@ def test_ctrl_c_leaves_the_old_output_and_no_draft(shop, tmp_path, jobs_option):
     command = [*COMMAND, "p", "never.html", "-w", shop, "-o", "out.jsonl", jobs_option]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, process_group=0) as child:
         try:
-            while child.poll() is None and not any(tmp_path.glob(".out.*")):
-                time.sleep(0.01)
-            os.killpg(child.pid, signal.SIGINT)
-            assert b"Traceback" not in child.communicate(timeout=30)[1]
+            with open(tmp_path / "never.html", "w"):  # This waits until the command gets there.
+                os.killpg(child.pid, signal.SIGINT)
+                assert b"Traceback" not in child.communicate(timeout=30)[1]
         finally:
             child.kill()
     assert sorted(os.listdir(tmp_path)) == ["never.html", "out.jsonl", "p"]

@@ -1,15 +1,15 @@
 from contextlib import closing
 
 import pytest
-from loopback import Server
-from two_sites import books, books_in, books_of, shop_page
 
 import schemafilter
+from loopback import Server
 from schemafilter.live.manners import site_of
 from schemafilter.live.tab import Patience
 from schemafilter.live.visit import Visitor
 from schemafilter.pages.browser import add_boxes
 from schemafilter.pages.load import find_pages, load_page
+from two_sites import books, books_in, books_of, shop_page
 
 pytestmark = pytest.mark.browser
 
@@ -73,7 +73,8 @@ def test_a_snapshot_keeps_its_text_styles_and_address(visitor, server, other_sit
     server.serve("/outer.css", "@import 'inner.css'; body { margin: 0 }", type="text/css")
     remote = other_site.serve("/cdn.css", "#a { height: 30px }", type="text/css")
     html = (
-        f"<meta charset=koi8-r><link rel=stylesheet href=/outer.css><link rel=stylesheet href={remote}>"
+        "<meta charset=koi8-r><link rel=stylesheet href=/outer.css>"
+        f"<link rel=stylesheet href={remote}>"
         "<style id=s></style><div id=a>Да</div><p id=b>light</p><script>"
         "s.sheet.insertRule('#a { margin-left: 5px }');"
         "b.attachShadow({mode: 'open'}).innerHTML = 'dark <slot></slot>'</script>"

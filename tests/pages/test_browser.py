@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from loopback import Server
 
+from loopback import Server
 from schemafilter import Box, BrowserError, parse_page
 from schemafilter.pages import browser
 from schemafilter.pages.browser import add_boxes, close_browser, find_chromium, screenshot

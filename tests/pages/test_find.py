@@ -34,6 +34,7 @@ def test_what_a_browser_saved_beside_a_page_is_left_out():
     write("s/a.html", "s/a_files/ad.html", "s/b.htm", "s/b-Dateien/ad.html", "s/old-files/c.html")
     assert names("s") == names("s/*") == ["s/a.html", "s/b.htm", "s/old-files/c.html"]
     assert names("s/**/*.html") == ["s/a.html", "s/old-files/c.html"]
+    assert names("s/a_files", "s/a.html") == ["s/a.html"]
     assert names("s/a_files") == names("s/a_files/*.html") == ["s/a_files/ad.html"]
 
 

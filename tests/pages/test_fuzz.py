@@ -3,10 +3,10 @@
 import random
 
 import pytest
-from two_sites import shop_page
 
 import schemafilter
 from schemafilter import PageError, parse_page
+from two_sites import shop_page
 
 SEED_PAGE = shop_page(1).encode() + (
     b"<script>if (a < b) x = '</div>'</script><style>p > a {}</style><!-- note -->"
