@@ -28,7 +28,7 @@ class Column:
 
     def add(self, slot: Slot) -> None:
         self.slots[slot.item.sample] = slot
-        self.symbols.setdefault(slot.item.symbol, slot.item)
+        self.symbols.setdefault(slot.symbol, slot.item)
         self.looks.update(_looks(slot.item))
 
 
@@ -42,7 +42,8 @@ def align_columns(sequences: Sequence[list[Slot]]) -> list[Column]:
     holders: dict[int, set[int]] = defaultdict(set)
     for slots in sequences:
         for slot in slots:
-            holders[slot.item.symbol].add(slot.item.sample)
+            for symbol in (slot.symbol, slot.item.symbol):
+                holders[symbol].add(slot.item.sample)
     apart: dict[tuple[int, int], float] = {}
 
     def stand_in(example: Item, item: Item) -> float:
@@ -54,15 +55,16 @@ def align_columns(sequences: Sequence[list[Slot]]) -> list[Column]:
 
     def score(column: Column, slot: Slot) -> float:
         item = slot.item
-        if item.symbol not in column.symbols:
+        if slot.symbol not in column.symbols:
             return min(stand_in(example, item) for example in column.symbols.values())
         agreement = sum(column.looks[look] for look in _looks(item)) / len(column.slots)
-        return (0.5 if item.shape.is_empty else 1.0) + 0.4 * agreement + 0.5 * slot.is_list
+        agreement += 2 * likeness(column.symbols[slot.symbol], item)
+        return (0.5 if item.shape.is_empty else 1.0) + 0.3 * agreement + 0.5 * slot.is_list
 
     columns: list[Column] = []
     for slots in sorted(sequences, key=len, reverse=True):
         if len(slots) == len(columns) and all(
-            slot.item.symbol in column.symbols for column, slot in zip(columns, slots, strict=True)
+            slot.symbol in column.symbols for column, slot in zip(columns, slots, strict=True)
         ):
             pairs = [(at, at) for at in range(len(slots))]
         else:

@@ -83,7 +83,12 @@ def _pass_labels_on(
                 continue
         if item.shape.is_empty and item.tag not in ("dd", "td"):
             continue
-        if current and symbol in (None, item.symbol) and not (label and label.has_colon and symbol):
+        is_next_row = symbol is not None and label is not None and label.text in recurring
+        if (
+            current
+            and symbol in (None, item.symbol)
+            and not (is_next_row and label and label.has_colon)
+        ):
             keys[item], symbol = current, item.symbol
         else:
             current = None

@@ -10,6 +10,7 @@ from schemafilter_fivatech.columns import Column, align_columns
 from schemafilter_fivatech.items import TEXT, cut_into_items
 from schemafilter_fivatech.optionals import group_optionals
 from schemafilter_fivatech.peers import assign_symbols
+from schemafilter_fivatech.prose import is_free_prose
 from schemafilter_fivatech.repeats import collapse_repeats
 from schemafilter_fivatech.shapes import Shapes
 from schemafilter_fivatech.wrapping import chains_to_text, without_wrappers
@@ -38,11 +39,18 @@ class _Merger:
 
     def _open(self, parents: Sequence[Instance], elements: list[Node]) -> list[SchemaType]:
         if self._is_one_value(elements):
-            whole = [parent.child(node) for parent, node in zip(parents, elements, strict=True)]
-            return _basic(whole) + _addresses(parents, [[element] for element in elements])
+            return self._whole(parents, elements)
         chains = chains_to_text(elements, self.shapes) or [[element] for element in elements]
         siblings = without_wrappers([_content(chain[-1]) for chain in chains])
-        return self._align(parents, siblings) + _addresses(parents, chains)
+        inner = self._align(parents, siblings)
+        if is_free_prose(inner, elements):
+            return self._whole(parents, elements)
+        return inner + _addresses(parents, chains)
+
+    @staticmethod
+    def _whole(parents: Sequence[Instance], elements: list[Node]) -> list[SchemaType]:
+        whole = [parent.child(node) for parent, node in zip(parents, elements, strict=True)]
+        return _basic(whole) + _addresses(parents, [[element] for element in elements])
 
     def _is_one_value(self, elements: list[Node]) -> bool:
         if all(child.is_text for element in elements for child in element.children):

@@ -28,6 +28,7 @@ class Slot:
     """One place in a sample's sequence: an item, or a whole list."""
 
     rounds: list[list[Item]]
+    symbol: int
     is_list: bool = False
 
     @property
@@ -42,6 +43,8 @@ def collapse_repeats(sequences: Sequence[list[Item]]) -> list[list[Slot]]:
             if not item.shape.is_empty:
                 places[item.symbol][sample].append(at)
     repeated = [s for s, found in places.items() if max(map(len, found.values())) > 1]
+    # A repeat starts with whichever of its symbols comes first where both are present.
+    repeated.sort(key=lambda symbol: max(places[symbol].values(), key=len)[0])
     units: dict[int, _Unit] = {}
     for head in repeated:
         if head in units:
@@ -75,28 +78,30 @@ def _slots(items: list[Item], units: dict[int, _Unit], landmarks: set[int]) -> l
     heads: Counter[_Unit] = Counter()
     for item in items:
         unit = units.get(item.symbol)
-        if unit is None or (item.symbol != unit.head and unit not in lists):
-            slots.append(Slot([[item]]))
+        if unit is None:
+            slots.append(Slot([[item]], item.symbol))
             if item.symbol in landmarks and not item.shape.is_empty:
                 lists = {unit: slot for unit, slot in lists.items() if unit.is_sturdy}
-        elif item.symbol != unit.head:
-            lists[unit].rounds[-1].append(item)
-        elif not item.shape.is_empty:
-            if unit not in lists:
-                lists[unit] = Slot([], is_list=True)
-                slots.append(lists[unit])
-                heads[unit] = 0
-            if heads[unit] % unit.period == 0:
-                lists[unit].rounds.append([])
-            lists[unit].rounds[-1].append(item)
-            heads[unit] += 1
+            continue
+        is_head = item.symbol == unit.head
+        if item.shape.is_empty and (is_head or unit not in lists):
+            continue
+        if unit not in lists:
+            lists[unit] = Slot([], unit.head, is_list=True)
+            slots.append(lists[unit])
+            heads[unit] = 0
+        rounds = lists[unit].rounds
+        if not rounds or (is_head and heads[unit] % unit.period == 0):
+            rounds.append([])
+        rounds[-1].append(item)
+        heads[unit] += is_head
     return slots
 
 
 def _companions(head: dict[int, list[int]], others: dict[int, dict[int, list[int]]]) -> list[int]:
     """The symbols that take turns with the head, as ``dd`` does with ``dt``."""
     rounds = sum(map(len, head.values()))
-    if max(map(len, head.values())) < 3 and rounds < 4:
+    if max(map(len, head.values())) < 3 and rounds < 4 and len(head) > 1:
         return []
     steady, occasional = [], []
     for symbol, found in others.items():
@@ -108,7 +113,8 @@ def _companions(head: dict[int, list[int]], others: dict[int, dict[int, list[int
                     passed += 1
                 counts[sample, passed] += 1
         within = [count for (_, passed), count in counts.items() if passed]
-        if len(within) < REGULAR * len(counts) or len(within) < 2:
+        leading = sum(sample in head for sample, passed in counts if not passed)
+        if len(within) < REGULAR * (len(within) + leading) or len(within) < 2:
             continue
         usual, often = Counter(within).most_common(1)[0]
         if often >= REGULAR * len(within) and usual <= 3:
@@ -136,15 +142,19 @@ def _is_list(runs: list[list[Item]], has_companions: bool, adjacent: float) -> b
     """Weigh a list against a row of look-alike fields, each with its own place."""
     lengths = Counter(map(len, runs))
     longest, first = max(lengths), runs[0][0]
+    is_in_parts = first.tag in ("ul", "ol") and len(lengths) > 1  # A list under subheadings.
     evidence = {
         "lengths vary": 1.5 * (len(lengths) > 2) + 0.7 * (len(lengths) > 1),
         "long": min(3.0, 0.5 * (longest - 2)),
         "list markup": 0.8 * (first.tag in _LIST_TAGS or first.tag == "a"),
         "shared class": 0.4 * bool(first.roles),
         "structured": 1.0 * _is_rich(runs),
-        "apart": 0.0 if has_companions else -2.0 * (1 - adjacent) - 1.0 * (not adjacent),
+        "takes turns": 1.0 * has_companions,
+        "apart": 0.0
+        if has_companions or is_in_parts
+        else -2.0 * (1 - adjacent) - 1.0 * (not adjacent),
         "lines": -0.5 * (first.tag == TEXT),
-        "place matters": -(3.5 if len(runs) < 5 else 6.0) * _place_effect(runs),
+        "place matters": -(3.5 if len(runs) < 5 else 8.0) * _place_effect(runs),
     }
     return sum(evidence.values()) > 0.5
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from typing import cast
+
+from lxml import etree
 
 from schemafilter.pages.nodes import Node
 
@@ -12,6 +15,7 @@ FURNITURE = 0.15
 MARGIN = 0.5
 """The same for side boxes, adverts, comments and the like, which sometimes are the content."""
 HIDDEN = 0.4
+MOST_OF_THE_PAGE = 0.6
 
 _TAGS = {"nav": FURNITURE, "footer": FURNITURE, "header": MARGIN, "aside": MARGIN}
 _ROLES = {"navigation": FURNITURE, "contentinfo": FURNITURE, "menu": FURNITURE, "dialog": MARGIN}
@@ -26,6 +30,7 @@ _WORDS = dict.fromkeys(
 )
 _NEGATIONS = frozenset({"has", "with", "no", "without", "is", "content", "main"})
 """With these, a name such as "has-sidebar" describes the layout and not the element."""
+_ELEMENTS = etree.XPath("count(descendant::*)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -66,10 +71,21 @@ class Furniture:
             own = 1.0 if node.is_text else own_worth(node)
             if node.tag == "main" or node.get("role") == "main":
                 above = 1.0
-            elif own < 1 and node.tag != "nav" and node.element.find(".//h1") is not None:
-                own = 1.0  # Whatever its name, an element around the page's heading is content.
+            elif own < 1 and node.tag != "nav" and _holds_the_page(node):
+                own = 1.0
             self._worth[node] = min(above, own), is_hidden or node.hidden
         return self._worth[node]
+
+
+def _holds_the_page(node: Node) -> bool:
+    """Whatever its classes, an element around the heading or around most of the page is content."""
+    element = node.element
+    if element.find(".//h1") is not None or node.get("id") in ("main", "content"):
+        return True
+    inside = cast("float", _ELEMENTS(element))
+    return inside > 100 and inside > MOST_OF_THE_PAGE * cast(
+        "float", _ELEMENTS(element.getroottree().getroot())
+    )
 
 
 def is_chrome(node: Node) -> bool:

@@ -87,7 +87,9 @@ def _name_and_order(columns: list[Column], namer: Namer, *, is_list: bool) -> li
     texts = [column for column in columns if not column.is_address]
     for column in sorted(texts, key=lambda one: (one.leaf is not title, -round(one.fill, 1))):
         column.name = names.claim(_proposals(column, title, namer), columns.index(column) + 1)
-        column.columns = _name_and_order(column.columns, namer, is_list=False)
+        if column.columns:  # The parts of an element, such as amount and unit, read in page order.
+            _name_and_order(column.columns, namer, is_list=False)
+            column.columns.sort(key=lambda one: one.is_address)
     addresses = [column for column in columns if column.is_address]
     owners = {column: _text_of_link(column, texts) for column in addresses}
     for column in sorted(

@@ -68,19 +68,17 @@ class Finder:
         if not self.locator.anywhere:
             return []
         body = matcher.page.body
-        seen = {node.element for container in known for node in content_of(container)}
-        marked = [one for one in with_class(body, self.locator.anywhere) if one not in seen]
-        if not marked:
+        marked = set(with_class(body, self.locator.anywhere))
+        if marked <= {node.element for container in known for node in content_of(container)}:
             return []
-        furniture, wanted = Furniture(), set(marked)
-        nodes = (node for node in body.walk() if node.element in wanted and not node.is_text)
-        holders = (holder_of(node) for node in nodes if furniture.worth(node) == 1)
-        return [
-            holder
-            for holder in dict.fromkeys(holders)
-            if holder
-            and not any(one.element in seen | wanted for one in (holder, *holder.ancestors()))
-        ]
+        furniture = Furniture()
+        nodes = (node for node in body.walk() if node.element in marked and not node.is_text)
+        holders = (
+            holder_of(node)
+            for node in nodes
+            if furniture.worth(node) == 1 and marked.isdisjoint(node.element.iterancestors())
+        )
+        return [holder for holder in dict.fromkeys(holders) if holder and holder not in known]
 
     def accepts(self, found: Found) -> bool:
         if found.fit < self.locator.least_fit:

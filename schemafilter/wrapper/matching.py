@@ -25,6 +25,7 @@ from schemafilter.wrapper.patterns import REQUIRED, SURE, Pattern, Sibling
 
 DETOURS = 2
 """How many wrapping elements may have been added or taken away on the way to one value."""
+RIVALS = 6
 ALIKE_INSIDE = 0.5
 """With this content score a sibling may stand for a part although its markup differs."""
 
@@ -114,10 +115,14 @@ class Matcher:
         self, pattern: Pattern, nodes: Sequence[Node], detours: int, *, wary: bool = False
     ) -> Match:
         found, filled, idle = Match(), set(), []
-        for sibling, child in self.pair_up(pattern, nodes, wary=wary):
+        pairs = self.pair_up(pattern, nodes, wary=wary)
+        spare = [sibling for sibling, child in pairs if child is None and sibling.tag != TEXT]
+        for sibling, child in pairs:
             if child is not None and not child.is_useful:
                 continue
             inner = Match() if child is None else self.match(child, sibling.nodes, detours)
+            if spare and child and child.children and not (child.part.repeats or child.part.strict):
+                inner = self._best_of(child, sibling, inner, spare)
             if child is not None and inner.hits:
                 filled.add(child)
                 found.add(inner)
@@ -136,6 +141,15 @@ class Matcher:
                 return found
         found.strays += idle
         return found
+
+    def _best_of(
+        self, child: Pattern, chosen: Sibling, found: Match, spare: list[Sibling]
+    ) -> Match:
+        """Where look-alikes compete for a part, the one that yields most of its fields is it."""
+        markup = markup_name(chosen.nodes[0])
+        rivals = [one for one in spare if markup_name(one.nodes[0]) == markup][:RIVALS]
+        tried = [found, *(self.match(child, one.nodes, 0) for one in rivals)]
+        return max(tried, key=lambda one: len({hit.slot for hit in one.hits}))
 
     def _rescue(
         self, pattern: Pattern, missing: list[Pattern], idle: list[Sibling], detours: int
@@ -216,7 +230,8 @@ class Matcher:
         )
         for cell, column in zip(cells, columns_of([c.nodes[0] for c in cells]), strict=True):
             cell.column = column
-            cell.after = (headers.get(column) or "?") if is_shifted else ""
+            if pattern.headers:
+                cell.after = (headers.get(column) or "?") if is_shifted else ""
 
     def _scores(
         self, pattern: Pattern, siblings: list[Sibling], wary: bool

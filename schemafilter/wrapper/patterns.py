@@ -56,7 +56,8 @@ class Pattern:
     @cached_property
     def headers(self) -> frozenset[str]:
         parts = (child.part for child in self.children)
-        return frozenset(one.after for one in parts if one.column is not None and one.after)
+        named = frozenset(one.after for one in parts if one.column is not None and one.after)
+        return named - self.labels
 
     def options(self, tag: str, node: Node) -> list[tuple[int, float]]:
         """The children that a sibling could be by its markup alone, each with a score."""

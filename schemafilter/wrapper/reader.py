@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
+from schemafilter.wrapper.by_label import hits_by_label
 from schemafilter.wrapper.emptiness import has_no_results, last_known, says_it_is_empty
 from schemafilter.wrapper.locating import Finder, Found
 from schemafilter.wrapper.matching import Matcher
@@ -71,6 +72,9 @@ class Reader:
     def _read_page(self, matcher: Matcher) -> Reading:
         body: list[Node] = [matcher.page.body]
         found = Found(body, matcher.match(self.pattern, body))
+        by_label = hits_by_label(body[0], self.data.fields, found.match.hits)
+        found.match.hits += by_label
+        found.match.moved += len(by_label)
         found.fit = self.finder.fit(found.match)
         if found.fit >= self.data.locator.least_fit:
             return Reading(found=[found])

@@ -120,7 +120,8 @@ def _is_useful(part: Part) -> bool:
 
 def _fill(part: Part, members: list[Member], marks: _Marks) -> None:
     firsts = [member.nodes[0] for member in members]
-    part.starts = list(dict.fromkeys(one for node in firsts for one in marks.starts.get(node, ())))
+    starts = Counter(one for node in firsts for one in marks.starts.get(node, ()))
+    part.starts = [one for one, count in starts.items() if 2 * count >= len(firsts)]
     if not any(one in marks.slots for node in firsts for one in marks.below.get(node, ())):
         return
     if part.tag == TEXT:
