@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import Literal, NamedTuple
 
@@ -25,12 +26,16 @@ UNLIKE = 0.25
 """Two blocks are turns of one repeat if at most this share of their tokens mismatch."""
 
 
+Matched = Token | tuple["Matched", "Matched"]
+"""Tokens as nested pairs, so that adding one record's does not copy all the earlier ones."""
+
+
 @dataclass(frozen=True, eq=False)
 class Pattern:
     """One token of the expression, with all the pages' tokens that it has matched."""
 
     symbol: str
-    tokens: list[Token]
+    matched: Matched
     body: Sequence[Pattern]
     shape: int
     """Equal for patterns with equal bodies, so that a search need be done only once."""
@@ -40,12 +45,29 @@ class Pattern:
     loop: Literal["", "starts", "continues"] = ""
     """Its part in a repeat."""
 
+    @cached_property
+    def tokens(self) -> list[Token]:
+        tokens, pending = [], [self.matched]
+        while pending:
+            one = pending.pop()
+            if isinstance(one, Token):
+                tokens.append(one)
+            else:
+                pending += one
+        return tokens
+
 
 class Move(NamedTuple):
     action: Literal["match", "skip", "repeat"]
     side: int
     length: int
     cost: float
+
+
+Position = tuple[int, int]
+"""How many patterns of each side are dealt with."""
+Way = tuple[Position, Move] | None
+"""Where the search came from, and how."""
 
 
 def repeats_in(patterns: Sequence[Pattern]) -> list[tuple[int, int]]:
@@ -66,7 +88,7 @@ class Matcher:
 
     def read(self, token: Token) -> Pattern:
         """Return the expression that matches just this token."""
-        return self._pattern(token.symbol, [token], [self.read(each) for each in token.children])
+        return self._pattern(token.symbol, token, [self.read(each) for each in token.children])
 
     def generalise(self, first: Pattern, second: Pattern) -> Pattern:
         """Return an expression that matches whatever either does."""
@@ -87,15 +109,15 @@ class Matcher:
                 body.append(self.generalise(sides[0][len(placed[0])], sides[1][len(placed[1])]))
                 for places in placed:
                     places.append(len(body) - 1)
-        joined = self._pattern(first.symbol, first.tokens + second.tokens, self._roll_up(body))
+        joined = self._pattern(first.symbol, (first.matched, second.matched), self._roll_up(body))
         optional = first.optional or second.optional
         return replace(joined, optional=optional, loop=first.loop or second.loop)
 
-    def _pattern(self, symbol: str, tokens: list[Token], body: list[Pattern]) -> Pattern:
+    def _pattern(self, symbol: str, matched: Matched, body: list[Pattern]) -> Pattern:
         outline = tuple((each.symbol, each.shape, each.optional, each.loop) for each in body)
         shape = self._shapes.setdefault(outline, len(self._shapes))
         size = 1 + sum(each.size for each in body if not each.optional)
-        return Pattern(symbol, tokens, body, shape, size)
+        return Pattern(symbol, matched, body, shape, size)
 
     def _roll_up(self, body: list[Pattern]) -> list[Pattern]:
         """Take into each repeat the turns beside it, which matched before it was found."""
@@ -128,11 +150,9 @@ class Matcher:
 
     def _search(self, first: Sequence[Pattern], second: Sequence[Pattern]) -> list[Move]:
         """Find the cheapest way through both sides, going back to an earlier choice if it pays."""
-        Position = tuple[int, int]
-        reached: dict[Position, tuple[Position, Move] | None] = {}
-        open_: list[tuple[float, int, Position, tuple[Position, Move] | None]] = [
-            (0.0, 0, (0, 0), None)
-        ]
+        reached: dict[Position, Way] = {}
+        # The cheapest comes first, and of equals the one that has got furthest.
+        open_: list[tuple[float, int, Position, Way]] = [(0.0, 0, (0, 0), None)]
         goal = len(first), len(second)
         while goal not in reached:
             if len(reached) % MAX_BACKTRACKS == MAX_BACKTRACKS - 1:
@@ -155,7 +175,7 @@ class Matcher:
             moves.append(move)
         return moves[::-1]
 
-    def _moves(self, sides: Sequence[Sequence[Pattern]], at: tuple[int, int]) -> Iterator[Move]:
+    def _moves(self, sides: Sequence[Sequence[Pattern]], at: Position) -> Iterator[Move]:
         heads = [side[k] for side, k in zip(sides, at, strict=True) if k < len(side)]
         if len(heads) == 2 and heads[0].symbol == heads[1].symbol:
             yield Move("match", 0, 1, self._solve(*heads)[0])

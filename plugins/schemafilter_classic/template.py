@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -29,6 +30,7 @@ class Group:
 
 
 Term = Slot | Group
+_POSITION = attrgetter("position")
 
 
 def to_types(terms: Sequence[Term], parents: Sequence[Instance]) -> list[SchemaType]:
@@ -55,7 +57,7 @@ def _basic_types(slot: Slot, owners: dict[Node, Instance]) -> Iterator[SchemaTyp
     if attribute or slot.tokens[0].is_text:
         values = [
             _owner(token, owners).child(*token.nodes, attribute=attribute)
-            for token in sorted(slot.tokens, key=attrgetter("position"))
+            for token in sorted(slot.tokens, key=_POSITION)
         ]
         if values := [value for value in values if value.text]:
             yield SchemaType(Kind.BASIC, values)
@@ -73,4 +75,5 @@ def siblings_from(first: Token, last: Token) -> list[Token]:
     """Return the run of siblings from one token to another."""
     assert first.parent is not None
     siblings = first.parent.children
-    return siblings[siblings.index(first) : siblings.index(last) + 1]
+    start, end = (bisect_left(siblings, one.position, key=_POSITION) for one in (first, last))
+    return siblings[start : end + 1]

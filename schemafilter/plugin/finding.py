@@ -110,9 +110,21 @@ def _itself(plugin: object) -> object:
 
 def _import_file(name: str, file: Path) -> ModuleType:
     # The prefix keeps a plugin called json.py from replacing the real module.
-    spec = util.spec_from_file_location(f"_schemafilter_plugin_{name.replace('.', '_')}", file)
+    module_name = f"_schemafilter_plugin_{name.replace('.', '_')}"
+    if file.name == "__init__.py" and name.isidentifier():
+        # A package may import its own modules by their full names, so it keeps a name that is free.
+        taken = util.find_spec(name)
+        if taken is None or taken.origin is None:
+            module_name = name
+        elif Path(taken.origin).resolve() == file:
+            return import_module(name)
+    spec = util.spec_from_file_location(module_name, file)
     if spec is None or spec.loader is None:
         raise ImportError("the name of a Python file must end in .py")
     module = sys.modules[spec.name] = util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[spec.name]
+        raise
     return module

@@ -156,6 +156,15 @@ def test_a_file_a_package_and_a_module_all_load(tmp_path, monkeypatch):
     assert sys.modules["json"] is json
 
 
+def test_a_package_off_the_path_can_import_itself_by_name(tmp_path):
+    package = tmp_path / "far_package"
+    package.mkdir()
+    (package / "__init__.py").write_text("from far_package.inner import register_features")
+    (package / "inner.py").write_text(SHOUT)
+    for _ in range(2):
+        assert load_plugins([package]).features["shouting"].plugin == "far_package"
+
+
 def test_a_missing_file_is_named():
     assert refusal("absent.py") == "plugin 'absent.py': there is no such Python file or package"
 
