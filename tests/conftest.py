@@ -23,7 +23,7 @@ def run(tmp_path):
             capture_output=True,
             encoding="utf-8",
             cwd=cwd,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, "SCHEMAFILTER_DEBUG": "1", **(env or {})},
             check=False,
         )
         assert "Traceback" not in done.stderr, done.stderr

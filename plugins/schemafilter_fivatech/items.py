@@ -70,7 +70,8 @@ def cut_into_items(
             if not is_run:
                 for node in nodes:
                     if node.tag not in ("br", "hr"):
-                        yield Item(sample, parent.child(node), node.tag, shapes.of(node))
+                        tag = "ul" if node.tag == "ol" else node.tag
+                        yield Item(sample, parent.child(node), tag, shapes.of(node))
                 continue
             run = parent.child(*nodes)
             if run.text and (

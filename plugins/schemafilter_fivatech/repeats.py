@@ -142,7 +142,7 @@ def _is_list(runs: list[list[Item]], has_companions: bool, adjacent: float) -> b
     """Weigh a list against a row of look-alike fields, each with its own place."""
     lengths = Counter(map(len, runs))
     longest, first = max(lengths), runs[0][0]
-    is_in_parts = first.tag in ("ul", "ol") and len(lengths) > 1  # A list under subheadings.
+    is_in_parts = first.tag == "ul" and len(lengths) > 1  # A list under subheadings.
     evidence = {
         "lengths vary": 1.5 * (len(lengths) > 2) + 0.7 * (len(lengths) > 1),
         "long": min(3.0, 0.5 * (longest - 2)),

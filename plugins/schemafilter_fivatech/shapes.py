@@ -43,7 +43,7 @@ class Shapes:
         for child in node.children:
             below = self.of(child)
             if child.tag not in _UNSHAPED:
-                parts.add((node.tag, child.tag))
+                parts.add(("ul" if node.tag == "ol" else node.tag, child.tag))
                 parts.update(child.roles, below.parts)
             elif below.texts:
                 parts.add((node.tag, "#text"))

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from schemafilter.errors import MisfitError
+from schemafilter.errors import InputError, MisfitError
 from schemafilter.files import StrPath
 from schemafilter.learning.gathering import Pages, gather
 from schemafilter.learning.study import DEFAULT_EXTRACTOR, Choices, Study, study_pages
@@ -67,6 +67,8 @@ def learn_in_detail(
     limits: Limits | None = None,
     registry: Registry | None = None,
 ) -> Study:
+    if choices.base_url is not None and "://" not in choices.base_url:
+        raise InputError(f"the base URL {choices.base_url!r} lacks its scheme, such as https://")
     registry = registry or load_plugins()
     loaded, problems = gather(pages, choices.base_url, limits)
     study = study_pages(loaded, choices, registry)
@@ -81,6 +83,7 @@ def learn_in_detail(
         write_tree(study.source, tree, study.changes)
     if output is not None:
         study.wrapper.save(output)
+        log.info("Wrote %s with the fields %s", output, ", ".join(study.wrapper.columns))
     return study
 
 

@@ -6,16 +6,19 @@ from typing import Any
 
 import click
 
-from schemafilter.cli.options import learning_options, with_plugins
+from schemafilter.cli.limits import with_limits
+from schemafilter.cli.options import example_option, learning_options, with_plugins
 
 
 @click.command("learn")
 @click.argument("pages", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="WRAPPER", help="The wrapper to write.")
 @learning_options
+@example_option
 @click.option("--reference", multiple=True, metavar="SOURCE", help="Take this table's columns.")
 @click.option("--rules", metavar="FILE", help="Cut and name fields by these rules.")
 @click.option("--tree", metavar="FILE", help="Also write the schema tree.")
+@with_limits
 @with_plugins
 def command(pages: tuple[str, ...], **options: Any) -> None:
     """Learn a wrapper from a few pages of one site.

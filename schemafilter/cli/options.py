@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from schemafilter.cli.defaults import PLUGIN_OPTIONS
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
 
 Command = Callable[..., Any]
 
@@ -20,18 +25,57 @@ def _stack(*decorators: Callable[[Command], Command]) -> Callable[[Command], Com
     return decorate
 
 
+def load_registry(plugin: Sequence[str], disable_plugin: Sequence[str]) -> Registry:
+    from schemafilter.plugin.registry import load_plugins
+
+    return load_plugins(plugin, disabled=disable_plugin, options=plugin_settings())
+
+
+def plugin_settings() -> dict[str, Any]:
+    return dict(click.get_current_context().meta.get(PLUGIN_OPTIONS, {}))
+
+
+plugin_options = _stack(
+    click.option("--plugin", multiple=True, metavar="FILE|MODULE", help="Load one more plugin."),
+    click.option("--disable-plugin", multiple=True, metavar="NAME", help="Turn a plugin off."),
+)
+
+report_option = click.option("--report", metavar="FILE", help="Also write an HTML report.")
+
+
 def with_plugins(command: Command) -> Command:
     """Add the plugin options, and pass the command the loaded ``registry``."""
 
-    @click.option("--plugin", multiple=True, metavar="FILE|MODULE", help="Load one more plugin.")
-    @click.option("--disable-plugin", multiple=True, metavar="NAME", help="Turn a plugin off.")
+    @plugin_options
     @wraps(command)
     def load(plugin: tuple[str, ...], disable_plugin: tuple[str, ...], **others: Any) -> Any:
-        from schemafilter.plugin.registry import load_plugins
-
-        return command(registry=load_plugins(plugin, disabled=disable_plugin), **others)
+        return command(registry=load_registry(plugin, disable_plugin), **others)
 
     return load
+
+
+def name_value_pairs(
+    _ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str]:
+    pairs = {}
+    for text in given:
+        name, equals, value = text.partition("=")
+        if not (name.strip() and equals and value.strip()):
+            raise click.BadParameter(f"write {param.metavar}, not {text!r}")
+        if name.strip() in pairs:
+            raise click.BadParameter(f"{name!r} is given twice")
+        pairs[name.strip()] = value.strip()
+    return pairs
+
+
+example_option = click.option(
+    "--example",
+    "examples",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=name_value_pairs,
+    help="A value of one known record. The examples pick the fields and name them.",
+)
 
 
 def _pass_names(_ctx: click.Context, _param: click.Parameter, text: str | None) -> list[str] | None:

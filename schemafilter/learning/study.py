@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from schemafilter.errors import PageError, unknown_name
 from schemafilter.pages.page import Page
@@ -13,6 +13,7 @@ from schemafilter.plugin.context import Change, Context, Source
 from schemafilter.plugin.registry import Registry
 from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.regions.choice import Choice, choose_records
+from schemafilter.regions.examples import fields_by_example, records_by_example
 from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
 from schemafilter.wrapper.compile import add_expectations, compile_wrapper
 from schemafilter.wrapper.model import Learned
@@ -74,6 +75,8 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
         choice = _choose(source, choices)
         if extractor.scope == "record":
             changes += _redo_records(source, choice, choices, registry)
+        if choices.examples:
+            choice = replace(choice, fields=fields_by_example(choice.records, choices.examples))
         passes = [name for name, one in registry.passes.items() if one.scope == "source"]
         learned = Learned(
             extractor=extractor.name,
@@ -98,6 +101,8 @@ def _induce_and_clean(
 
 
 def _choose(source: Source, choices: Choices) -> Choice:
+    if choices.examples and choices.region is None:
+        return records_by_example(source.root, source.pages, choices.examples, choices.records)
     return choose_records(source.root, source.pages, choices.records, choices.region)
 
 

@@ -24,6 +24,8 @@ SHELL_TEXT = 120
 class Choice:
     records: SchemaType
     is_list: bool
+    fields: Sequence[SchemaType] = ()
+    """The named types that the user's example picked, if there was one."""
 
 
 def choose_records(

@@ -36,8 +36,19 @@ class Column:
         return self.leaf is not None and self.leaf.kind != "text"
 
 
-def plan_fields(records: SchemaType, *, is_list: bool, all_fields: bool = False) -> list[Column]:
+def plan_fields(
+    records: SchemaType, *, is_list: bool, all_fields: bool = False, only: Sequence[SchemaType] = ()
+) -> list[Column]:
+    """Return the fields. With ``only``, they are these named types, in this order."""
     leaves = leaves_of(records)
+    if only:
+        chosen = [next(leaf for leaf in leaves if one in (leaf.type, *leaf.twins)) for one in only]
+        return [
+            Column(
+                leaf.type, leaf, many=bool(leaf.lists) and not _is_single(leaf), name=one.name or ""
+            )
+            for one, leaf in zip(only, chosen, strict=True)
+        ]
     kept = select(leaves, is_list=is_list, records=records.instances)
     if all_fields:
         kept = leaves

@@ -166,22 +166,33 @@ def _labels(label: Leaf, value: Leaf) -> bool:
     text = label.type.instances[0].text
     is_marked = text.endswith((":", "：")) or value.prefix.startswith(":")
     is_marked = is_marked or _is_within(label.element, ("dt", "th", "label"))
+    is_first_cell = _is_first_of_two_cells(label.element)
     if label.label or label.header or not has_words(text) or len(text) > LONGEST_LABEL + 1:
         return False
     if not (label.type.is_constant or (is_marked and len(label.type.instances) == 1)):
         return False
     if value.type.instances[0].text.endswith(":") or (value.is_constant and not is_marked):
         return False
-    if not is_marked and (text[0].isdigit() or _is_within(label.element, ("a", "button"))):
+    if (
+        not is_marked
+        and not is_first_cell
+        and (text[0].isdigit() or _is_within(label.element, ("a", "button")))
+    ):
         return False
     shared = [record for record in value.by_record if record in label.by_record]
     if len(shared) < 0.8 * max(len(value.by_record), 0 if is_marked else len(label.by_record)):
         return False
     first, second = label.by_record[shared[0]][0].nodes[0], value.by_record[shared[0]][0].nodes[0]
     reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
-    near = set(islice(first.ancestors(), LABEL_REACH if is_marked else 2))
+    near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
     return not near.isdisjoint(islice(second.ancestors(), reach))
 
 
 def _is_within(node: Node, tags: tuple[str, ...]) -> bool:
     return any(one.tag in tags for one in (node, *islice(node.ancestors(), 2)))
+
+
+def _is_first_of_two_cells(node: Node) -> bool:
+    cell = next((one for one in (node, *islice(node.ancestors(), 2)) if one.tag == "td"), None)
+    row = cell.parent.children if cell and cell.parent else []
+    return len(row) == 2 and row[0] is cell

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import fmean
 
-from schemafilter.pages.nodes import Node
+from schemafilter.align.evidence import form_of
+from schemafilter.pages.nodes import Node, tidy
 from schemafilter.regions.class_names import names_in_markup
 from schemafilter.regions.jsonld import LinkedData
 from schemafilter.regions.kinds import kind_of
@@ -81,6 +82,7 @@ class Namer:
             yield snake_case(leaf.values[0]) if len(leaf.values[0].split()) <= LONGEST_NAME else ""
         own = self.own_elements(leaf)
         plain, odd = names_in_markup(own)
+        plain = [name for name in plain if _suits(name, leaf.values)]
         yield from (name for name in plain if kind not in ("price", "date") or kind in name)
         yield kind or ""
         units = Counter(found[1].lower() for v in leaf.values if (found := _UNIT.fullmatch(v)))
@@ -90,7 +92,8 @@ class Namer:
         is_prose = fmean(map(len, leaf.values)) >= PROSE
         yield "description" * is_prose
         yield from odd
-        yield from names_in_markup(self.own_elements(leaf, others=2))[0]
+        shared = names_in_markup(self.own_elements(leaf, others=2))[0]
+        yield from (name for name in shared if _suits(name, leaf.values))
         yield "heading" * any(element.tag in _HEADINGS for element in own)
 
     def markup_names(self, leaf: Leaf) -> Iterator[str]:
@@ -107,6 +110,24 @@ class Namer:
             yield from names
 
 
+def _suits(name: str, values: Sequence[str]) -> bool:
+    """A class may be there for its looks: what is called a price or a count must be a number."""
+    if not name.endswith(("price", "count", "year")):
+        return True
+    return 2 * sum(form_of(value) in ("number", "code") for value in values) >= len(values)
+
+
+def _names_the_document(leaf: Leaf) -> float:
+    """How much of the pages' ``title`` elements its values make up."""
+    shares = []
+    for instance in leaf.type.instances[:5]:
+        title = tidy(instance.page.root.findtext("head/title") or "") if instance.page else ""
+        shares.append(
+            min(1.0, 3 * len(instance.text) / len(title)) if instance.text in title else 0
+        )
+    return fmean(shares)
+
+
 def title_among(leaves: Sequence[Leaf], *, is_list: bool) -> Leaf | None:
     """The field that a person would call the record's title, if one stands out."""
 
@@ -121,7 +142,7 @@ def title_among(leaves: Sequence[Leaf], *, is_list: bool) -> Leaf | None:
             + 2.0 * any(tag in _HEADINGS for tag in tags)
             + 1.5 * bool(words & {"title", "name", "headline"})
             + (1.0 * ("a" in tags) + 0.5 * ("b" in tags or "strong" in tags)) * is_list
-            + 0.9 * (is_list and place == 0)
+            + (0.9 * (place == 0) if is_list else 3.0 * _names_the_document(leaf))
             + min(length, 30) / 60
             - 2.5 * (length > 130)
             - 0.02 * place

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from schemafilter.align.evidence import has_words
-from schemafilter.regions.chrome import FURNITURE, Furniture
+from schemafilter.regions.chrome import MARGIN, Furniture
 from schemafilter.regions.kinds import kind_of
 from schemafilter.regions.leaves import Leaf
 from schemafilter.schema.types import Instance
@@ -15,8 +15,12 @@ from schemafilter.schema.types import Instance
 PAGE_FIELDS = 70
 """The most texts that a whole-page record keeps; the rest is the site around the record."""
 PAGE_ADDRESSES = 8
+STRAY = 0.2
+"""Below this worth a field is an accident of one page, or a marginal box."""
 ALWAYS = 0.95
 """Fixed text in fewer records than this is a badge, which says something about those records."""
+
+_CONTROLS = frozenset({"label", "button", "th", "dt"})
 
 
 def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]) -> list[Leaf]:
@@ -27,7 +31,13 @@ def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]
     data = _without_duplicates([leaf for leaf in data if leaf.worth > 0])
     if is_list:
         return data
-    ranked = sorted(data, key=lambda leaf: -leaf.worth)
+    # The parts of a list's elements stay or go together.
+    best: dict[object, float] = defaultdict(float)
+    for leaf in data:
+        group = leaf.lists[-1] if leaf.lists else leaf
+        best[group] = max(best[group], leaf.worth)
+    worth = {leaf: best[leaf.lists[-1] if leaf.lists else leaf] for leaf in data}
+    ranked = sorted((leaf for leaf in data if worth[leaf] >= STRAY), key=lambda leaf: -worth[leaf])
     texts = [leaf for leaf in ranked if leaf.kind == "text"][:PAGE_FIELDS]
     addresses = [leaf for leaf in ranked if leaf.kind != "text"][:PAGE_ADDRESSES]
     kept = {*texts, *addresses}
@@ -41,7 +51,8 @@ def _is_data(leaf: Leaf, is_list: bool, records: int) -> bool:
         return True
     if leaf.kind != "text" or leaf.lists:
         return False
-    if leaf.header or leaf.element.get("itemprop") or (leaf.label and len(leaf.values[0]) < 60):
+    is_labelled = leaf.label and len(leaf.values[0]) < 60 and leaf.element.tag not in _CONTROLS
+    if leaf.header or leaf.element.get("itemprop") or is_labelled:
         return True
     if not is_list:
         return False
@@ -58,9 +69,7 @@ def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:
         return 0.0
     if is_list:
         return leaf.fill * (0.5 if furniture.is_hidden(element) else 1.0) * (1 + is_named)
-    place = furniture.worth(element)
-    if place <= FURNITURE and not is_heading:
-        return 0.0
+    place = max(furniture.worth(element), MARGIN * is_named, is_heading)
     variety = len(set(leaf.cells.values())) / len(leaf.cells)
     return (
         place

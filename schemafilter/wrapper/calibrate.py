@@ -21,10 +21,18 @@ LEAST_FIT = 0.4
 MARGIN = 0.7
 """Nor more than this share of what the poorest learned record had."""
 
+_WEIGHTS = {"text": 1.0, "link": 0.5, "image": 0.5}
+
 
 def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Page]) -> None:
     locator = data.locator
     locator.least_fit = 0.01
+    locator.weights = {
+        one.slot: round(max(0.01, (top.fill / (len(top.fields) or 1)) ** 2 * _WEIGHTS[one.kind]), 2)
+        for top in data.fields
+        for one in top.walk()
+        if not one.fields
+    }
     firsts = {record.nodes[0] for record in records}
     reader = Reader(data)
     found = [one for page in pages for one in reader.read(page).found]

@@ -38,7 +38,9 @@ def wrapper_for(source: Source, registry: Registry) -> Wrapper:
 def compile_wrapper(choice: Choice, pages: Sequence[Page], learned: Learned) -> Wrapper:
     records = choice.records
     assign_ids(records)
-    columns = plan_fields(records, is_list=choice.is_list, all_fields=learned.all_fields)
+    columns = plan_fields(
+        records, is_list=choice.is_list, all_fields=learned.all_fields, only=choice.fields
+    )
     if not columns:
         raise shell_error(pages) or InputError(
             f"{pages[0].name}: these pages all say the same, so nothing on them looks like data."

@@ -29,7 +29,7 @@ class Member:
     tag: str
     nodes: tuple[Node, ...]
     types: Mapping[str, int]
-    """The basic types that have instances in it, and how many levels down."""
+    """The types that have instances in it, and how many levels down."""
 
 
 def describe_parts(groups: list[list[Member]], sequences: list[list[Member]]) -> list[Part]:

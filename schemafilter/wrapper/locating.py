@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import cast
@@ -37,10 +37,10 @@ class Found:
 
 
 class Finder:
-    def __init__(self, locator: Locator, pattern: Pattern, weights: Mapping[str, float]) -> None:
+    def __init__(self, locator: Locator, pattern: Pattern) -> None:
         self.locator = locator
-        self.weights = weights
-        self.total = sum(weights.values()) or 1.0
+        self.weights = locator.weights
+        self.total = sum(self.weights.values()) or 1.0
         self.heads = [child for child in pattern.children if RECORD in child.part.starts]
         self.pattern = pattern
         self.forms = {part.text: part.form for part in pattern.part.walk() if part.text}

@@ -79,6 +79,8 @@ class Locator(_Data, kw_only=True):
     """A class that only records had, so that those off the paths are taken too."""
     least_fit: float = 0.5
     """The share of its usual fields that a record must have."""
+    weights: dict[str, float] = {}
+    """How much each slot counts toward that share. It outlasts a field that the user drops."""
     unless: list[str] = []
     """The roles (``.advert``) and texts that mark a look-alike as no record."""
     landmarks: list[str] = []

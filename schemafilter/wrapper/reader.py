@@ -42,13 +42,7 @@ class Reader:
         self.data = data
         self.pattern = Pattern(data.template)
         self.assembler = Assembler(data.fields)
-        leaves = [(top, one) for top in data.fields for one in top.walk() if not one.fields]
-        weights = {
-            one.slot: (top.fill if top is one else top.fill / len(top.fields)) ** 2
-            * (1.0 if one.kind == "text" else 0.5)
-            for top, one in leaves
-        }
-        self.finder = Finder(data.locator, self.pattern, weights)
+        self.finder = Finder(data.locator, self.pattern)
         self.expected = frozenset(
             f".{role}"
             for part in data.template.walk()

@@ -26,7 +26,7 @@ class _Marks:
 
     slots: Mapping[str, str]
     below: dict[Node, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
-    """The basic types in each node, and how many levels down."""
+    """The types in each node, and how many levels down."""
     whole: dict[Node, str] = field(default_factory=dict)
     runs: dict[Node, tuple[str, tuple[Node, ...]]] = field(default_factory=dict)
     attributes: dict[Node, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
@@ -35,6 +35,10 @@ class _Marks:
 
     def add(self, one: SchemaType) -> None:
         is_list = one.kind is Kind.SET
+        if one.kind is Kind.TUPLE:
+            for instance in one.instances:
+                if len(instance.nodes) == 1:
+                    self._hold(instance.nodes[0], one)
         if not is_list and one.kind is not Kind.BASIC:
             return
         in_text = {holder_of(i.nodes[0]) for i in one.instances if i.nodes and _is_run(i)}
@@ -58,10 +62,14 @@ class _Marks:
                 self.runs[first] = one.id, instance.nodes
             else:
                 self.whole[first] = one.id
-            for depth, node in enumerate((first, *first.ancestors())):
-                if one.id in self.below[node]:
-                    break
-                self.below[node][one.id] = depth
+            self._hold(first, one)
+
+    def _hold(self, first: Node, one: SchemaType) -> None:
+        node: Node | None = first
+        depth = 0
+        while node is not None and one.id not in self.below[node]:
+            self.below[node][one.id] = depth
+            node, depth = holder_of(node), depth + 1
 
 
 def _is_run(instance: Instance) -> bool:

@@ -1,0 +1,55 @@
+"""Lets ``[tool.schemafilter]`` supply the options that the command line leaves out."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from schemafilter.errors import InputError, unknown_name
+from schemafilter.settings import find_settings, load_settings
+
+PLUGIN_OPTIONS = "schemafilter.plugins"
+"""The key in click's ``meta`` under which each plugin's table waits for ``load_plugins``."""
+
+
+def defaults_for(group: click.Group, ctx: click.Context, name: str) -> dict[str, Any]:
+    """An option at the top goes to every command that has it; a command's own table wins."""
+    settings = load_settings()
+    ctx.meta[PLUGIN_OPTIONS] = settings.pop("plugins", {})
+    commands = group.list_commands(ctx)
+    options = _options(group, ctx, name)
+    own = settings.get(name, {})
+    if not isinstance(own, dict):
+        raise InputError(f"{find_settings()}: {name} must be a table: [tool.schemafilter.{name}]")
+    shared = {key: value for key, value in settings.items() if key not in commands}
+    if foreign := shared.keys() - options.keys():
+        known = {key for command in commands for key in _options(group, ctx, command)}
+        _refuse(foreign - known, known)
+    _refuse(own.keys() - options.keys(), set(options))
+    given = {key: value for key, value in (shared | own).items() if key in options}
+    return {str(options[key].name): _as_typed(options[key], value) for key, value in given.items()}
+
+
+def _options(group: click.Group, ctx: click.Context, name: str) -> dict[str, click.Parameter]:
+    command = group.get_command(ctx, name)
+    return {
+        flag[2:].replace("-", "_"): option
+        for option in (command.params if command else ())
+        for flag in option.opts
+        if flag.startswith("--")
+    }
+
+
+def _refuse(unknown: set[str], known: set[str]) -> None:
+    for key in sorted(unknown):
+        raise InputError(f"{find_settings()}: {unknown_name('option', key, sorted(known))}")
+
+
+def _as_typed(option: click.Parameter, value: Any) -> Any:
+    """Give the value the form in which the command line would have had it."""
+    if isinstance(value, dict):
+        value = [f"{key}={inner}" for key, inner in value.items()]
+    if option.multiple:
+        return value if isinstance(value, list) else [value]
+    return (",".join(map(str, value)) or "none") if isinstance(value, list) else value

@@ -1,0 +1,38 @@
+"""``schemafilter edit``."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from schemafilter.cli.options import name_value_pairs
+
+
+def _names(_ctx: click.Context, _param: click.Parameter, lists: tuple[str, ...]) -> list[str]:
+    return [name.strip() for text in lists for name in text.split(",") if name.strip()]
+
+
+@click.command("edit")
+@click.argument("wrapper")
+@click.option(
+    "--rename", multiple=True, metavar="OLD=NEW", callback=name_value_pairs, help="Rename a field."
+)
+@click.option(
+    "--keep", multiple=True, metavar="A,B", callback=_names, help="Keep only these, in this order."
+)
+@click.option("--drop", multiple=True, metavar="A,B", callback=_names, help="Leave these out.")
+@click.option("-o", "--output", metavar="FILE", help="Default: change the wrapper in place.")
+def command(wrapper: str, output: str | None, **changes: Any) -> None:
+    """Rename, keep or drop a wrapper's fields.
+
+    A field inside a list of objects is written list.field.
+
+    \b
+    Examples:
+      schemafilter edit shop.json --rename field_7=isbn --drop image
+      schemafilter edit shop.json --keep title,price,url
+    """
+    from schemafilter.api.edit import edit
+
+    edit(wrapper, output=output or wrapper, **changes)

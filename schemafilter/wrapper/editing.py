@@ -1,0 +1,74 @@
+"""Changes which fields a wrapper gives and what they are called. Its template stays as it is."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from schemafilter.errors import InputError, unknown_name
+from schemafilter.wrapper.model import Field
+from schemafilter.wrapper.steps import Columns
+from schemafilter.wrapper.wrapper import Wrapper
+
+
+def edited(
+    wrapper: Wrapper, rename: Mapping[str, str], keep: Sequence[str], drop: Sequence[str]
+) -> Wrapper:
+    data = deepcopy(wrapper.data)
+    # Once steps have reshaped the records, their columns are what the user sees and names.
+    fields = (
+        [Field(name=name, slot=name) for name in wrapper.columns] if data.steps else data.fields
+    )
+    before = dict(_paths(fields))
+    for old, new in rename.items():
+        if not new or new.startswith("_") or "." in new:
+            raise InputError(f"{new!r} cannot be a name: it is empty, starts with _ or has a dot")
+        _find(old, before).name = new
+    known = before | dict(_paths(fields))
+    kept = [_find(name, known).slot for name in keep]
+    fields = _chosen(fields, kept, {_find(name, known).slot for name in drop})
+    if not fields:
+        raise InputError("that would leave the wrapper without a field")
+    for path, count in Counter(path for path, _ in _paths(fields)).items():
+        if count > 1:
+            raise InputError(f"that would give two fields the name {path!r}")
+    if data.steps:
+        data.steps.append(Columns({field.name: field.slot for field in fields}))
+    else:
+        data.fields = fields
+    if data.expects:
+        old_paths = {field.slot: path for path, field in before.items()}
+        _follow(data.expects, {old_paths[field.slot]: path for path, field in _paths(fields)})
+    return Wrapper(data, wrapper.name)
+
+
+def _paths(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
+    for field in fields:
+        yield prefix + field.name, field
+        yield from _paths(field.fields, f"{prefix}{field.name}.")
+
+
+def _find(name: str, known: Mapping[str, Field]) -> Field:
+    if name not in known:
+        raise unknown_name("field", name, known)
+    return known[name]
+
+
+def _chosen(fields: Sequence[Field], kept: Sequence[str], dropped: set[str]) -> list[Field]:
+    def place(field: Field) -> int:
+        return min((kept.index(one.slot) for one in field.walk() if one.slot in kept), default=-1)
+
+    chosen = [one for one in fields if one.slot not in dropped and (not kept or place(one) >= 0)]
+    chosen.sort(key=place)
+    for field in chosen:
+        field.fields = _chosen(field.fields, () if field.slot in kept else kept, dropped)
+    return [field for field in chosen if field.fields or field.kind != "objects"]
+
+
+def _follow(expects: dict[str, Any], new_names: Mapping[str, str]) -> None:
+    """Keep the wrapper's baseline in step, so that ``check`` does not miss a dropped field."""
+    for section in ("fields", "classifiers"):
+        if isinstance(old := expects.get(section), dict):
+            expects[section] = {new: old[name] for name, new in new_names.items() if name in old}
