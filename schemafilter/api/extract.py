@@ -70,6 +70,8 @@ def extract(
     limits = limits or DEFAULT_LIMITS
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
+    if base_url is not None and "://" not in base_url:
+        raise InputError(f"the base URL {base_url!r} lacks its scheme, such as https://")
     if scheduler is not None:
         if output in (None, "-"):
             raise InputError("a cluster writes a folder of parts. Name it with -o DIR")

@@ -43,10 +43,12 @@ def _client(scheduler: Any, cleanup: ExitStack) -> Any:
         return scheduler
     try:
         from distributed import Client
+        from distributed.comm import resolve_address
     except ImportError:
         raise InputError("--scheduler needs: pip install 'schemafilter[dask]'") from None
     connect: Any = Client  # It has no type hints.
     try:
+        resolve_address(scheduler)  # A client with a malformed address takes a minute to give up.
         return cleanup.enter_context(connect(scheduler, set_as_default=False))
     except (OSError, ValueError) as error:
         raise InputError(f"{scheduler}: no Dask scheduler answers there ({error})") from error

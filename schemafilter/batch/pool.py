@@ -11,10 +11,11 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from multiprocessing.connection import Connection, wait
+from types import ModuleType
 from typing import Any
 
 from schemafilter.batch.job import Job, Outcome
@@ -69,12 +70,13 @@ def _chunks(sources: Iterable[PageSource]) -> Iterator[_Chunk]:
 
 class _Worker:
     def __init__(self, job: Job) -> None:
-        # A fork starts at once and runs no script again, but is only safe without threads.
+        # A fork starts at once, but is only safe without threads.
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=_work, args=(job, far_end, self.pipe), daemon=True)
-        self.process.start()
+        with _script_hidden():
+            self.process.start()
         far_end.close()
         self.has_started = False
         self.chunk: _Chunk | None = None
@@ -83,6 +85,17 @@ class _Worker:
         self.process.kill()
         self.process.join()
         self.pipe.close()
+
+
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """A spawned process runs its parent's script again, unless there seems to be none."""
+    script = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _work(job: Job, pipe: Connection, parents_end: Connection) -> None:
@@ -142,10 +155,7 @@ class _Pool:
         self._workers.remove(worker)
         worker.stop()
         if not worker.has_started:
-            raise InputError(
-                "worker processes die as they start. Use --jobs 1, or in a script call extract "
-                "under 'if __name__ == \"__main__\":'"
-            )
+            raise InputError("a worker process died as it started. Try --jobs 1")
         if (chunk := worker.chunk) is None:
             return
         if chunk.is_retry:

@@ -69,3 +69,8 @@ def test_parts_of_another_run_are_neither_mixed_in_nor_removed(scheduler, shop, 
     with pytest.raises(InputError, match="1 of its parts came from other files, wrappers"):
         extract(archives, wrappers=jobs, **options)
     assert written(tmp_path / "out") == books_of(range(10))
+
+
+def test_a_malformed_address_is_a_clear_error(shop, tmp_path):
+    with pytest.raises(InputError, match="foo://x: no Dask scheduler answers there"):
+        extract(write_shop(tmp_path, 1), wrappers=shop, output=tmp_path / "o", scheduler="foo://x")

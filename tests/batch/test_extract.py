@@ -115,6 +115,16 @@ def test_the_output_is_the_same_whatever_the_number_of_jobs(run, shop, tmp_path)
     assert {(done.stdout, done.stderr) for done in others} == {(one.stdout, one.stderr)}
 
 
+def test_workers_do_not_run_the_callers_script_again(shop, tmp_path):
+    write_shop(tmp_path / "p", 20)
+    (tmp_path / "script.py").write_text(
+        "import threading, schemafilter\n"
+        "threading.Thread(target=threading.Event().wait, daemon=True).start()  # So, no fork.\n"
+        f"print(len(schemafilter.extract('p', wrappers={str(shop)!r}, jobs=2)))"
+    )
+    assert subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path) == b"80\n"
+
+
 def test_a_page_that_kills_its_worker_costs_only_itself(shop, tmp_path):
     paths = write_shop(tmp_path, 60)
     records = extract(paths, wrappers=FatalWrapper.load(shop).dying_on(paths[20]), jobs=2)
