@@ -10,7 +10,9 @@ negative. Every figure printed is cross-validated by site. --write stores the re
 import argparse
 import json
 import random
+from collections import defaultdict
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -181,7 +183,36 @@ def subtree_rows(trees, features):
                 a, b = rng.choice(ours), rng.choice(theirs)
                 if a is not b:
                     costs = comparer.costs(comparer.portrait(a), comparer.portrait(b))
+                    if ours is not theirs and rng.random() < 0.5:
+                        costs["place"] = 0.0  # In an induced tree, intruders stand in the list.
                     yield site, costs, ours is not theirs
+
+
+def part_rows(trees, features):
+    """Pairs of the parts of records, labelled by a rule: a part's tags and roles say what it is.
+
+    Without them, nearly all negative pairs would lie far apart on the page.
+    """
+    rng = random.Random(0)
+    for site, fault, pages, (records, _) in trees:
+        parts = defaultdict(list)
+        for record in records if fault == "incorrect" else ():
+            stack = [(record.nodes[0], ())]
+            while stack:
+                parent, above = stack.pop()
+                for node in parent.children:
+                    if node.roles and node.text:
+                        parts[above, node.tag, node.roles].append(record.child(node))
+                    stack.append((node, (above, node.tag, node.roles)))
+        keys = [key for key, found in parts.items() if len(found) == len(records)]
+        siblings = [(a, b) for a, b in permutations(keys, 2) if a[0] == b[0] and not a[2] & b[2]]
+        comparer = Comparer(features, pages)
+        for ours, theirs in rng.choices(siblings, k=30) if siblings else ():
+            a, b, c = map(
+                comparer.portrait, [*rng.sample(parts[ours], 2), rng.choice(parts[theirs])]
+            )
+            yield site, comparer.costs(a, b), False
+            yield site, comparer.costs(a, c), True
 
 
 def fit_subtrees(cases, features, own, visual):
@@ -199,10 +230,10 @@ def fit_subtrees(cases, features, own, visual):
             used.append(feature)
     terms = own["subtree"].keys() - {"limit"}
     own["subtree"].update(dict.fromkeys(terms, 1.0))
-    rows = list(subtree_rows(trees, used))
+    rows = [*subtree_rows(trees, used), *part_rows(trees, used)]
     # Boxes are optional, so the other weights must stand without them.
     blind = [(site, without(costs, VISUAL), other) for site, costs, other in rows]
-    weights, limit = fit("subtree against subtree", blind, usual=0.7, pull=0.001)
+    weights, limit = fit("subtree against subtree", blind, usual=0.7, pull=0.003)
     own["subtree"].update({name: weights[name] for name in terms}, limit=limit)
     if seen := [name for name in VISUAL if any(name in costs for _, costs, _ in rows)]:
         others = [sum(weights[k] * v for k, v in costs.items()) for _, costs, _ in blind]

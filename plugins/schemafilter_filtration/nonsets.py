@@ -1,10 +1,10 @@
-"""Step II (the paper's Figure 10): a list that shows up as a row of separate types becomes a set."""
+"""Step II (the paper's Figure 10): a list that shows up as a row of types becomes a set."""
 
 from __future__ import annotations
 
 from schemafilter import Kind, SchemaType
 from schemafilter_filtration import sets
-from schemafilter_filtration.editor import Editor
+from schemafilter_filtration.editor import Editor, repeats
 from schemafilter_filtration.peers import are_peers, is_record
 
 STEADY_PARENTS = 4
@@ -27,7 +27,7 @@ def _filter_below(editor: Editor, parent: SchemaType) -> bool:
     start = 0
     while start < len(parent.children) - 1:
         run = _run_from(editor, parent.children[start:])
-        if len(run) > 1 and not _are_fields(editor, run):
+        if len(run) > 1 and _is_list(editor, run):
             parent.children[start : start + len(run)] = [_make_set(editor, run)]
             changed = True
             start += 1
@@ -51,10 +51,12 @@ def _run_from(editor: Editor, types: list[SchemaType]) -> list[SchemaType]:
     return run
 
 
-def _are_fields(editor: Editor, run: list[SchemaType]) -> bool:
-    """Whether look-alike values are told apart by their position, as a table's columns are."""
-    if all(is_record(editor, one) for one in run):
+def _is_list(editor: Editor, run: list[SchemaType]) -> bool:
+    """Look-alikes are no list if they never meet, or if their position tells them apart."""
+    if not repeats([instance for one in run for instance in one.instances]):
         return False
+    if all(is_record(editor, one) for one in run):
+        return True
     tops = [[instance.nodes[0] for instance in one.instances if instance.nodes] for one in run]
     in_cells = any(
         node.tag in CELLS or (node.is_text and node.parent and node.parent.tag in CELLS)
@@ -62,7 +64,7 @@ def _are_fields(editor: Editor, run: list[SchemaType]) -> bool:
         for node in nodes
     )
     parents = [{instance.parent for instance in one.instances} for one in run]
-    return in_cells or len(set.intersection(*parents)) >= STEADY_PARENTS
+    return not in_cells and len(set.intersection(*parents)) < STEADY_PARENTS
 
 
 def _make_set(editor: Editor, run: list[SchemaType]) -> SchemaType:

@@ -12,11 +12,11 @@ RECORD_PARTS = 3
 """With this many lines and images, an instance is a record, whose markup says what it is. Anything
 smaller is a value, and only its label and its text can say so."""
 
-RECORD_DISTANCE = 0.8
+RECORD_DISTANCE = 0.75
 """Records merge within this share of the limit. Staying short of the limit, at which a set is
 split, keeps the passes from undoing each other."""
 
-VALUE_DISTANCE = 0.6
+VALUE_DISTANCE = 0.5
 """Values have little markup to differ in, so they must lie closer."""
 
 _NUMBERING = re.compile(r"[\d_ -]+$")
@@ -33,7 +33,10 @@ def are_peers(
     are_records = min(ours.parts, theirs.parts) >= RECORD_PARTS
     if ours.label and theirs.label and ours.label != theirs.label:
         return False
-    if ours.distance(theirs) > (RECORD_DISTANCE if are_records else VALUE_DISTANCE):
+    distance = ours.distance(theirs)
+    is_close = distance <= (RECORD_DISTANCE if are_records else VALUE_DISTANCE)
+    # Two motley types may be no further from each other than each is from itself.
+    if not is_close and (distance > 1 or distance > min(ours.spread, theirs.spread)):
         return False
     if not are_records and _are_named_apart(editor, a, b):
         return False

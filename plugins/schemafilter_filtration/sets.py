@@ -1,4 +1,4 @@
-"""Step I, set-type filtration (the paper's Figure 7): split incorrect sets, join incomplete ones."""
+"""Step I (the paper's Figure 7): split incorrect sets, join incomplete ones."""
 
 from __future__ import annotations
 

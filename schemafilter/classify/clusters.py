@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from schemafilter.classify.comparing import Comparer
+from schemafilter.classify.comparing import CONSTANT, Comparer
+from schemafilter.classify.intruders import header_rows, words_among_figures
 from schemafilter.classify.portraits import Portrait
-from schemafilter.classify.tokens import shape_of
-from schemafilter.classify.values import ValueClassifier, spaced_sample
+from schemafilter.classify.values import spaced_sample
 from schemafilter.schema.types import Instance
 
 EXEMPLARS = 5
@@ -18,17 +18,14 @@ EXEMPLARS = 5
 NEAREST = 2
 """The distance to a cluster is the mean over this many exemplars: one alone may be a fluke."""
 
+SPLIT_DISTANCE = 1.05
+"""As a share of the limit. Most sets are sound, so a split needs better than even odds."""
+
+UNMIXED_DISTANCE = 1.7
+"""Kinds that never share a list are more likely two looks of one list than a list and intruders."""
+
 MOST_CLUSTERS = 12
 """A set of more kinds than this is no list with intruders, so the rest stay with their nearest."""
-
-CONSTANT = 0.99
-"""From this constancy up, an element is the template's own text, such as a header row."""
-
-FIGURE_DIGITS = 0.4
-"""A value with this share of digits is a figure: a number, a price or a date, but not "2 eggs"."""
-
-FIGURE_SHARE = 0.4
-"""Figures of one shape must make up this much of a set before its words count as intruders."""
 
 
 def cluster(
@@ -41,7 +38,9 @@ def cluster(
     """
     groups = _by_structure(comparer, instances)
     if len(groups) == 1:
-        groups = _by_value(comparer, instances, company)
+        odd = words_among_figures(comparer, instances, company) or header_rows(comparer, instances)
+        if 0 < len(odd) < len(instances):
+            groups = [[one for one in instances if (one in odd) == side] for side in (False, True)]
     if len(groups) == 1:
         return groups
     finer = [part for group in groups for part in cluster(comparer, group, [*instances, *company])]
@@ -88,13 +87,16 @@ def _by_structure(comparer: Comparer, instances: Sequence[Instance]) -> list[lis
         home = next((one for one in clusters if comparer.distance(portrait, one[0]) < 0.5), None)
         if home is None and clusters:
             nearest = min(clusters, key=lambda one: _apart(comparer, [portrait], one))
-            if _apart(comparer, [portrait], nearest) <= 1 or len(clusters) == MOST_CLUSTERS:
+            if (
+                _apart(comparer, [portrait], nearest) <= SPLIT_DISTANCE
+                or len(clusters) == MOST_CLUSTERS
+            ):
                 home = nearest
         if home is None:
             clusters.append([portrait])
         else:
             home.append(portrait)
-    _join_close(comparer, clusters)
+    _join_close(comparer, clusters, members)
     numbers = {one: n for n, some in enumerate(clusters) for key in some for one in members[key]}
     return [[one for one in instances if numbers[one] == n] for n in range(len(clusters))]
 
@@ -104,42 +106,18 @@ def _apart(comparer: Comparer, few: Sequence[Portrait], many: Sequence[Portrait]
     return fmean(nearness(comparer, one, exemplars) for one in spaced_sample(few, EXEMPLARS))
 
 
-def _join_close(comparer: Comparer, clusters: list[list[Portrait]]) -> None:
+def _join_close(
+    comparer: Comparer, clusters: list[list[Portrait]], members: Mapping[Portrait, list[Instance]]
+) -> None:
     """A cluster that was opened early may fit another once both have grown."""
+
+    def lists_of(kind: list[Portrait]) -> set[object]:
+        return {one.parent or one.page for key in kind for one in members[key]}
+
     for late in reversed(clusters[1:]):
         others = [one for one in clusters if one is not late]
         nearest = min(others, key=lambda one: _apart(comparer, late, one))
-        if _apart(comparer, late, nearest) <= 1:
+        are_mixed = lists_of(late) & lists_of(nearest)
+        if _apart(comparer, late, nearest) <= (SPLIT_DISTANCE if are_mixed else UNMIXED_DISTANCE):
             nearest.extend(late)
             clusters[:] = others
-
-
-def _by_value(
-    comparer: Comparer, instances: Sequence[Instance], company: Sequence[Instance]
-) -> list[list[Instance]]:
-    """Take the words out of a run of figures, such as "next" out of a pager.
-
-    Free text varies too much for its values alone to prove an intruder. Figures do not.
-    """
-    portraits = [comparer.portrait(one) for one in instances]
-    whole = [list(instances)]
-    if any(len(one.shape.paths) > 1 for one in portraits):
-        return whole
-    wordy = [not any(map(str.isdigit, one.text)) for one in portraits]
-    if all(wordy) or not any(wordy):
-        return whole
-    tags = {one.shape.tags for one in portraits}
-    pool = {*portraits, *(one for one in map(comparer.portrait, company) if one.shape.tags in tags)}
-    figures = sorted(one.text for one in pool if _is_figure(one.text))
-    shapes = Counter(map(shape_of, figures))
-    if len(set(figures)) < 2 or max(shapes.values()) < FIGURE_SHARE * len(pool):
-        return whole
-    classifier = ValueClassifier.learn(figures, comparer.features)
-    groups: dict[bool, list[Instance]] = defaultdict(list)
-    for instance, portrait, is_wordy in zip(instances, portraits, wordy, strict=True):
-        groups[is_wordy and not classifier.judge(portrait.text).accepted].append(instance)
-    return list(groups.values())
-
-
-def _is_figure(text: str) -> bool:
-    return sum(map(str.isdigit, text)) >= FIGURE_DIGITS * len(text) > 0

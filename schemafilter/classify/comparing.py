@@ -22,6 +22,9 @@ MOST_LINES = 6
 MOST_PAGES = 4
 """Other pages in which a text is looked up to see whether it is constant."""
 
+CONSTANT = 0.99
+"""From this constancy up, an element is the template's own text, such as a header row."""
+
 
 class Comparer:
     """Compares the instances of one site, and remembers what it has measured."""

@@ -43,7 +43,7 @@ def find_next_page(page: Page, registry: Registry) -> str | None:
         numbered = {one.nodes[0]: n for kind in kinds for one in kind if (n := _number(one.text))}
         numbers = {node: numbered[node] for node in container.children if node in numbered}
         if _counts_pages(list(numbers.values())) and (current := _current(numbers)):
-            return _after(current, numbers) or _labelled_next(page)
+            return _after(current, numbers, page)
     return _labelled_next(page)
 
 
@@ -89,8 +89,8 @@ def _current(numbers: dict[Node, int]) -> int | None:
     return left_out[0] if left_out and not unlinked else None
 
 
-def _after(current: int, numbers: dict[Node, int]) -> str | None:
-    """The link of the following number, or of the control behind the numbers if that is not shown."""
+def _after(current: int, numbers: dict[Node, int], page: Page) -> str | None:
+    """The link of the following number or, if that is not shown, of a control."""
     for node, number in numbers.items():
         if number == current + 1:
             return _link(node)
@@ -100,7 +100,19 @@ def _after(current: int, numbers: dict[Node, int]) -> str | None:
     # On the last page, "next" and "last" often still lead to a page that is shown, or to this one.
     shown = {_link(node) for node in numbers}
     ahead = [link for link in map(_link, behind) if link and link not in shown]
-    return next((link for link in ahead if str(current + 1) in re.findall(r"\d+", link)), None)
+    for link in ahead:
+        if _mentions(link, current + 1):
+            return link
+    labelled = _labelled_next(page)
+    return (
+        labelled
+        if labelled and labelled not in shown and not _mentions(labelled, current)
+        else None
+    )
+
+
+def _mentions(href: str, number: int) -> bool:
+    return str(number) in re.findall(r"\d+", href)
 
 
 def _labelled_next(page: Page) -> str | None:

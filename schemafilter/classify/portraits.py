@@ -24,7 +24,6 @@ HIGHLIGHTS = frozenset({"b", "br", "em", "i", "mark", "strong", "u", "wbr"})
 """Tags that come and go with the text, such as around a search term."""
 
 
-
 class Shape(NamedTuple):
     """All that a portrait says without its texts. Instances of one shape are compared once."""
 

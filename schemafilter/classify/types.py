@@ -77,6 +77,11 @@ class TypeClassifier:
         """The share of the instances' text that the site's other pages show too."""
         return fmean(map(self._comparer.constancy, self._studied))
 
+    @cached_property
+    def spread(self) -> float:
+        """How far its instances usually lie from one another, on the scale of ``distance``."""
+        return fmean(self._among(self._exemplars) or [0.0])
+
     def judge(self, subject: str | Instance) -> Judgement:
         """Say whether a text or a subtree is an instance of the type, and what decided it."""
         if isinstance(subject, str):
@@ -96,7 +101,7 @@ class TypeClassifier:
 
         Of a type that never occurred twice on one page, only the best is returned.
         """
-        reach = min(1.0, self._own_distance + SEARCH_MARGIN)
+        reach = min(1.0, max(self._among(self._studied), default=SEARCH_MARGIN) + SEARCH_MARGIN)
         near = []
         for candidate in self._candidates(page):
             portrait = self._comparer.portrait(candidate)
@@ -158,12 +163,10 @@ class TypeClassifier:
         count = min(len(ranked), clusters.EXEMPLARS)
         return [ranked[(2 * i + 1) * len(ranked) // (2 * count)] for i in range(count)]
 
-    @cached_property
-    def _own_distance(self) -> float:
-        """How far the farthest of its own instances lies from the others."""
-        others = ((a, [b for b in self._exemplars if b is not a]) for a in self._studied)
-        distances = [clusters.nearness(self._comparer, a, rest) for a, rest in others if rest]
-        return max(distances, default=SEARCH_MARGIN)
+    def _among(self, members: Sequence[Portrait]) -> list[float]:
+        """How far each of its own instances lies from the others."""
+        others = ((a, [b for b in self._exemplars if b is not a]) for a in members)
+        return [clusters.nearness(self._comparer, a, rest) for a, rest in others if rest]
 
     def _costs(self, portrait: Portrait) -> dict[str, float]:
         ranked = sorted(self._exemplars, key=lambda one: self._comparer.distance(portrait, one))
