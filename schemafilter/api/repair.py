@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from schemafilter.api.learn import learn
-from schemafilter.checks.mending import Mender, Repair
-from schemafilter.checks.pages import expectations, load_pages
+from schemafilter.checks.mending import Mender
+from schemafilter.checks.moves import Repair
+from schemafilter.checks.pages import check_pages, expectations, load_pages
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.plugin.registry import Registry, load_plugins
@@ -22,6 +24,8 @@ REGIONS_TRIED = 3
 # A list that has this share of the old fields is the one.
 CONVINCING = 0.8
 
+_LOSSES = ("incomplete", "incorrect", "gone")
+
 
 def repair(
     pages: StrPath | Iterable[StrPath | Page],
@@ -30,13 +34,15 @@ def repair(
     *,
     fields: Mapping[str, str] | None = None,
     region: int | None = None,
+    accept: bool = False,
     overwrite: bool = False,
-    visual: Any = None,
+    visual: str | None = None,
     registry: Registry | None = None,
 ) -> Repair:
     """Learn changed pages afresh, and give the result the old wrapper's names, order and steps.
 
-    ``fields`` says which new field an old one is, where the evidence does not decide.
+    ``fields`` says which new field an old one is, where the evidence does not decide. With
+    ``accept``, the new wrapper also expects values like those on these pages.
     """
     registry = registry or load_plugins()
     old = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
@@ -46,15 +52,30 @@ def repair(
         )
     loaded = list(load_pages(pages))
     mender = Mender(old, expectations(old, registry), loaded)
-    tried = []
+    attempts = []
     for fresh in _learned_afresh(loaded, old, region, visual, registry):
-        news = mender.candidates(fresh)
-        places = mender.places(news, {})
-        tried.append((sum(one.score for one in places.values()), fresh, news))
-        if sum(bool(one.found) for one in places.values()) >= CONVINCING * len(places):
+        attempts.append(mender.attempt(fresh.data))
+        if sum(bool(one.found) for one in attempts[-1].places.values()) >= CONVINCING * len(
+            mender.olds
+        ):
             break
-    _, fresh, news = max(tried, key=lambda one: one[0])
-    result = mender.mend(fresh, news, mender.places(news, fields or {}))
+    # The old template knows rare fields that these pages cannot teach, so it stays if it is better.
+    verdict = check_pages(loaded, old, allow_empty=False, registry=registry)
+    if (
+        not (fields or region)
+        and verdict.passed
+        and not any(one.kind in _LOSSES for one in verdict.notes)
+    ):
+        attempts.append(mender.unchanged())
+    best = max(attempts, key=lambda attempt: attempt.score)
+    result = mender.mend(mender.told(best, fields) if fields else best)
+    data = result.wrapper.data
+    if accept:
+        data.expects = mender.expected.updated([mender.records(data)]).to_json()
+    failures = check_pages(loaded, result.wrapper, allow_empty=True, registry=registry).failures
+    result = replace(
+        result, doubts=tuple(one for one in failures if one.field not in result.unplaced)
+    )
     if output is not None and len(result.unplaced) < len(result.moves):
         result.wrapper.save(output)
     return result
@@ -65,7 +86,7 @@ def _is_same_file(a: StrPath, b: StrPath) -> bool:
 
 
 def _learned_afresh(
-    pages: Sequence[Page], old: Wrapper, region: int | None, visual: Any, registry: Registry
+    pages: Sequence[Page], old: Wrapper, region: int | None, visual: str | None, registry: Registry
 ) -> Iterator[Wrapper]:
     """A wrapper for each likely list, learned as the old one was but with every field kept."""
     learned = old.data.learned

@@ -50,7 +50,8 @@ class Checker:
         for record in records:
             self._run.add(record)
 
-    def verdict(self) -> Verdict:
+    def verdict(self, *, wary: bool = False) -> Verdict:
+        """With ``wary``, for when the markup is known to have changed, a small dip counts too."""
         baseline, count = self._baseline, self._run.count
         seen = Observed(self._run, baseline.fields)
         summaries = tuple(_summary(name, field, seen) for name, field in baseline.fields.items())
@@ -62,7 +63,7 @@ class Checker:
         for name, field in baseline.fields.items():
             if field.ignore is not True:
                 found = [_swap(name, swaps[name], baseline.fields, seen)] if name in swaps else []
-                found += _of_field(name, baseline, seen)
+                found += _of_field(name, baseline, seen, wary)
                 found = [one for one in found if not field.ignores(one.kind)]
                 # The first failure explains the rest: a label also makes values look odd.
                 findings += sorted(found, key=lambda one: one.level == "note")[:1]
@@ -103,26 +104,28 @@ def _new_fields(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
             yield Finding("new", name, "none", filled, examples_of(texts), "note")
 
 
-def is_fault(symptom: Symptom, field: Field, records: int) -> bool:
+def is_fault(symptom: Symptom, field: Field, records: int, wary: bool = False) -> bool:
     sign = SIGNS[symptom.name]
     known = records if symptom.name == "missing" else field.values
     if sign.by_different:
         known = round(known * field.distinct)
     usual = field.usual.get(symptom.key, 0)
-    test = (
-        evidence.OPTIONAL_COVERAGE if symptom.name == "missing" and usual > OPTIONAL else sign.test
-    )
+    test = sign.test
+    if symptom.name == "missing" and usual > OPTIONAL:
+        test = evidence.OPTIONAL_COVERAGE
+    elif symptom.name == "missing" and wary:
+        test = evidence.DISPLACEMENT
     return test.fails(symptom.hits, symptom.total, usual, known)
 
 
-def _of_field(name: str, baseline: Baseline, seen: Observed) -> Iterator[Finding]:
+def _of_field(name: str, baseline: Baseline, seen: Observed, wary: bool) -> Iterator[Finding]:
     field = baseline.fields[name]
     if not field.values and not field.is_list:
         return
     symptoms = symptoms_of(name, baseline.fields, seen) if field.values else [seen.missing(name)]
     order = list(SIGNS)
     for symptom in sorted(symptoms, key=lambda one: (order.index(one.name), -one.hits)):
-        fault = is_fault(symptom, field, baseline.records)
+        fault = is_fault(symptom, field, baseline.records, wary)
         if symptom.name == "missing":
             yield from _coverage(name, field, symptom, fault, seen)
         elif fault:

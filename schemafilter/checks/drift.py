@@ -77,6 +77,10 @@ class Drift:
             pairs = zip(reading.found, reading.records, strict=True)
             self._foreign.add(page, [text_of(f.nodes) for f, r in pairs if self._is_foreign(r)])
 
+    @property
+    def is_restyled(self) -> bool:
+        return 2 * self._restyled.count > self._records
+
     def findings(self) -> Iterator[Finding]:
         if lost := self._lost.count:
             total = self._records + lost
@@ -88,7 +92,7 @@ class Drift:
             yield self._foreign.finding("incorrect", seen, "one kind of record", level)
         if self._moved.count:
             yield self._moved.finding("drift", "the list has moved", "it where it was learned")
-        if 2 * self._restyled.count > self._records:
+        if self.is_restyled:
             seen = f"{self._restyled.count:,} of {self._records:,} records have other markup"
             yield self._restyled.finding("drift", seen, "the tags and classes that were learned")
 

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from schemafilter.checks.fields import examples_of
+from schemafilter.checks.moves import Move, Repair
 from schemafilter.checks.pages import shown_names, without_steps
-from schemafilter.checks.placing import New, Old, Place, place
+from schemafilter.checks.placing import New, Old, Place, complements, place, score
 from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import Observed
-from schemafilter.checks.verdict import counted, printable, quoted
 from schemafilter.classify.values import ValueClassifier
-from schemafilter.errors import unknown_name
+from schemafilter.errors import InputError, unknown_name
 from schemafilter.wrapper.model import Field, Part, WrapperFile
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -25,120 +26,139 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Move:
-    """What became of one field of the old wrapper."""
+class Attempt:
+    """A wrapper that reads the changed pages, and where the old fields are in it."""
 
-    field: str
-    before: str
-    """The markup that held it, such as ``div.info > span.price``."""
-    after: str | None
-    """None if it could not be placed."""
-    examples: tuple[str, ...] = ()
-    """Its values now or, if it was not placed, those that it used to have."""
-    candidates: tuple[tuple[str, str], ...] = ()
-    """The new fields that it may be, each with a value, where the evidence did not decide."""
-
-    def __str__(self) -> str:
-        name, values = printable(self.field), quoted(*self.examples[:1])
-        if self.after == self.before:
-            return f"same   {name}: {printable(self.before)} ({values})"
-        if self.after is not None:
-            return f"moved  {name}: {printable(f'{self.before} -> {self.after}')} ({values})"
-        if not self.candidates:
-            return f"LOST   {name}: nothing on these pages looks like {values or 'it'}"
-        options = " or ".join(f"{one} ({quoted(text)})" for one, text in self.candidates)
-        advice = f"To say so: --field {name}={self.candidates[0][0]}"
-        return f"UNSURE {name}: it was like {values}, and may be {options}. {advice}"
-
-
-@dataclass(frozen=True)
-class Repair:
-    """The result of ``repair``. A field that was not placed is still a column, and is empty."""
-
-    wrapper: Wrapper
-    moves: tuple[Move, ...]
-    unused: tuple[tuple[str, str], ...] = ()
-    """The fields of the changed pages that were left out, each with a value."""
+    data: WrapperFile
+    news: dict[str, New]
+    places: dict[str, Place]
 
     @property
-    def unplaced(self) -> list[str]:
-        return [move.field for move in self.moves if move.after is None]
-
-    def __str__(self) -> str:
-        lines = [str(move) for move in self.moves]
-        if self.unplaced:
-            lines += [f"spare  {name} ({quoted(text)})" for name, text in self.unused]
-        placed = len(self.moves) - len(self.unplaced)
-        missing = f" Not placed: {printable(', '.join(self.unplaced))}." if self.unplaced else ""
-        return "\n".join(
-            [*lines, f"Placed {placed} of {counted(len(self.moves), 'field')}.{missing}"]
-        )
+    def score(self) -> float:
+        return sum(one.score for one in self.places.values())
 
 
 class Mender:
     def __init__(self, old: Wrapper, expected: Baseline, pages: Sequence[Page]) -> None:
         self.old, self.expected, self.pages = old, expected, pages
         self.shown = shown_names(old)
-        still = self._observe(old)
+        still = self._observe(old.data)
         self.olds = {
             name: Old(field, expected.fields.get(name), still.texts.get(name, ()))
             for name, field in _leaves(old.data.fields)
         }
 
-    def _observe(self, wrapper: Wrapper) -> Observed:
-        reader = without_steps(wrapper)
-        return Observed(Run(one for page in self.pages for one in reader.read(page).records), {})
+    def records(self, data: WrapperFile) -> Iterator[dict[str, Any]]:
+        reader = without_steps(Wrapper(data))
+        return (record for page in self.pages for record in reader.read(page).records)
 
-    def candidates(self, fresh: Wrapper) -> dict[str, New]:
-        seen, news = self._observe(fresh), {}
-        for name, field in _leaves(fresh.data.fields):
+    def _observe(self, data: WrapperFile) -> Observed:
+        return Observed(Run(self.records(data)), {})
+
+    def attempt(self, data: WrapperFile) -> Attempt:
+        news = self._candidates(data)
+        places = place(self.olds, news)
+        if pairs := complements(self.olds, news, places):
+            data = _with_joined_slots(
+                data, {news[a].field.slot: news[b].field.slot for a, b in pairs}
+            )
+            news = self._candidates(data)
+            places = place(self.olds, news)
+        return Attempt(data, news, places)
+
+    def unchanged(self) -> Attempt:
+        """The old template as it is. A field that is on none of these pages stays where it was."""
+        news = self._candidates(self.old.data)
+        places = {
+            name: Place(name, score(old, news[name]) if name in news else 0.0)
+            for name, old in self.olds.items()
+        }
+        return Attempt(self.old.data, news, places)
+
+    def _candidates(self, data: WrapperFile) -> dict[str, New]:
+        seen, news = self._observe(data), {}
+        for name, field in _leaves(data.fields):
             if texts := seen.texts.get(name):
                 filled, chances = seen.filled(name)
+                rows = frozenset(number for number, row in enumerate(seen.rows) if name in row)
                 classifier = ValueClassifier.learn(texts, self.expected.features)
-                news[name] = New(field, texts, filled / chances, classifier)
+                markup = _markup(data.template, field.slot)
+                news[name] = New(field, markup, texts, rows, filled / chances, classifier)
         return news
 
-    def places(self, news: Mapping[str, New], given: Mapping[str, str]) -> dict[str, Place]:
-        """``given`` names the new field for some old ones, which are known by their columns."""
+    def told(self, attempt: Attempt, given: Mapping[str, str]) -> Attempt:
+        """Place the fields again, now that the user has named the new field for some columns."""
         known = {self._column(name) or name: name for name in self.olds}
         for old, new in given.items():
             if old not in known:
                 raise unknown_name("field of the old wrapper", old, known)
-            if new not in news:
-                raise unknown_name("field on the changed pages", new, news)
+            if new not in attempt.news:
+                raise unknown_name("field on the changed pages", new, attempt.news)
+        if len(set(given.values())) < len(given):
+            raise InputError("--field gives one new field for two old ones")
         settled = {known[old]: Place(new) for old, new in given.items()}
         olds = {name: old for name, old in self.olds.items() if name not in settled}
-        free = {name: new for name, new in news.items() if name not in given.values()}
-        return {**place(olds, free), **settled}
+        free = {name: new for name, new in attempt.news.items() if name not in given.values()}
+        return Attempt(attempt.data, attempt.news, {**place(olds, free), **settled})
 
     def _column(self, name: str) -> str | None:
         top, mark, rest = name.partition("[].")
         return self.shown[top] + mark + rest if top in self.shown else None
 
-    def mend(self, fresh: Wrapper, news: Mapping[str, New], places: Mapping[str, Place]) -> Repair:
-        found = {name: one.found for name, one in places.items() if one.found}
-        fields = _rebuilt(self.old.data.fields, "", found, fresh.data)
-        learned = replace(fresh.data.learned, all_fields=self.old.data.learned.all_fields)
-        kept = {"steps": self.old.data.steps, "expects": self.old.data.expects}
-        wrapper = Wrapper(replace(fresh.data, fields=fields, learned=learned, **kept))
-        moves = []
+    def mend(self, attempt: Attempt) -> Repair:
+        old = self.old.data
+        if attempt.data is old:
+            return Repair(Wrapper(deepcopy(old)), tuple(self._moves(attempt)))
+        found = {name: attempt.news[one.found] for name, one in attempt.places.items() if one.found}
+        data = replace(
+            attempt.data,
+            fields=_rebuilt(old.fields, "", found, attempt.data),
+            learned=replace(attempt.data.learned, all_fields=old.learned.all_fields),
+            steps=old.steps,
+            expects=old.expects,
+        )
+        taken = {one.found for one in attempt.places.values()}
+        return Repair(
+            Wrapper(data),
+            tuple(self._moves(attempt)),
+            tuple((name, new.example) for name, new in attempt.news.items() if name not in taken),
+        )
+
+    def _moves(self, attempt: Attempt) -> Iterator[Move]:
         for name, old in self.olds.items():
             if (column := self._column(name)) is None:
                 continue  # It was dropped, so nobody misses it.
-            before = _markup(self.old.data.template, old.field.slot)
-            if new := news.get(found.get(name, "")):
-                after = _markup(fresh.data.template, new.field.slot)
-                moves.append(Move(column, before, after, examples_of(new.texts)))
+            before, where = _markup(self.old.data.template, old.field.slot), attempt.places[name]
+            if new := attempt.news.get(where.found or ""):
+                yield Move(column, before, new.markup, examples_of(new.texts))
+            elif where.found:
+                yield Move(column, before, before)
             else:
-                rivals = tuple(
-                    (one, examples_of(news[one].texts)[0]) for one in places[name].rivals
-                )
-                examples = old.expected.examples if old.expected else ()
-                moves.append(Move(column, before, None, examples, rivals))
-        spare = [
-            (n, examples_of(new.texts)[0]) for n, new in news.items() if n not in found.values()
-        ]
-        return Repair(wrapper, tuple(moves), tuple(spare))
+                rivals = tuple((one, attempt.news[one].example) for one in where.rivals)
+                yield Move(column, before, None, tuple(old.field.samples), rivals)
+
+
+def _with_joined_slots(data: WrapperFile, into: Mapping[str, str]) -> WrapperFile:
+    """A copy in which the parts that filled some slots fill others."""
+    data = deepcopy(data)
+    weights = data.locator.weights
+    for slot in sorted(into.keys() & weights):
+        weights[into[slot]] = weights.get(into[slot], 0.0) + weights.pop(slot)
+    for part in data.template.walk():
+        part.text = into.get(part.text, part.text)
+        part.attributes = {name: into.get(slot, slot) for name, slot in part.attributes.items()}
+    return data
+
+
+def _carried_over(old: Field, new: New) -> Field:
+    """The new slot, trimmed as the old one was unless the redesign has brought other labels."""
+    field = replace(new.field, name=old.name, many=old.many, fill=round(new.fill, 2))
+    # What the old values kept, such as a unit, is part of them, however constant it is now.
+    if any(text.startswith(field.prefix) for text in old.samples):
+        field.prefix = old.prefix
+    if field.suffix in ("...", "…") or any(text.endswith(field.suffix) for text in old.samples):
+        field.suffix = old.suffix
+    return field
 
 
 def _leaves(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
@@ -151,10 +171,10 @@ def _leaves(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Fi
 
 
 def _rebuilt(
-    fields: Sequence[Field], prefix: str, found: Mapping[str, str], fresh: WrapperFile
+    fields: Sequence[Field], prefix: str, found: Mapping[str, New], fresh: WrapperFile
 ) -> list[Field]:
     """The old fields, each reading the slot of the new field that was found for it."""
-    news, rebuilt = dict(_leaves(fresh.fields)), []
+    rebuilt = []
     for field in fields:
         name = prefix + field.name
         nowhere = f"unplaced:{name}"  # No part of the template fills this slot.
@@ -164,7 +184,7 @@ def _rebuilt(
             fill = field.fill if any(one.fill for one in inner) else 0.0
             rebuilt.append(replace(field, slot=slot, fill=fill, fields=inner))
         elif name in found:
-            rebuilt.append(replace(news[found[name]], name=field.name, many=field.many))
+            rebuilt.append(_carried_over(field, found[name]))
         else:
             rebuilt.append(replace(field, slot=nowhere, fill=0.0))
     return rebuilt

@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from schemafilter.checks.fields import Field as Expected
+from schemafilter.checks.fields import shortened
 from schemafilter.checks.signs import plain
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.wrapper.model import Field
 
 # The terms of a pair's score. What the values look like counts most, since all else is what a
 # redesign changes; the rest tells apart fields that look alike, such as two prices.
-WEIGHTS = {"column": 0.5, "values": 0.5, "fill": 0.3, "label": 0.5, "name": 0.15, "agreement": 0.5}
+WEIGHTS = {
+    "column": 0.5,
+    "values": 0.5,
+    "fill": 0.3,
+    "label": 0.5,
+    "name": 0.15,
+    "guessed name": 0.03,
+    "agreement": 0.5,
+}
 # About what a pair scores that is equally well filled and whose values half fit.
 LEAST_SCORE = 0.7
+# With no rival to beat, a field has to fit well.
+SURE_SCORE = 0.95
 # A pair is in doubt if the best matching without it is nearly as good.
 LEAST_LEAD = 0.04
 MOST_JUDGED = 60
@@ -36,9 +47,16 @@ class New:
     """A field of the changed pages."""
 
     field: Field
+    markup: str
     texts: Sequence[str]
+    rows: frozenset[int]
+    """The records that have it."""
     fill: float
     classifier: ValueClassifier
+
+    @property
+    def example(self) -> str:
+        return shortened(self.texts[0])
 
 
 @dataclass(frozen=True)
@@ -61,11 +79,43 @@ def score(old: Old, new: New) -> float:
         "values": fits,
         "fill": 1 - abs(1 - old.expected.usual.get("missing", 0) - new.fill),
         "label": (1.0 if labels[0] == labels[1] else -0.5) if all(labels) else 0.0,
-        "name": fits * (old.field.name == new.field.name),
+        "name": fits * (plain(old.field.name) in plain(new.markup)),
+        "guessed name": fits * (old.field.name == new.field.name),
         # The old wrapper may be reading the wrong place, so it counts as far as the values fit.
         "agreement": fits * len(before & now) / len(before | now),
     }
     return sum(WEIGHTS[name] * term for name, term in terms.items())
+
+
+def complements(
+    olds: Mapping[str, Old], news: Mapping[str, New], places: Mapping[str, Place]
+) -> list[tuple[str, str]]:
+    """Pairs of a spare field and a placed one that are one old field in two kinds of markup.
+
+    They are never in the same record, and together they are as well filled as it used to be.
+    """
+    spare = [name for name in news if all(name != one.found for one in places.values())]
+    pairs: list[tuple[str, str]] = []
+    for name, old in olds.items():
+        found = places[name].found or next(iter(places[name].rivals), None)
+        if found is None or old.expected is None or found in dict(pairs):
+            continue
+        rows, gap = news[found].rows, 1 - old.expected.usual.get("missing", 0) - news[found].fill
+        for other in sorted(spare, key=lambda other: -score(old, news[other])):
+            new = news[other]
+            is_beside = other.rpartition("[].")[0] == found.rpartition("[].")[0]
+            if is_beside and rows.isdisjoint(new.rows) and new.fill < 2 * gap and _alike(old, new):
+                pairs.append((other, found))
+                spare.remove(other)
+                rows, gap = rows | new.rows, gap - new.fill
+        spare = [other for other in spare if other != found]
+    return pairs
+
+
+def _alike(old: Old, new: New) -> bool:
+    """Whether the pair would score enough if the new field were as well filled as the old."""
+    fill = 1 - old.expected.usual.get("missing", 0) if old.expected else 0.0
+    return score(old, replace(new, fill=fill)) >= SURE_SCORE
 
 
 def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Place]:

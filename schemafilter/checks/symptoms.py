@@ -131,7 +131,9 @@ def _of_text(name: str, texts: list[str]) -> Iterator[Symptom]:
 
 def _of_length(field: Field, texts: list[str]) -> Iterator[Symptom]:
     low, high = field.length
-    yield _share("ellipsis", [text for text in texts if text.endswith(("...", "…"))], texts)
+    # Sites cut their longest texts themselves. It is news when the cut is below the usual length.
+    cut = [text for text in texts if text.endswith(("...", "…")) and len(text) < (low + high) / 2]
+    yield _share("ellipsis", cut, texts)
     yield _share("one word", [text for text in texts if len(text.split()) == 1], texts)
     yield _share("short", [text for text in texts if len(text) < 0.7 * low], texts)
     # Values of freely varying length that now pile up at the longest, as in a narrow column.

@@ -27,6 +27,7 @@ def _pairs(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...])
     help="Say which field of the changed pages an old field is.",
 )
 @click.option("--region", type=click.IntRange(1), metavar="N", help="Take the Nth best list.")
+@click.option("--accept", is_flag=True, help="Also expect values like those on these pages.")
 @click.option("--overwrite", is_flag=True, help="Let -o replace the old wrapper.")
 @click.option(
     "--visual",

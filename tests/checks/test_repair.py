@@ -71,6 +71,27 @@ def test_two_equally_good_candidates_are_named_and_the_user_decides(shop_wrapper
     assert [one["price"] for one in repair.wrapper.extract(new)] == prices[::-1]
 
 
+def test_a_new_format_is_a_doubt_until_it_is_accepted(shop_wrapper, registry):
+    records = [{**one, "author": one["author"].split()[1]} for one in LATER]
+    new = [parse_page(redesigned(records, REDESIGNED.replace("c5", "author")))]
+    repair = schemafilter.repair(new, shop_wrapper, fields={"author": "author"}, registry=registry)
+    assert [(one.field, one.kind) for one in repair.doubts] == [("author", "truncated")]
+    repair = schemafilter.repair(new, shop_wrapper, fields={"author": "author"}, accept=True)
+    assert schemafilter.check(new, wrapper=repair.wrapper, registry=registry).passed
+
+
+def test_a_field_in_two_kinds_of_markup_is_one_field_again(shop_wrapper, registry):
+    other = REDESIGNED.replace('<address class="c5">{author}</address>', "")
+    other = other.replace("</article>", '<footer class="who">{author}</footer></article>')
+    html = page(
+        "".join(items([one], other if n % 3 else REDESIGNED) for n, one in enumerate(LATER))
+    )
+    repair = schemafilter.repair([parse_page(html)], shop_wrapper, registry=registry)
+    assert [one["author"] for one in repair.wrapper.extract(html=html)] == [
+        one["author"] for one in LATER
+    ]
+
+
 def test_the_old_wrapper_is_replaced_only_when_asked(shop_wrapper, tmp_path):
     new, path = parse_page(redesigned(LATER)), tmp_path / "old.json"
     shop_wrapper.save(path)
