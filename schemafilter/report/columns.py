@@ -1,0 +1,77 @@
+"""A wrapper's fields as its records have them, after any renames, splits and joins."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from schemafilter.checks.pages import shown_names
+from schemafilter.report.document import colour
+from schemafilter.wrapper.model import Field
+from schemafilter.wrapper.steps import Record, plain_text
+from schemafilter.wrapper.wrapper import Wrapper
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    key: str
+    """What ties it to its boxes and cells. The keys inside "2" are "2.0", "2.1" and so on."""
+    colour: str
+    kind: str
+    label: str
+    fill: float
+    sample: str
+    slots: frozenset[str]
+    """The template's slots that fill it. The second half of a split field has none."""
+    children: dict[str, Column]
+
+    def walk(self) -> Iterator[Column]:
+        yield self
+        for child in self.children.values():
+            yield from child.walk()
+
+
+def columns_of(wrapper: Wrapper, records: Sequence[Record]) -> list[Column]:
+    shown = shown_names(wrapper)
+    origins = {
+        name: [field for field in wrapper.data.fields if shown.get(field.name) == name]
+        for name in wrapper.columns
+    }
+    return list(_columns(origins, records, "", 0).values())
+
+
+def _columns(
+    origins: dict[str, list[Field]], records: Sequence[Record], above: str, first_colour: int
+) -> dict[str, Column]:
+    columns = {}
+    for number, (name, fields) in enumerate(origins.items()):
+        key, values = f"{above}{number}", [record.get(name) for record in records]
+        texts = list(filter(None, map(plain_text, values)))
+        nested = {inner.name: [inner] for inner in fields[0].fields} if len(fields) == 1 else {}
+        columns[name] = Column(
+            name,
+            key,
+            colour(first_colour),
+            _kind(fields),
+            fields[0].label if fields else "",
+            len(texts) / len(values) if values else 0.0,
+            texts[0] if texts and not nested else "",
+            frozenset(one.slot for field in fields for one in field.walk()),
+            _columns(nested, _objects(values), f"{key}.", first_colour + 1),
+        )
+        first_colour += len(list(columns[name].walk()))
+    return columns
+
+
+def _kind(fields: Sequence[Field]) -> str:
+    if len(fields) != 1:
+        return "text"
+    (field,) = fields
+    return f"{field.kind} list" if field.many and field.kind != "objects" else field.kind
+
+
+def _objects(values: Sequence[Any]) -> list[Record]:
+    items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    return [item for item in items if isinstance(item, dict)]

@@ -1,0 +1,122 @@
+// Ties the panes of a report together. Things belong together if they share a `data-field`
+// (one or more keys; "2" takes in "2.0") or a `data-record` ("1.4" is record 4 of sheet 1).
+"use strict";
+
+const LINKED = "[data-field], [data-record]";
+
+function meaningOf(element) {
+  return {
+    fields: element.dataset.field ? element.dataset.field.split(" ") : [],
+    record: element.closest("[data-record]")?.dataset.record,
+  };
+}
+
+function sharesField(one, wanted) {
+  return wanted.fields.some((key) => one.fields.some((own) => `${own}.`.startsWith(`${key}.`)));
+}
+
+// 2 for the thing itself, 1 for the rest of its field or record, and 0 for anything else.
+function closeness(one, wanted) {
+  const sameField = sharesField(one, wanted);
+  if (wanted.record === undefined) return sameField ? 2 : 0;
+  const sameRecord = one.record === wanted.record;
+  if (!wanted.fields.length) return sameRecord ? 2 : 0;
+  if (sameField && (sameRecord || one.record === undefined)) return 2;
+  return sameRecord ? 1 : 0;
+}
+
+// Scrolls one pane only. `scrollIntoView` would move the whole window under the pointer.
+function bringIntoView(element, scroller) {
+  const box = element.getBoundingClientRect();
+  const frame = scroller.getBoundingClientRect();
+  const corner = scroller.querySelector("thead th")?.getBoundingClientRect(); // It stays put.
+  const top = corner?.bottom ?? frame.top;
+  const left = corner?.right ?? frame.left;
+  if (box.top < top || box.bottom > frame.bottom) {
+    scroller.scrollTop += box.top - top - Math.max(frame.bottom - top - box.height, 0) / 3;
+  }
+  if (box.left < left || box.right > frame.right) {
+    scroller.scrollLeft += box.left - left - Math.max(frame.right - left - box.width, 0) / 2;
+  }
+}
+
+function isInView(element, scroller) {
+  const box = element.getBoundingClientRect();
+  const frame = scroller.getBoundingClientRect();
+  const fitsDown = box.top >= frame.top && box.bottom <= frame.bottom;
+  return fitsDown && box.left >= frame.left && box.right <= frame.right;
+}
+
+function link(screen) {
+  const all = (selector) => [...screen.querySelectorAll(selector)];
+  const meanings = new Map(all(LINKED).map((element) => [element, meaningOf(element)]));
+  const opened = new Set();
+  let held = null;
+
+  function showSheet(number) {
+    const sheet = screen.querySelector(`.sheet[data-sheet="${number}"]`);
+    if (!sheet) return;
+    for (const one of all(".sheet")) one.hidden = one !== sheet;
+    for (const tab of all("button[data-sheet]")) tab.ariaPressed = tab.dataset.sheet === number;
+    const boxes = [...sheet.querySelectorAll("rect")];
+    if (boxes.length && !opened.has(sheet)) {
+      const first = boxes.reduce((a, b) => (b.y.baseVal.value < a.y.baseVal.value ? b : a));
+      bringIntoView(first, sheet);
+    }
+    opened.add(sheet);
+  }
+
+  function light(target) {
+    const wanted = meanings.get(target);
+    screen.classList.toggle("pointing", Boolean(wanted));
+    for (const [element, one] of meanings) {
+      const level = wanted ? closeness(one, wanted) : 0;
+      element.classList.toggle("lit", level === 2);
+      element.classList.toggle("near", level === 1);
+    }
+    if (!wanted) return;
+    if (wanted.record) showSheet(wanted.record.split(".")[0]);
+    for (const scroller of all(".scroll:not([hidden])")) {
+      if (!scroller.contains(target)) reveal(scroller, wanted);
+    }
+  }
+
+  function reveal(scroller, wanted) {
+    const within = (selector) => [...scroller.querySelectorAll(selector)];
+    const lit = [".lit:not(thead *)", ".near"].map(within).find((some) => some.length) ?? [];
+    // The value itself comes before the heading of its row or column.
+    const values = lit.filter((element) => meanings.get(element).record !== undefined);
+    const best = wanted.record !== undefined && values.length ? values : lit;
+    if (best.length && !best.some((element) => isInView(element, scroller))) {
+      bringIntoView(best[0], scroller);
+    }
+  }
+
+  function hold(target) {
+    held?.classList.remove("held");
+    held = target === held ? null : target;
+    held?.classList.add("held");
+    light(target);
+  }
+
+  const follow = (event) => held || light(event.target.closest(LINKED));
+  screen.addEventListener("pointerover", follow);
+  screen.addEventListener("focusin", follow);
+  screen.addEventListener("pointerleave", () => held || light(null));
+  screen.addEventListener("click", ({ target }) => {
+    if (target.matches("button[data-sheet]")) showSheet(target.dataset.sheet);
+    else if (!target.closest("label")) hold(target.closest(LINKED));
+  });
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Escape") hold(null);
+    else if (key === "Enter" && meanings.has(target)) hold(target);
+  });
+  screen.querySelector(".zoom")?.addEventListener("change", ({ target }) => {
+    for (const svg of all(".sheet svg")) {
+      svg.setAttribute("viewBox", target.checked ? svg.dataset.close : svg.dataset.whole);
+    }
+  });
+  showSheet(screen.querySelector(".sheet")?.dataset.sheet);
+}
+
+document.querySelectorAll(".linked").forEach(link);
