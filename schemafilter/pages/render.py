@@ -32,11 +32,25 @@ _POLICY = (
     "default-src 'none'; style-src 'self' 'unsafe-inline' data:; img-src 'self' data:; "
     "font-src 'self' data:"
 )
+
+_FRUGAL = (
+    "--disable-gpu",  # Without a graphics card it is emulated, which is slower than none.
+    "--disable-software-rasterizer",
+    # A full Chromium spends a second on toolbars that nobody sees. This replaces Playwright's
+    # list, so the last two lines repeat what matters of it. Unknown names are ignored.
+    "--disable-features=InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "WebUIReloadButton,SpareRendererForSitePerProcess,RenderDocument,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding,"
+    "Translate,AimEnabled,LensOverlay,NetworkTimeServiceQuerying,PreconnectToSearch",
+)
 _NUMBER = "data-schemafilter"
 _AT_REST = (
     "*, ::before, ::after { animation-duration: 0s !important; animation-delay: 0s !important;"
     " transition: none !important; content-visibility: visible !important }"
 )
+_UNPAINTED = "html { opacity: 0 !important }"
+"""Boxes need only the layout, and painting costs as much again."""
+
 _READ_BOXES = """number => {
     const boxes = [], range = document.createRange(), page = document.scrollingElement;
     for (const element of document.querySelectorAll(`[${number}]`)) {
@@ -57,19 +71,19 @@ class Renderer:
     """One browser with one tab, which shows one page after another."""
 
     def __init__(self) -> None:
-        self.chromium = Chromium(_NO_NETWORK)
+        self.chromium = Chromium((*_NO_NETWORK, *_FRUGAL))
         self._tab: Tab | None = None
         self._document = b""
         self._folder: Path | None = None
 
     async def boxes(self, page: Page) -> dict[Element, Box]:
-        tab = await self._show(page)
+        tab = await self._show(page, _AT_REST + _UNPAINTED)
         elements = list(page.root.iter())
         rows = json.loads(await tab.evaluate(_READ_BOXES, _NUMBER))
         return {elements[number]: Box(*map(float, box)) for number, *box in rows}
 
     async def screenshot(self, page: Page) -> bytes:
-        tab = await self._show(page)
+        tab = await self._show(page, _AT_REST)
         return await tab.screenshot(
             full_page=True,
             clip={"x": 0, "y": 0, "width": TALLEST_PICTURE, "height": TALLEST_PICTURE},
@@ -82,7 +96,7 @@ class Renderer:
         if tab is not None:
             await tab.context.close()
 
-    async def _show(self, page: Page) -> Tab:
+    async def _show(self, page: Page, style: str) -> Tab:
         if self._tab is None:
             context = await self.chromium.browser.new_context(
                 viewport=VIEWPORT, java_script_enabled=False, offline=True
@@ -90,7 +104,7 @@ class Renderer:
             context.set_default_timeout(0)  # The caller keeps the time.
             await context.route("**/*", self._answer)
             self._tab = await context.new_page()
-        self._document = _numbered(page)
+        self._document = _numbered(page, style)
         self._folder = page.path.parent.resolve() if page.path else None
         await self._tab.goto(_ORIGIN)
         return self._tab
@@ -127,7 +141,7 @@ def _media_type(route: Route) -> str:
     return "image/svg+xml" if is_svg else "application/octet-stream"
 
 
-def _numbered(page: Page) -> bytes:
+def _numbered(page: Page, style: str) -> bytes:
     """Serialise the page with a number on each element, and without what would lead away."""
     root = copy.deepcopy(page.root)
     for number, element in enumerate(root.iter()):
@@ -141,6 +155,6 @@ def _numbered(page: Page) -> bytes:
         frame.attrib.pop("src", None)
     for image in root.iterfind(".//img[@src][@srcset]"):
         del image.attrib["srcset"]  # A browser saves only the file that src names.
-    etree.SubElement(next(root.iter("head"), root), "style").text = _AT_REST
+    etree.SubElement(next(root.iter("head"), root), "style").text = style
     doctype = page.root.getroottree().docinfo.doctype  # Without one, layout is in quirks mode.
     return doctype.encode() + etree.tostring(root, method="html", encoding="utf-8")
