@@ -1,0 +1,47 @@
+"""``export``: a wrapper in a form that other tools use."""
+
+from __future__ import annotations
+
+import logging
+import os
+from typing import TYPE_CHECKING
+
+from schemafilter.checks.verdict import printable
+from schemafilter.errors import InputError, unknown_name
+from schemafilter.exporting.to_jsonschema import to_jsonschema
+from schemafilter.exporting.to_parsel import to_parsel
+from schemafilter.exporting.to_xpath import to_xpath
+from schemafilter.files import StrPath, write_text
+from schemafilter.wrapper.wrapper import Wrapper
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
+
+log = logging.getLogger("schemafilter")
+
+TARGETS = {"parsel": to_parsel, "xpath": to_xpath, "jsonschema": to_jsonschema}
+
+
+def export(
+    wrapper: StrPath | Wrapper,
+    *,
+    to: str,
+    output: StrPath | None = None,
+    registry: Registry | None = None,
+) -> str:
+    """Return a wrapper as ``"parsel"``, ``"xpath"`` or ``"jsonschema"``, and write it to ``output``.
+
+    What the export does not express is logged. No plugin is needed, so ``registry`` is not used.
+    """
+    if to not in TARGETS:
+        raise unknown_name("export", to, TARGETS)
+    if not isinstance(wrapper, Wrapper):
+        path, wrapper = wrapper, Wrapper.load(wrapper)
+        if output is not None and os.path.exists(output) and os.path.samefile(path, output):
+            raise InputError(f"{os.fspath(output)}: that is the wrapper itself. Name another file")
+    text, limits = TARGETS[to](wrapper.data)
+    if output is not None:
+        write_text(output, text)
+    for limit in limits:
+        log.info("not expressed: %s", printable(limit))
+    return text

@@ -1,0 +1,109 @@
+"""Copies definitions, with all that they use, into a module that stands alone.
+
+An export thus tidies text and runs steps with the wrapper's own code, and holds only what it needs.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+_PACKAGE = "schemafilter"
+_STEP_BASE = re.compile(r"\(_Step, tag=[^)]*\)")
+
+
+class Bundle:
+    def __init__(self) -> None:
+        self._plain: set[str] = set()
+        self._from: dict[str, set[str]] = defaultdict(set)
+        self._seen: set[tuple[str, str]] = set()
+        self._sources: list[str] = []
+
+    def add(self, module: str, name: str) -> None:
+        """Add a definition, after those that it needs."""
+        if (module, name) in self._seen:
+            return
+        self._seen.add((module, name))
+        lines, statements = _read(module)
+        match statements.get(name):
+            case None:
+                pass  # A built-in or a local name.
+            case ast.Import():
+                self._plain.add(name)
+            case ast.ImportFrom(module=str(origin)) if origin.startswith(_PACKAGE):
+                self.add(origin, name)
+            case ast.ImportFrom(module=str(origin), names=aliases):
+                alias = next(one for one in aliases if name == (one.asname or one.name))
+                self._from[origin].add(ast.unparse(alias))
+            case statement:
+                first = min(
+                    one.lineno for one in (statement, *getattr(statement, "decorator_list", ()))
+                )
+                self._copy(module, "\n".join(lines[first - 1 : statement.end_lineno]))
+
+    def _copy(self, module: str, source: str) -> None:
+        source, steps = _STEP_BASE.subn("(NamedTuple)", source)
+        if steps:
+            self._from["typing"].add("NamedTuple")
+        for name, origin in _modules_in(module):
+            for used in re.findall(rf"\b{name}\.(\w+)", source):
+                self.add(origin, used)
+            source = re.sub(rf"\b{name}\.(?=\w)", "", source)
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Name):
+                self.add(module, node.id)
+        if source not in self._sources:
+            self._sources.append(source)
+
+    @property
+    def imports(self) -> str:
+        lines = {
+            name: f"from {name} import {', '.join(sorted(some))}"
+            for name, some in self._from.items()
+        }
+        others = [lines.pop(name) for name in sorted(lines) if name.startswith(("lxml", "parsel"))]
+        standard = [f"import {name}" for name in sorted(self._plain)] + sorted(lines.values())
+        return "\n".join(["from __future__ import annotations", "", *standard, "", *others])
+
+    @property
+    def definitions(self) -> str:
+        blocks = [one for one in self._sources if one.startswith(("def ", "class ", "@"))]
+        constants = [one for one in self._sources if one not in blocks]
+        return "\n\n\n".join(["\n".join(constants), *blocks])
+
+
+def _modules_in(module: str) -> Iterator[tuple[str, str]]:
+    """The modules of ours that a module imports whole, as ``steps`` does ``cuts``."""
+    for name, statement in _read(module)[1].items():
+        if isinstance(statement, ast.ImportFrom) and (statement.module or "").startswith(_PACKAGE):
+            origin = f"{statement.module}.{name}"
+            if files(_PACKAGE).joinpath(_file_of(origin)).is_file():
+                yield name, origin
+
+
+def _file_of(module: str) -> str:
+    return module.removeprefix(f"{_PACKAGE}.").replace(".", "/") + ".py"
+
+
+@cache
+def _read(module: str) -> tuple[list[str], dict[str, ast.stmt]]:
+    """Return a module's lines, and the statement that binds each of its names."""
+    source = files(_PACKAGE).joinpath(_file_of(module)).read_text("utf-8")
+    statements: dict[str, ast.stmt] = {}
+    for top in ast.parse(source).body:
+        for statement in top.body if isinstance(top, ast.If) else [top]:
+            match statement:
+                case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
+                    statements.update((one.asname or one.name, statement) for one in aliases)
+                case (
+                    ast.FunctionDef(name=name)
+                    | ast.ClassDef(name=name)
+                    | ast.Assign(targets=[ast.Name(id=name)])
+                    | ast.AnnAssign(target=ast.Name(id=name))
+                ):
+                    statements[name] = statement
+    return source.split("\n"), statements

@@ -1,0 +1,140 @@
+"""What an exported parsel module runs on. bundling.py copies the definitions that it uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any
+
+from lxml import etree
+from parsel import Selector
+
+from schemafilter.pages.addresses import address_in
+from schemafilter.pages.nodes import _HIDING_CLASS, _HIDING_STYLE, BLOCK_TAGS, UNREAD_TAGS, tidy
+from schemafilter.wrapper.values import absolute
+
+
+def open_page(page: Any, url: str | None, learned_url: str | None = None) -> Item:
+    """Parse a page, or copy its tree, and drop what is not part of what it says."""
+    if hasattr(page, "url"):
+        page, url = page.text, url or str(page.url)
+    root = deepcopy(page.root) if isinstance(page, Selector) else Selector(page, "html").root
+    claimed = root.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
+    url = url or next((one for one in claimed if one.startswith("http")), learned_url)
+    base = absolute(root.xpath("normalize-space(//base/@href)"), url) or url
+    # lxml leaves the newer void elements open, so that they hold what follows them.
+    etree.strip_tags(root, "tbody", "wbr", "source", "track", "embed", etree.Comment)
+    etree.strip_elements(root, *UNREAD_TAGS - {"head"}, with_tail=False)
+    return Item(root, base)
+
+
+class Item:
+    """A page, a record or an item of a list. Paths start at its first element."""
+
+    def __init__(self, first: Any, base: str | None, end: Any = None) -> None:
+        self.first, self.base, self.end = first, base, end
+
+    def find(self, *paths: str, every: bool = False) -> list[Any]:
+        """Return the first match of each path, or every match, in page order."""
+        found = []
+        for path in paths:
+            matches = self.first.xpath(path)
+            if self.end is not None and path.startswith("following-sibling"):
+                beyond = {self.end, *self.end.itersiblings()}
+                matches = [one for one in matches if beyond.isdisjoint([one, *one.iterancestors()])]
+            found += matches if every else matches[:1]
+        return self.first.xpath("$found | $found", found=found) if len(paths) > 1 else found
+
+    def items(self, *paths: str) -> list[Item]:
+        """Each match starts an item, which goes on over its siblings up to the next."""
+        starts = self.find(*paths, every=True)
+        return [Item(a, self.base, b) for a, b in zip(starts, [*starts[1:], None], strict=False)]
+
+    def texts(
+        self, *paths: str, prefix: str = "", suffix: str = "", every: bool = True
+    ) -> list[str]:
+        texts = (text_in(one).removeprefix(prefix) for one in self.find(*paths, every=every))
+        return list(filter(None, (text.lstrip().removesuffix(suffix).rstrip() for text in texts)))
+
+    def text(self, *paths: str, every: bool = False, **trim: str) -> str | None:
+        whole = ""
+        for text in self.texts(*paths, every=every, **trim):
+            is_name = len(text) < 40 and whole[-1:].isalnum() and not text[0].islower()
+            whole += (", " if is_name else " ") + text
+        return whole[1:] or None
+
+    def addresses(self, attribute: str, *paths: str) -> list[str]:
+        found = (address_in(one, attribute) for one in self.find(*paths, every=True))
+        return list(filter(None, (absolute(address, self.base) for address in found)))
+
+    def address(self, attribute: str, *paths: str) -> str | None:
+        found = (address_in(one, attribute) for one in self.find(*paths))
+        return absolute(next(filter(None, found), None), self.base)
+
+
+def text_in(element: Any) -> str:
+    """Hidden parts stay out, unless there is nothing else."""
+    return tidy("".join(_pieces(element, False))) or tidy("".join(_pieces(element, True)))
+
+
+def _pieces(element: Any, with_hidden: bool) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if isinstance(child.tag, str):
+            gap = " " if _is_block(child) else ""
+            is_shown = with_hidden or not _is_hidden(child)
+            yield from (gap, *(_pieces(child, with_hidden) if is_shown else ()), gap)
+        yield child.tail or ""
+
+
+def _is_block(element: Any) -> bool:
+    return element.tag in BLOCK_TAGS or "-" in str(element.tag)
+
+
+def _is_hidden(element: Any) -> bool:
+    return (
+        element.get("hidden") is not None
+        or _HIDING_STYLE.search(element.get("style", "")) is not None
+        or any(map(_HIDING_CLASS.fullmatch, element.get("class", "").split()))
+    )
+
+
+def mark_runs(item: Item, path: str, apart: str = "") -> None:
+    """Put each stretch of loose text, with its inline markup, in a ``run`` for a path to name."""
+    for parent in item.find(f"({path})[not(run)]", every=True):
+        breaks = {*filter(_is_block, parent), *(parent.xpath(apart) if apart else ())}
+        children, run = list(parent), _new_run(parent, "text")
+        parent.insert(0, run)
+        for child in children:
+            if child in breaks:
+                child.addnext(run := _new_run(child, "tail"))
+            else:
+                run.append(child)
+        for run in parent.findall("run") if breaks else parent.xpath("run[not(normalize-space())]"):
+            if not re.search(r"\w", text_in(run)):
+                run.tag = "gap"
+        etree.strip_tags(parent, "gap")
+
+
+def _new_run(holder: Any, side: str) -> Any:
+    run = holder.makeelement("run")
+    # lxml reads control characters, but will not set them.
+    run.text = re.sub(r"[\0-\x1f\ufffe\uffff]", " ", getattr(holder, side) or "")
+    setattr(holder, side, None)
+    return run
+
+
+def is_marked(item: Item, *marks: str) -> bool:
+    """Whether an item has one of these texts, or a class such as ".advert"."""
+    classes = " ".join(item.first.xpath(".//@class")).split()
+    found = {"." + re.sub(r"\d+", "#", name) for name in classes}
+    return not found.union(map(tidy, item.first.itertext())).isdisjoint(marks)
+
+
+def filled(objects: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [one for one in objects if any(one.values())]
+
+
+def weigh(record: dict[str, Any], weights: dict[str, float]) -> float:
+    return round(sum(weight for name, weight in weights.items() if record[name]), 2)

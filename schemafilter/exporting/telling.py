@@ -1,0 +1,200 @@
+"""Tells one part of a template from its siblings, with as few XPath predicates as will do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from schemafilter.exporting.dialects import Plain, literal, opens_with
+from schemafilter.pages.nodes import TEXT
+from schemafilter.wrapper.model import Part
+from schemafilter.wrapper.patterns import REQUIRED
+
+
+@dataclass(frozen=True)
+class Test:
+    """A predicate, and which parts of the template it may be true of."""
+
+    xpath: str
+    passes: Callable[[Part], bool]
+
+
+@dataclass
+class Hop:
+    """One step of a path."""
+
+    part: Part
+    node: str
+    tests: list[Test] = field(default_factory=list)
+    position: str = ""
+    is_guess: bool = False
+    """Only its position tells it from look-alikes, and some of those are optional."""
+
+    def __str__(self) -> str:
+        return self.unplaced + (f"[{self.position}]" if self.position else "")
+
+    @property
+    def unplaced(self) -> str:
+        return self.node + "".join(f"[{test.xpath}]" for test in self.tests)
+
+    def passes(self, other: Part) -> bool:
+        return other.tag == self.part.tag and all(test.passes(other) for test in self.tests)
+
+
+def roles_of(part: Part) -> set[str]:
+    return {*part.classes, *part.also}
+
+
+def by_preference(roles: Iterable[str]) -> list[str]:
+    """The roles that can be tested. Long names say what an element is; short ones style it."""
+    usable = (role for role in roles if role.strip("#-_") and role.isprintable())
+    return sorted(usable, key=lambda role: ("#" in role, -len(role), role))
+
+
+def is_below(part: Part, tag: str, role: str = "") -> bool:
+    """Whether such an element may stand anywhere in a part."""
+    for one in part.walk():
+        inside = one.inside.split()
+        if tag in inside and (not role or f".{role}" in inside):
+            return True
+        if one is not part and one.tag == tag and (not role or role in roles_of(one)):
+            return True
+    return False
+
+
+class Teller:
+    def __init__(self, dialect: Plain, template: Part) -> None:
+        self.dialect = dialect
+        self.parts = list(template.walk())
+
+    def hop(self, part: Part, siblings: Sequence[Part], allies: Sequence[Part] = ()) -> Hop:
+        """Return the step to a part. It does no harm if it finds the ``allies`` too."""
+        hop = Hop(part, self.dialect.node(part.tag))
+        hop.tests += self._demands(part, siblings)
+        others = [one for one in siblings if not any(one is it for it in (part, *allies))]
+        while rivals := [one for one in others if hop.passes(one)]:
+            tests = self._options(part, rivals, siblings)
+            test = next((one for one in tests if not all(map(one.passes, rivals))), None)
+            if test is None:
+                break
+            hop.tests.append(test)
+        if part.column is not None and (rivals or not hop.tests):
+            has_heads = any(one.tag != part.tag for one in siblings)
+            return Hop(part, "*" if has_heads else hop.node, position=str(part.column + 1))
+        if rivals:
+            _place(hop, [one for one in siblings if hop.passes(one)])
+        return hop
+
+    def _demands(self, part: Part, siblings: Sequence[Part]) -> Iterator[Test]:
+        """What the wrapper asks of the part even when it has no rival."""
+        if part.id:
+            yield Test(f"@id={literal(part.id)}", lambda one: one.id == part.id)
+        elif roles := by_preference(part.classes):
+            yield self._role(min(roles, key=lambda role: ("#" in role, self._bearers(part, role))))
+        if part.strict and part.label:
+            yield _label(part.label)
+        elif part.strict and part.after and part.column is None:
+            yield self._after(part, siblings)
+
+    def _bearers(self, part: Part, role: str) -> int:
+        return sum(one.tag == part.tag and role in roles_of(one) for one in self.parts)
+
+    def _options(self, part: Part, rivals: list[Part], siblings: Sequence[Part]) -> Iterator[Test]:
+        """Tests that are true of the part, the most trusted first."""
+        yield from map(self._role, by_preference(part.classes))
+        for rival in rivals:
+            if rival.id and rival.id != part.id:
+                yield _unless(f"@id={literal(rival.id)}", lambda one, it=rival: one.id == it.id)
+            for role in by_preference(set(rival.classes) - roles_of(part)):
+                yield _unless(self.dialect.has_role(role), lambda one, it=role: it in one.classes)
+        if part.column is not None:
+            return
+        if part.label:
+            yield _label(part.label)
+        for rival in rivals:
+            if rival.label and not part.label.startswith(rival.label):
+                yield _unless(opens_with(rival.label), lambda one, it=rival: one.label == it.label)
+            elif rival.strict and not rival.label and rival.after != part.after:
+                under = self._after(rival, siblings).xpath
+                yield _unless(under, lambda one, it=rival: one.strict and one.after == it.after)
+        alike = [one for one in siblings if one is part or any(one is it for it in rivals)]
+        if any(one.share < 1 or one.repeats for one in alike):
+            yield from self._by_content(part, rivals)
+            yield from self._by_neighbour(part, siblings)
+
+    def _by_content(self, part: Part, rivals: list[Part]) -> Iterator[Test]:
+        for path, tag, role in self._sure_content(part):
+            yield Test(path, lambda one, it=(tag, role): is_below(one, *it))  # type: ignore[misc]
+        for rival in rivals:
+            for path, tag, role in self._sure_content(rival):
+                if not is_below(part, tag, role):
+                    yield _unless(path, lambda one, it=rival: one is it)
+
+    def _sure_content(self, part: Part, start: str = "") -> Iterator[tuple[str, str, str]]:
+        """The path, tag and role of elements that every instance of the part holds."""
+        for child in part.children:
+            if child.share == 1 and child.tag != TEXT:
+                node = ".//" * (bool(start) or child.tag == "tr") + self.dialect.node(child.tag)
+                yield node, child.tag, ""
+                for role in by_preference(child.classes)[:2]:
+                    yield f"{node}[{self.dialect.has_role(role)}]", child.tag, role
+                yield from self._sure_content(child, node)
+
+    def _by_neighbour(self, part: Part, siblings: Sequence[Part]) -> Iterator[Test]:
+        """The part stands before or after a sibling that has no look-alike."""
+        place = {id(one): at for at, one in enumerate(siblings)}
+        here = place[id(part)]
+        for mark in sorted(siblings, key=lambda one: (-one.share, abs(place[id(one)] - here))):
+            hop = Hop(mark, self.dialect.node(mark.tag), list(self._demands(mark, siblings)))
+            if mark is part or mark.repeats or sum(map(hop.passes, siblings)) > 1:
+                continue
+            there = place[id(mark)]
+            if mark.share >= REQUIRED:
+                axis = "preceding" if there < here else "following"
+                yield Test(
+                    f"{axis}-sibling::{hop}",
+                    lambda one, at=there: (at < place.get(id(one), here)) == (at < here),  # type: ignore[misc]
+                )
+
+    def _role(self, role: str) -> Test:
+        return Test(self.dialect.has_role(role), lambda one: role in roles_of(one))
+
+    def _after(self, part: Part, siblings: Sequence[Part]) -> Test:
+        tag = next((one.tag for one in siblings if one.label == part.after), TEXT)
+        is_plain = tag in (TEXT, part.tag) or not part.repeats
+        before = "node()[normalize-space(translate(., ':', ''))]"
+        before = before if is_plain and tag not in ("dt", "th") else self.dialect.node(tag)
+        return Test(
+            f"preceding-sibling::{before}[1][{opens_with(part.after)}]",
+            lambda one: one.after == part.after and (one is part or not is_plain),
+        )
+
+
+def _label(label: str) -> Test:
+    return Test(opens_with(label), lambda one: one.label.startswith(label))
+
+
+def _unless(xpath: str, is_sure: Callable[..., bool]) -> Test:
+    return Test(f"not({xpath})", lambda one: not is_sure(one))
+
+
+def _place(hop: Hop, alike: list[Part]) -> None:
+    """Count from whichever end has only siblings that are always there."""
+    at = next(at for at, one in enumerate(alike) if one is hop.part)
+    before, after = alike[:at], alike[at + 1 :]
+    ahead, behind = (round(sum(one.share for one in side)) for side in (before, after))
+    if all(one.repeats for one in alike):
+        hop.position = f"position() mod {len(alike)} = {(at + 1) % len(alike)}"
+    elif hop.part.repeats:
+        ends = [f"position() > {ahead}"] * bool(ahead)
+        ends += [f"position() <= last() - {behind}"] * bool(behind)
+        hop.position = " and ".join(ends)
+    elif not _is_fixed(before) and _is_fixed(after) and hop.part.share >= REQUIRED:
+        hop.position = f"last() - {behind}" if behind else "last()"
+    else:
+        hop.position = str(ahead + 1)
+    hop.is_guess = not _is_fixed(before + after)
+
+
+def _is_fixed(parts: Sequence[Part]) -> bool:
+    return all(one.share == 1 and not one.repeats for one in parts)
