@@ -1,16 +1,16 @@
-"""How often ``check`` catches faults planted in the true records of the list sites.
+"""How often ``check`` catches faults planted in the records of the list sites.
 
-The baseline is pages 1 and 2, some twenty records, and the run is page 3: other domains and far
-less evidence than the scorer's ``check`` suite has. Each fault goes into each well-filled column.
+    python benchmarks/check_faults.py CASES SCORER [--only TEXT] [-v]
 
-    python benchmarks/check_faults.py CASES [-v]
+The baseline is what a wrapper extracts from pages 1 and 2, and the run is page 3: other domains
+and far less evidence than the scorer's ``check`` suite has. Each fault goes into each well-filled
+text field, and counts if it changes a quarter of the records.
 """
 
-import argparse
-import json
 from collections import defaultdict
-from pathlib import Path
 from statistics import fmean
+
+from redesign import parse_options, well_extracted_sites
 
 from schemafilter import Baseline, load_plugins
 
@@ -33,12 +33,13 @@ FAULTS = {
 }
 
 
-def broken_runs(records):
-    names = [name for name in records[0] if fmean(bool(one[name]) for one in records) >= 0.9]
+def broken_runs(records, names):
     for name, other in zip(names, names[1:] + names[:1], strict=True):
         for kind, fault in FAULTS.items():
             if name != other or kind not in ("merged", "copied"):
-                values = [fault(one[name], n, one[other]) for n, one in enumerate(records)]
+                values = [
+                    fault(one[name] or "", n, one[other] or "") for n, one in enumerate(records)
+                ]
                 yield kind, [{**one, name: new} for one, new in zip(records, values, strict=True)]
         yield "constant", [{**one, name: records[0][name]} for one in records]
         yield "swapped", [{**one, name: one[other], other: one[name]} for one in records]
@@ -46,24 +47,22 @@ def broken_runs(records):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path, help="the folder of unpacked benchmark cases")
-    parser.add_argument("-v", "--verbose", action="store_true", help="show the false alarms")
-    options = parser.parse_args()
+    options = parse_options(__doc__)
     registry, alarms = load_plugins(), defaultdict(list)
-    for site in sorted((options.cases / "lists").iterdir()):
-        *good, later = [
-            [{f"column_{n}": cell for n, cell in enumerate(row)} for row in rows]
-            for rows in json.loads((site / "truth.json").read_bytes()).values()
-        ]
-        baseline = Baseline.learn(good, registry)
+    for site, wrapper, later in well_extracted_sites(options, registry):
+        baseline = Baseline.from_json(wrapper.data.expects, registry)
         verdict = baseline.check(later)
         alarms["sound"].append(not verdict.passed)
         if not verdict.passed:
             if options.verbose:
                 print(site.name, verdict, sep="\n")
             continue
-        for kind, run in broken_runs(later):
+        names = [
+            field.name
+            for field in wrapper.data.fields
+            if field.kind == "text" and not field.many and field.fill >= 0.9
+        ]
+        for kind, run in broken_runs(later, names):
             if sum(a != b for a, b in zip(run, later, strict=True)) >= len(later) / 4:
                 alarms[kind].append(not baseline.check(run).passed)
     for kind, raised in alarms.items():

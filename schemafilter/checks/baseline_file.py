@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 FORMAT = "schemafilter-baseline/1"
 KINDS = sorted({sign.kind for sign in SIGNS.values()} | {"gone", "constant", "new"})
+_OF_TWO_FIELDS = [name for name, sign in SIGNS.items() if "{}" in sign.says]
 
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
@@ -66,6 +67,28 @@ def to_json(fields: Mapping[str, Field], records: int, repeated: float) -> dict[
     }
 
 
+def renamed(document: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    """A baseline of only the fields in ``names``, each under its new name wherever it occurs."""
+
+    def key(old: str) -> str:
+        symptom, _, other = old.partition(" ")
+        return f"{symptom} {names.get(other, other)}" if symptom in _OF_TWO_FIELDS else old
+
+    fields, classifiers = document["fields"], document["classifiers"]
+    kept = {old: new for old, new in names.items() if old in fields}
+    return {
+        **document,
+        "fields": {
+            new: {
+                **fields[old],
+                "usual": {key(k): v for k, v in fields[old].get("usual", {}).items()},
+            }
+            for old, new in kept.items()
+        },
+        "classifiers": {new: classifiers.get(old, []) for old, new in kept.items()},
+    }
+
+
 def to_text(document: dict[str, Any]) -> str:
     """A line for each setting and for each classifier, so that the file reads well in a diff."""
 
@@ -108,7 +131,7 @@ def from_json(
 
 def _checked(data: object, shape: type[T], what: str) -> T:
     try:
-        return msgspec.convert(data, shape)
+        return msgspec.convert(data, shape, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"{what} is damaged: {error}. Correct it, or learn it again") from error
 
@@ -119,7 +142,5 @@ def _check_names(field: _Field) -> None:
         if kind not in KINDS:
             raise unknown_name("kind of finding", kind, KINDS)
     for key in field.usual:
-        if key not in (*SIGNS, "constant") and not key.startswith(
-            ("equals ", "contains ", "like ", "moved ")
-        ):
+        if key not in (*SIGNS, "constant") and key.partition(" ")[0] not in _OF_TWO_FIELDS:
             raise unknown_name("symptom", key, [*SIGNS, "constant"])

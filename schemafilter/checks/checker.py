@@ -33,6 +33,8 @@ IDENTIFYING = 0.9
 CATEGORY = 0.3
 # A field that sound records lack more often than this is optional, and its coverage swings widely.
 OPTIONAL = 0.03
+# Beyond this, it is an extra such as a badge, which a whole page may do without.
+OCCASIONAL = 0.3
 
 
 class Checker:
@@ -50,8 +52,8 @@ class Checker:
         for record in records:
             self._run.add(record)
 
-    def verdict(self, *, wary: bool = False) -> Verdict:
-        """With ``wary``, for when the markup is known to have changed, a small dip counts too."""
+    def verdict(self, *, drifted: bool | None = None) -> Verdict:
+        """``drifted`` says whether the pages' markup has changed, where that is known."""
         baseline, count = self._baseline, self._run.count
         seen = Observed(self._run, baseline.fields)
         summaries = tuple(_summary(name, field, seen) for name, field in baseline.fields.items())
@@ -63,7 +65,7 @@ class Checker:
         for name, field in baseline.fields.items():
             if field.ignore is not True:
                 found = [_swap(name, swaps[name], baseline.fields, seen)] if name in swaps else []
-                found += _of_field(name, baseline, seen, wary)
+                found += _of_field(name, baseline, seen, drifted)
                 found = [one for one in found if not field.ignores(one.kind)]
                 # The first failure explains the rest: a label also makes values look odd.
                 findings += sorted(found, key=lambda one: one.level == "note")[:1]
@@ -104,28 +106,33 @@ def _new_fields(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
             yield Finding("new", name, "none", filled, examples_of(texts), "note")
 
 
-def is_fault(symptom: Symptom, field: Field, records: int, wary: bool = False) -> bool:
+def is_fault(symptom: Symptom, field: Field, records: int, drifted: bool | None = None) -> bool:
     sign = SIGNS[symptom.name]
     known = records if symptom.name == "missing" else field.values
     if sign.by_different:
         known = round(known * field.distinct)
     usual = field.usual.get(symptom.key, 0)
-    test = sign.test
-    if symptom.name == "missing" and usual > OPTIONAL:
-        test = evidence.OPTIONAL_COVERAGE
-    elif symptom.name == "missing" and wary:
-        test = evidence.DISPLACEMENT
-    return test.fails(symptom.hits, symptom.total, usual, known)
+    test = _coverage_test(usual, drifted) if symptom.name == "missing" else sign.test
+    return test is not None and test.fails(symptom.hits, symptom.total, usual, known)
 
 
-def _of_field(name: str, baseline: Baseline, seen: Observed, wary: bool) -> Iterator[Finding]:
+def _coverage_test(usual: float, drifted: bool | None) -> evidence.Test | None:
+    """In changed markup a small dip is a loss. In unchanged markup, a badge just comes and goes."""
+    if usual <= OPTIONAL:
+        return evidence.DISPLACEMENT if drifted else evidence.COVERAGE
+    return None if usual > OCCASIONAL and drifted is False else evidence.OPTIONAL_COVERAGE
+
+
+def _of_field(
+    name: str, baseline: Baseline, seen: Observed, drifted: bool | None
+) -> Iterator[Finding]:
     field = baseline.fields[name]
     if not field.values and not field.is_list:
         return
     symptoms = symptoms_of(name, baseline.fields, seen) if field.values else [seen.missing(name)]
     order = list(SIGNS)
     for symptom in sorted(symptoms, key=lambda one: (order.index(one.name), -one.hits)):
-        fault = is_fault(symptom, field, baseline.records, wary)
+        fault = is_fault(symptom, field, baseline.records, drifted)
         if symptom.name == "missing":
             yield from _coverage(name, field, symptom, fault, seen)
         elif fault:
@@ -158,7 +165,7 @@ def _coverage(
         if fault:
             says = f"only {symptom.total - symptom.hits:,} of {symptom.total:,} {of} have a value"
             yield Finding("thinned", name, expected, says)
-    elif symptom.total and (fault or usual < 0.5):
+    elif symptom.total and (fault or usual <= 1 - OCCASIONAL):
         how = "is empty in" if name in seen.coverage else "is gone from"
         says = f"{how} all {symptom.total:,} {of}" if symptom.total > 1 else f"{how} the one record"
         yield Finding("gone", name, expected, says, level="failure" if fault else "note")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -48,7 +48,7 @@ SIGNS = {
     "ellipsis": Sign("truncated", evidence.COINCIDENCE, "end in an ellipsis", True),
     "one word": Sign("truncated", evidence.TOPIC, "are cut to one word", True),
     "one width": Sign("truncated", evidence.TOPIC, "are cut at one width", True),
-    "like": Sign("swapped", evidence.COINCIDENCE, "now look like {}"),
+    "like": Sign("swapped", evidence.COINCIDENCE, "now look like {}", True),
     "short": Sign("truncated", evidence.TOPIC, "are cut short", True),
     "one item": Sign("truncated", evidence.TOPIC, "are down to one item"),
     "odd": Sign("changed", evidence.TOPIC, "look unlike this field's", True),
@@ -139,7 +139,11 @@ def _of_length(field: Field, texts: list[str]) -> Iterator[Symptom]:
     # Values of freely varying length that now pile up at the longest, as in a narrow column.
     width = max(map(len, texts))
     if 8 <= width < 0.8 * high and high - low >= 8 and len(texts) >= FEWEST_WIDTHS:
-        yield _share("one width", [text for text in texts if len(text) >= width - 1], texts)
+        yield _share(
+            "one width",
+            [text for text in texts if len(text) >= width - 1 and not signs.is_date(text)],
+            texts,
+        )
 
 
 def _of_neighbours(
@@ -164,16 +168,16 @@ def _of_neighbours(
 def _of_looks(name: str, fields: Mapping[str, Field], texts: Sequence[str]) -> Iterator[Symptom]:
     odd = []
     claimed: dict[str, list[str]] = defaultdict(list)
-    copies = Counter(texts)
-    for text, count in copies.items():
+    texts = list(dict.fromkeys(texts))
+    for text in texts:
         if (own := fields[name].fit(text)) >= ACCEPTED:
             continue
         odd.append(text)
         fits = {other: field.fit(text) for other, field in fields.items()}
         best = max(fits, key=fits.__getitem__)
         if fits[best] >= max(ACCEPTED, own + CLAIM_MARGIN):
-            claimed[best] += [text] * count
-    yield _share("odd", odd, list(copies))
+            claimed[best].append(text)
+    yield _share("odd", odd, texts)
     for other, theirs in claimed.items():
         yield _share("like", theirs, texts, other)
 

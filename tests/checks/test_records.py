@@ -6,6 +6,7 @@ import pytest
 from checks.shop import books
 from schemafilter import Baseline, InputError
 from schemafilter.checks import run as run_module
+from schemafilter.checks.baseline_file import renamed
 from schemafilter.checks.run import Run
 from schemafilter.tables.read import read_records
 from schemafilter.tables.write import write_records
@@ -197,6 +198,15 @@ def test_a_damaged_baseline_is_an_error(baseline, registry, damage, message):
     damage(document)
     with pytest.raises(InputError, match=message):
         Baseline.from_json(document, registry)
+
+
+def test_a_renamed_field_is_still_known_to_be_part_of_another(registry):
+    records = [{"price": one["price"], "offer": f"Now {one['price']}"} for one in LATER]
+    document = renamed(
+        Baseline.learn([records], registry).to_json(), {"price": "cost", "offer": "offer"}
+    )
+    later = [{"cost": one["price"], "offer": one["offer"]} for one in records]
+    assert Baseline.from_json(document, registry).check(later).findings == ()
 
 
 def test_a_saved_baseline_is_the_same_when_loaded(baseline, registry, tmp_path):
