@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-
 import numpy as np
 
-from schemafilter_turbosync.layout import Floats
+from schemafilter_turbosync.layout import Floats, Ints
 
 
-def agglomerate(
-    similarity: Floats, floor: float, owners: Sequence[Hashable] | None = None
-) -> list[list[int]]:
+def agglomerate(similarity: Floats, floor: float, owners: Ints | None = None) -> list[list[int]]:
     """Join the two most alike groups until none reach ``floor``. No group has an owner twice."""
     links = np.array(similarity, dtype=float)
     if owners is not None:
-        numbers = np.array([owners.index(owner) for owner in owners])
-        links[numbers[:, None] == numbers] = -np.inf
+        links[owners[:, None] == owners] = -np.inf
     np.fill_diagonal(links, -np.inf)
     groups = {index: [index] for index in range(len(links))}
     while len(groups) > 1:

@@ -67,7 +67,7 @@ def label_to_strip(
                 return label
     if not printed:
         return ""
-    word = re.compile(rf"\b{re.escape(printed.rstrip(':. '))}\b", re.IGNORECASE)
+    word = re.compile(rf"(?<!\w){re.escape(printed)}(?!\w)", re.IGNORECASE)
     others = [value for peer in peers for value in peer.values]
     if others and fmean(bool(word.search(value)) for value in others) > VALUE_WORD:
         return ""

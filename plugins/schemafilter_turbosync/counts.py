@@ -9,7 +9,7 @@ import numpy as np
 
 from schemafilter_turbosync.layout import Floats, Ints
 
-NOVELTY = 2.0
+NOVELTY = 2.7
 """Weight of the back-off per distinct outcome (Witten-Bell has 1; records are not independent)."""
 
 

@@ -10,27 +10,32 @@ from scipy.optimize import linear_sum_assignment
 
 from schemafilter_turbosync.cutting import Cut, proposals
 from schemafilter_turbosync.judge import Judge
-from schemafilter_turbosync.layout import Floats, Layout, Piece
+from schemafilter_turbosync.layout import Floats, Layout, Piece, crowding
 from schemafilter_turbosync.names import name_words
 
-MERGE_COST = 1.0
+MERGE_COST = 1.3
 """Nats a record that a merge must gain: the given boundaries are usually right."""
-SPLIT_COST = 1.0
+SPLIT_COST = 1.3
 """The same for a split."""
 OWN_SPLIT_COST = 6.0
 """More, to split off what no peer, label or data type vouches for. It is mostly added detail."""
-OWN_MERGE_COST = 3.0
+OWN_MERGE_COST = 3.5
 """More, to merge into what no peer or data type vouches for."""
 NAMED_COST = 4.0
 """More, to merge away a field that its source gave a name of its own."""
 DANGLING_GAIN = 1.0
 """Less, where a comma or such hangs at the boundary."""
+CONSTANT_COST = 3.0
+"""Nats against a field that always says the same word or two. It is a unit, or a label."""
+CROWD_COST = 4.0
+"""More for any move, per unit of crowding. Among the many fields of a whole page, a field
+without a peer is no sign of a fault, and some cut will look good by chance."""
 BEAM = 3
 """A merge may pay only after a split has freed its field, so the runners-up are kept."""
 
 
 class Move(NamedTuple):
-    """Replaces ``count`` pieces from ``at`` on by their join, or by the two sides of its ``cut``."""
+    """Replaces ``count`` pieces from ``at`` on by their join, or by the sides of its ``cut``."""
 
     at: int
     count: int
@@ -70,12 +75,13 @@ class _State:
 class ColumnSearch:
     def __init__(self, layout: Layout, source: int, judge: Judge) -> None:
         self.layout, self.source, self.judge = layout, source, judge
+        self.crowd_cost = CROWD_COST * crowding(len(layout.given[source]))
         self._ways: dict[bytes, list[_Way]] = {}
 
     def decode(self) -> Decoding:
         """Start from the given fields, so that a move made on early, poor models is not kept."""
         given = self.layout.given[self.source]
-        best = _State(given, [self.judge.fit(piece) for piece in given], 0.0)
+        best = _State(given, [self._given_fit(piece) for piece in given], 0.0)
         beam = [best]
         for _ in range(2 * len(given) + 2):
             found = {round(one.score, 6): one for some in beam for one in self._neighbours(some)}
@@ -85,6 +91,13 @@ class ColumnSearch:
             best = beam[0]
         return Decoding(best.pieces, best.fields, best.moves)
 
+    def _given_fit(self, piece: Piece) -> Floats:
+        named = name_words(self.layout.tables[self.source].fields[piece.first].name)
+        return self.judge.fit(piece) - (0 if named else self._constant_cost(piece))
+
+    def _constant_cost(self, piece: Piece) -> float:
+        return CONSTANT_COST * self.layout.is_constant(piece)
+
     def _neighbours(self, now: _State) -> Iterator[_State]:
         for at, count, whole in self.layout.wholes(self.source, now.pieces):
             cost = self._merge_cost(*now.pieces[at : at + 2]) if count > 1 else 0.0
@@ -93,7 +106,7 @@ class ColumnSearch:
                     after = _State(
                         [*now.pieces[:at], *way.pieces, *now.pieces[at + count :]],
                         [*now.fits[:at], *way.fits, *now.fits[at + count :]],
-                        now.bonus + way.bonus - cost,
+                        now.bonus + way.bonus - cost - self.crowd_cost,
                     )
                     after.moves = [
                         *now.moves,
@@ -105,7 +118,8 @@ class ColumnSearch:
         fields = self.layout.tables[self.source].fields
         named = not name_words(fields[right.first].name) <= name_words(fields[left.last].name)
         dangling = self.layout.dangling_share(left, right)
-        return MERGE_COST + NAMED_COST * named - DANGLING_GAIN * dangling
+        seam = self.layout.given_seams[right.spans.starts].mean()
+        return float(MERGE_COST + NAMED_COST * named - DANGLING_GAIN * dangling + seam)
 
     def _ways_of(self, whole: Piece) -> list[_Way]:
         key = whole.starts.tobytes() + whole.ends.tobytes()
@@ -122,4 +136,9 @@ class ColumnSearch:
             pieces = [cut.left, cut.right]
             marked = max(marked, *map(self.layout.typed_share, pieces))
             doubt = OWN_SPLIT_COST * (1 - judge.belief) * (1 - marked)
-            yield _Way(cut, pieces, [side - doubt for side in side_fits], bonus - SPLIT_COST)
+            yield _Way(
+                cut,
+                pieces,
+                [side - doubt for side in side_fits],
+                bonus - SPLIT_COST - sum(map(self._constant_cost, pieces)),
+            )

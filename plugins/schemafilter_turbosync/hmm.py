@@ -18,21 +18,21 @@ from schemafilter_turbosync.datatypes import KINSHIP, NAMES, typed_runs
 from schemafilter_turbosync.layout import Floats, Ints, joined, positions
 from schemafilter_turbosync.tokens import tokens_of
 
-STRAY = 0.05
+STRAY = 0.06
 """The share of tokens that follow no peer, because each source has habits of its own."""
-REORDERED = 0.2
+REORDERED = 0.15
 """The share of tokens that the peers have too, but in another place."""
-END_PRIOR = 3.0
+END_PRIOR = 4.0
 """Sightings of a word before its own habit of ending values outweighs that of its shape."""
 LENGTH_SPREAD = 0.25
 """How far the logarithm of a value's length strays from those seen."""
-LENGTH_WEIGHT = 0.5
+LENGTH_WEIGHT = 0.6
 """Shapes already say something about length, so it counts only in part."""
 LABEL_ODDS = 4.0
 """Nats that a label earns in the field where other sources print it."""
-TYPE_ODDS = 5.0
+TYPE_ODDS = 7.5
 """Nats that a whole date, price or such earns in a field of that type."""
-ANY_TYPE_ODDS = 4.0
+ANY_TYPE_ODDS = 5.5
 """What it earns with no such field: it is still likelier whole than in pieces."""
 LONGEST = 128
 """Longer values count as this many words."""

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from schemafilter import Spans
 from schemafilter_turbosync.layout import Floats, Piece
 
-RARITY_COST = 1.0
+RARITY_COST = 1.15
 """Nats a record, per unit of log rarity, for using a field that few other sources have."""
 OWN_SUPPORT = 0.05
 """How common a field counts as that no other source has."""
-CREDIBLE = 0.4
+CREDIBLE = 0.5
 """From this support on, a field is believed in full; a rarer one may be a shared mistake."""
 ODDNESS = 1.5
 """Nats a record from which a poor fit is put down to the source's format, and grows slowly."""
@@ -25,8 +25,8 @@ RULE_ODDS = 8.0
 class Judge:
     """Scores spans under each shared field, and last under "a field of this source's own".
 
-    ``support`` is the share of the other sources that have each field. ``rules`` tests spans against
-    a field's rule; a rule that no other source meets has a row here but none in ``model``.
+    ``support`` is the share of the other sources that have each field. ``rules`` tests spans
+    against a field's rule; a rule that no other source meets has a row here but none in ``model``.
     """
 
     def __init__(

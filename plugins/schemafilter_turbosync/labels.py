@@ -17,13 +17,29 @@ NEARLY_ALL = 0.9
 """The share that must start with a word before it counts as a label without a colon."""
 
 
-def leading_label(cells: Cells) -> Label:
-    """Return the label that a field's values start with, if any."""
+def leading_labels(columns: Sequence[Cells]) -> list[Label]:
+    """Return the label that each field's values start with, or ()."""
+    endings = {
+        word
+        for cells in columns
+        for word, count in Counter(cell[-1] for cell in cells if len(cell) > 1).items()
+        if count >= max(2, USUAL * len(cells))
+    }
+    # A word that often ends a value, such as a unit, was broken off the field before.
+    return [
+        () if len(label) == 1 and label[0] in endings else label
+        for label in map(_leading_label, columns)
+    ]
+
+
+def _leading_label(cells: Cells) -> Label:
     filled = [cell for cell in cells if cell]
     starts = Counter(_up_to_colon(cell) for cell in filled)
     del starts[()]
     for label, count in starts.most_common(1):
-        if count >= max(2, USUAL * len(filled)) and _is_wording(label):
+        # If its last word also comes after other words, those are a common value and no label.
+        steady = count >= NEARLY_ALL * sum(label[-1] in cell for cell in filled)
+        if count >= max(2, USUAL * len(filled)) and steady and _is_wording(label):
             return label
     firsts = Counter(cell[0] for cell in filled if len(cell) > 1)
     for word, count in firsts.most_common(1):
@@ -64,4 +80,4 @@ def _runs(cell: Sequence[str], bare: set[str]) -> Iterator[Label]:
 
 
 def _is_wording(label: Label) -> bool:
-    return label[0][0].isalpha()
+    return label[0][0].isalpha() and all(word.rstrip(".").isalpha() for word in label[:-1])

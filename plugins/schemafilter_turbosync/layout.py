@@ -12,13 +12,15 @@ from numpy.typing import NDArray
 
 from schemafilter import Corpus, Spans, Split
 from schemafilter_turbosync.datatypes import NAMES, typed_runs
-from schemafilter_turbosync.labels import inner_labels, leading_label
+from schemafilter_turbosync.labels import inner_labels, leading_labels
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
 MOST_WORDS = 60
 """Longer values are prose. Their start is enough to match them."""
+UNCROWDED = 7
+"""This many fields without a peer are no crowd."""
 KNOWN_SEAM = 8.0
 """Nats for cutting before a label that starts a field elsewhere."""
 SEAM = 3.0
@@ -77,7 +79,8 @@ class Layout:
         self.type_ends, self.types = typed_runs(self.words)
         cells = joined([piece.spans for pieces in self.given for piece in pieces])
         self.corpus = Corpus(self.words, cells, self._find_labels())
-        self.seams[cells.starts] = 0  # A given boundary is no news.
+        self.given_seams = self.seams.copy()
+        self.seams[cells.starts] = 0  # Cutting at a given boundary is no news.
 
     def text(self, start: int, end: int) -> str:
         return "".join(self._spaced[start:end]).strip()
@@ -101,6 +104,12 @@ class Layout:
         starts, ends = self.values(piece)
         typed = (self.type_ends[starts] == ends) & (self.types[starts] < len(NAMES))
         return int(typed.sum()) / max(len(typed), 1)
+
+    def is_constant(self, piece: Piece) -> bool:
+        """Whether a piece says the same word or two in every record."""
+        values = self.values(piece)
+        is_short = len(values.starts) > 2 and (values.ends - values.starts).max() <= 2
+        return bool(is_short and len(set(self.texts(values))) == 1)
 
     def dangling_share(self, left: Piece, right: Piece) -> float:
         """Return the share of records with a separator left hanging between two neighbours."""
@@ -144,7 +153,7 @@ class Layout:
             for pieces in self.given
             for piece in pieces
         ]
-        leading = [leading_label(list(cells.values())) for cells in columns]
+        leading = leading_labels([list(cells.values()) for cells in columns])
         known = set(leading) - {()}
         for cells, lead in zip(columns, leading, strict=True):
             labels = inner_labels(list(cells.values()), known) | ({lead} - {()})
@@ -158,6 +167,11 @@ class Layout:
                             sure = label in known and label[-1].endswith(":")
                             self.seams[at] = KNOWN_SEAM if sure else SEAM
         return ends
+
+
+def crowding(strays: int) -> float:
+    """Return 0 for a tidy table, and about 2 for the many stray fields of a whole page."""
+    return float(np.log(max(strays / UNCROWDED, 1)))
 
 
 def joined(spans: Sequence[Spans]) -> Spans:

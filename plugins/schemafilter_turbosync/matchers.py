@@ -1,46 +1,49 @@
-"""Ways to group the sources' fields into columns (the paper's section 5.2, and one more)."""
+"""Ways to group the sources' fields into columns: the paper's two (section 5.2) and ours."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from scipy.special import gammaln
 
 from schemafilter import SourceField
 from schemafilter_turbosync.clustering import agglomerate
-from schemafilter_turbosync.layout import Floats
+from schemafilter_turbosync.counts import numbered
+from schemafilter_turbosync.layout import Floats, Ints
 from schemafilter_turbosync.similarity import field_similarity, type_shares
 
-ALIKE = 0.25
+ALIKE = 0.27
 """Fields less alike than this stay apart. It stands in for the paper's number of columns."""
-SAME_MODEL = 0.15
-"""The part of the remaining distance that two fields lose when one model explains both."""
-FAINTLY_ALIKE = 0.07
-"""Enough for the one field that a source has left, if it lacks a column that most sources have."""
+CLUSTER_ALIKE = 0.35
+"""The same for ClusMatch, where nothing else keeps a source's own fields apart."""
+SAME_MODEL = 0.5
+"""How much more alike two fields count when one model explains both."""
+VACANCY_WEIGHT = 0.8
+"""How much less alike two groups may be, in logs, per nat of surprise that they never meet."""
+MOST_SURPRISE = 2.5
+"""Even a perfect fit into the vacancies needs some likeness."""
+TYPE_CLASH = 0.7
+"""What is taken off the likeness of groups of different data types."""
 
 Groups = list[list[SourceField]]
 
 
 def clus_match(fields: Sequence[SourceField]) -> Groups:
-    """Join the two most alike clusters, again and again. One may hold several fields of a source."""
-    return _named(fields, agglomerate(field_similarity(fields), CLUS_ALIKE))
-
-
-CLUS_ALIKE = 0.35
+    """Join the two most alike clusters, again and again. One may hold two fields of a source."""
+    return _named(fields, agglomerate(field_similarity(fields), CLUSTER_ALIKE))
 
 
 def prog_match(fields: Sequence[SourceField]) -> Groups:
     """Add one source after another, pairing its fields with the columns so far."""
-    similarity = field_similarity(fields)
+    similarity, owners = field_similarity(fields), _owners(fields)
     groups: list[list[int]] = []
-    for owner in dict.fromkeys(map(_owner, fields)):
-        new = [at for at, field in enumerate(fields) if _owner(field) == owner]
-        gains = np.zeros((len(new), len(groups) + len(new)))
+    for owner in np.unique(owners):
+        new, known = np.flatnonzero(owners == owner).tolist(), len(groups)
+        gains = np.zeros((len(new), known + len(new)))
         for column, group in enumerate(groups):
             gains[:, column] = similarity[np.ix_(new, group)].mean(axis=1) - ALIKE
-        known = len(groups)
         for row, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
             if column < known:
                 groups[column].append(new[row])
@@ -49,51 +52,44 @@ def prog_match(fields: Sequence[SourceField]) -> Groups:
     return _named(fields, groups)
 
 
-def turbo_match(fields: Sequence[SourceField], eliminate: bool = True) -> Groups:
-    """Cluster with one field per source, heed the field models, and then fill vacant columns."""
-    similarity = field_similarity(fields)
+def turbo_match(fields: Sequence[SourceField]) -> Groups:
+    """Cluster with one field per source, heeding the field models, and then fill vacancies."""
+    similarity, owners = field_similarity(fields), _owners(fields)
     models = np.array([np.nan if field.model is None else field.model for field in fields])
-    similarity += SAME_MODEL * (models[:, None] == models) * np.maximum(1 - similarity, 0)
-    groups = agglomerate(similarity, ALIKE, list(map(_owner, fields)))
-    if eliminate:
-        _fill_vacancies(fields, similarity, groups)
+    similarity *= 1 + SAME_MODEL * (models[:, None] == models)
+    groups = agglomerate(similarity, ALIKE, owners)
+    types = type_shares([field.values for field in fields])
+    while pair := _complementary(groups, similarity, owners, types):
+        groups[pair[0]] += groups.pop(pair[1])
     return _named(fields, groups)
 
 
-def _fill_vacancies(
-    fields: Sequence[SourceField], similarity: Floats, groups: list[list[int]]
-) -> None:
-    """Match by elimination: a source that lacks a common column may only write it differently."""
-    owners = list(map(_owner, fields))
-    half = len(set(owners)) / 2
-    types = type_shares([field.values for field in fields])
-    while True:
-        common = [group for group in groups if len(group) >= half]
-        rare = [group for group in groups if len(group) < half]
-        spare = Counter(owners[at] for group in rare for at in group)
-        best, pair = 1.0, None
-        for group in rare:
-            rivals = np.mean([spare[owners[at]] for at in group])
-            for column in common:
-                if not {owners[at] for at in group}.isdisjoint(owners[at] for at in column):
-                    continue
-                a, b = types[group].mean(axis=0), types[column].mean(axis=0)
-                clash = max(a.max(), b.max()) - np.sqrt(a * b).sum()
-                merit = similarity[np.ix_(group, column)].mean() / (FAINTLY_ALIKE * np.sqrt(rivals))
-                merit *= 1 - CLASH * max(clash, 0)
-                if merit > best:
-                    best, pair = merit, (column, group)
-        if pair is None:
-            return
-        groups.remove(pair[1])
-        pair[0].extend(pair[1])
+def _complementary(
+    groups: list[list[int]], similarity: Floats, owners: Ints, types: Floats
+) -> tuple[int, int] | None:
+    """Match by elimination: groups that no source has both of may be one field in two formats."""
+    members = np.zeros((len(groups), len(owners)))
+    for at, group in enumerate(groups):
+        members[at, group] = 1
+    sources = members @ np.eye(owners.max() + 1)[owners]
+    sizes, total = sources.sum(axis=1), sources.shape[1]
+    members /= sizes[:, None]
+    # The hypergeometric chance that two groups of these sizes share no source.
+    free, both_free = total - sizes, np.maximum(total - sizes - sizes[:, None], 0)
+    surprise = gammaln(total + 1) + gammaln(both_free + 1) - np.add.outer(*[gammaln(free + 1)] * 2)
+    # With several fields left over in a source, any of them might be the missing one.
+    rivals = np.maximum(sources @ sources[2 * sizes <= total].sum(axis=0) / sizes, 1)
+    surprise = np.minimum(surprise, MOST_SURPRISE) / np.sqrt(np.maximum.outer(rivals, rivals))
+    shares = members @ types
+    clash = np.maximum.outer(*[shares.max(axis=1)] * 2) - np.sqrt(shares) @ np.sqrt(shares).T
+    merit = members @ similarity @ members.T * (1 - TYPE_CLASH * np.maximum(clash, 0))
+    merit *= np.exp(VACANCY_WEIGHT * surprise) * (sources @ sources.T == 0)
+    first, second = sorted(divmod(int(merit.argmax()), len(groups)))
+    return (first, second) if merit.max() > ALIKE else None
 
 
-CLASH = 0.7
-
-
-def _owner(field: SourceField) -> tuple[str, bool]:
-    return field.source, field.trusted
+def _owners(fields: Sequence[SourceField]) -> Ints:
+    return numbered((field.source, field.trusted) for field in fields)
 
 
 def _named(fields: Sequence[SourceField], groups: Sequence[Sequence[int]]) -> Groups:

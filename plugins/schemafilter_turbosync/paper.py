@@ -1,9 +1,9 @@
 """The paper's own search (its Implementation 5), kept for comparison.
 
-Each record takes its best merge or split. Each segment is scored by its best field, the source's own
-among them, and the given boundaries have no prior. A record's likelihood is the product over its
-segments: the printed sum rewards every cut. A table needs whole columns, so each round makes the
-one move that most records want, in those records.
+Each record takes its best merge or split. Each segment is scored by its best field, the source's
+own among them, and the given boundaries have no prior. A record's likelihood is the product over
+its segments: the printed sum rewards every cut. A table needs whole columns, so each round makes
+the one move that most records want, in those records.
 """
 
 from __future__ import annotations

@@ -121,7 +121,7 @@ class Turbo:
                 source: self.decodings[source].pieces[at]
                 for source, at in map(places.__getitem__, group)
             }
-            for group in turbo_match(list(places), eliminate=ELIM)
+            for group in turbo_match(list(places))
         ]
 
     def _refine(self, source: int, search: Callable[[Turbo, int], Decoding]) -> bool:
@@ -133,19 +133,12 @@ class Turbo:
         before, after = self.decodings[source], search(self, source)
         self.decodings[source] = after
         shared = min(len(fields), MOST_FIELDS)
-        self.dbg = getattr(self, "dbg", {})
-        self.dbg[source] = [
-            len(fields[f]) if f is not None and f < shared else 0 for f in after.fields
-        ]
         for piece, chosen in zip(after.pieces, after.fields, strict=True):
             if chosen is not None and chosen < shared and len(piece.spans.starts):
                 fields[chosen][source] = piece
             elif len(piece.spans.starts):
                 fields.append({source: piece})
         return _outline(before) != _outline(after)
-
-
-ELIM = False
 
 
 def _outline(decoding: Decoding) -> list[tuple[int, int]]:

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 
 from schemafilter import SourceField
 from schemafilter_turbosync.datatypes import KINSHIP, NAMES, type_of
-from schemafilter_turbosync.layout import Floats
+from schemafilter_turbosync.layout import Floats, crowding
 from schemafilter_turbosync.names import name_words
 from schemafilter_turbosync.tokens import tokens_of
 
@@ -23,6 +23,12 @@ SAME_TYPE = 0.5
 """The part of the remaining distance that two fields of one data type lose."""
 SAME_NAME = 0.5
 """The same for two fields with one name or label."""
+BOTH_LEAD = 0.3
+"""How much more alike two fields count when each opens its records, as names and titles do."""
+NAME_NEEDS = 0.15
+"""A shared name counts in full only between values at least this alike."""
+CROWD_DOUBT, LATE_DOUBT, SAMENESS_DOUBT = 0.08, 0.05, 0.1
+"""What a field loses per unit of crowding: always, for coming last, and for never varying."""
 SAME_REFERENCE_COLUMN = 100.0
 """References are trusted: equal names are one column, whatever the values."""
 MOST_VALUES = 40
@@ -39,10 +45,29 @@ def field_similarity(fields: Sequence[SourceField]) -> Floats:
     names = _cosines(
         [Counter(name_words(field.name) | name_words(field.label)) for field in fields]
     )
-    apart = (1 - values) * (1 - SAME_TYPE * types @ types.T) * (1 - SAME_NAME * names)
+    looks = 1 - (1 - values) * (1 - SAME_TYPE * types @ types.T)
+    alike = 1 - (1 - looks) * (1 - SAME_NAME * names * np.minimum(looks / NAME_NEEDS, 1))
+    firsts = {field.source: field for field in reversed(fields)}.values()
+    leads = np.array([field in firsts and not field.trusted for field in fields])
+    alike *= 1 + BOTH_LEAD * np.outer(leads, leads)
+    weights = _prominence(fields)
+    alike *= weights[:, None] * weights
     trusted = np.array([field.name if field.trusted else "" for field in fields])
     same = (trusted[:, None] == trusted) & (trusted != "")
-    return np.where(same, SAME_REFERENCE_COLUMN, 1 - apart)
+    return np.where(same, SAME_REFERENCE_COLUMN, alike)
+
+
+def _prominence(fields: Sequence[SourceField]) -> Floats:
+    """In a crowd some fields look alike by chance. A page's own data comes early, and varies."""
+    weights = np.ones(len(fields))
+    for source in {field.source for field in fields}:
+        own = [at for at, field in enumerate(fields) if field.source == source]
+        most = max(len(fields[at].values) for at in own)
+        for place, at in enumerate(own):
+            sameness = 1 - min(len(set(fields[at].values)) / min(most, 5), 1)
+            doubt = CROWD_DOUBT + LATE_DOUBT * place / len(own) + SAMENESS_DOUBT * sameness
+            weights[at] = np.exp(-doubt * crowding(len(own)))
+    return weights
 
 
 def type_shares(columns: Sequence[Sequence[str]]) -> Floats:

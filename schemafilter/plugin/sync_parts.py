@@ -32,7 +32,7 @@ class Matcher:
     """Groups fields into columns.
 
     ``match`` gets the fields of all sources and returns groups of them. A field is in at most one
-    group, and one that is in none keeps its own column. Fields of one source in one group are joined.
+    group, and one that is in none keeps its own column. A source's fields in a group are joined.
     """
 
     name: str
