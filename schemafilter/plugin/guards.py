@@ -10,7 +10,7 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, call, collect
-from schemafilter.plugin.context import Change, Context
+from schemafilter.plugin.context import Change, Context, Source
 from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, Pass
 from schemafilter.plugin.sync_guards import Learner, match
 
@@ -112,17 +112,21 @@ def _run(blame: Blame, one: Pass, context: Context) -> list[Change]:
         induced_again.extend(parent.instances)
 
     before = [Inventory(s.root, values_may_change=one.scope == "all") for s in context.sources]
-    references = _outline(context)
+    references = [_outline(source) for source in context.references]
+    tables = [(s, _outline(s), list(s.steps)) for s in context.sources if one.scope == "all"]
     given = replace(context, sources=list(context.sources), induce=induce)
     changes: list[Change] = collect(blame, one.run, Change, given)
 
     if given.sources != context.sources:
         raise blame.error("added, removed or reordered sources")
-    if _outline(context) != references:
+    if [_outline(source) for source in context.references] != references:
         raise blame.error("changed a reference")
     for source, inventory in zip(context.sources, before, strict=True):
         for fault in inventory.faults(source.root, induced_again):
             raise blame.error(f"left an invalid tree for {source.name}: {fault}")
+    for source, outline, steps in tables:
+        for fault in _step_faults(source, outline, steps):
+            raise blame.error(fault)
     for change in changes:
         if not (_is_names(change.types) and _is_names(change.into)):
             raise blame.error("returned a change whose types or into is not a tuple of ids")
@@ -133,9 +137,19 @@ def _run(blame: Blame, one: Pass, context: Context) -> list[Change]:
     return changes
 
 
-def _outline(context: Context) -> list[object]:
-    types = (one for source in context.references for one in source.root.walk())
-    return [(one, one.kind, one.name, list(one.instances)) for one in types]
+def _step_faults(source: Source, outline: list[object], steps: Sequence[object]) -> Iterator[str]:
+    """The output is made by the steps; a tree that parts from them would give empty columns."""
+    from schemafilter.wrapper.steps import Step
+
+    for step in source.steps:
+        if not isinstance(step, Step):
+            yield f"added {step!r:.60} to the steps of {source.name}, which is not a step"
+    if source.steps == steps and _outline(source) != outline:
+        yield f"changed the fields of {source.name} without adding a step that repeats the change"
+
+
+def _outline(source: Source) -> list[object]:
+    return [(one.kind, one.name, list(one.instances)) for one in source.root.walk()]
 
 
 def _is_names(value: object) -> bool:

@@ -1,3 +1,4 @@
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 
 from schemafilter import (
     Change,
+    Columns,
     Extractor,
     Feature,
     FieldModel,
@@ -144,9 +146,21 @@ def test_a_pass_may_not_induce_away_what_a_tree_file_gave():
         run_pass(flatten, induced=False)
 
 
-def test_a_pass_over_all_sources_may_replace_values_but_not_a_reference():
-    site, _ = run_pass(quietly(lambda c, items: items.children.pop()), scope="all")
+def test_a_pass_over_all_sources_may_change_fields_if_a_step_repeats_it():
+    def drop(context, items, steps):
+        items.children.pop()
+        context.sources[0].steps += steps
+        return []
+
+    site, _ = run_pass(partial(drop, steps=[Columns({"title": "title"})]), scope="all")
     assert testing.outline(site.root.children) == [{"set": [["Walden", "Emma"]]}]
+    with pytest.raises(PluginError, match="changed the fields of site without adding a step"):
+        run_pass(partial(drop, steps=[]), scope="all")
+    with pytest.raises(PluginError, match="added 'drop' to the steps of site"):
+        run_pass(partial(drop, steps=["drop"]), scope="all")
+
+
+def test_a_pass_may_not_change_a_reference():
     reference = testing.source(LIST, at("set", ".//li"))
     change = quietly(lambda c, items: c.references[0].root.children.clear())
     with pytest.raises(PluginError, match="changed a reference"):
