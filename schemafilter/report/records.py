@@ -22,6 +22,8 @@ MOST_READ = 20
 """Fill rates are counted on this many pages, so a report costs the same for any size of run."""
 MOST_SHOWN = 3
 """Each picture takes a second or two, and about a megabyte."""
+MOST_PROBLEMS = 50
+"""A large run may fail on thousands of pages, mostly for one reason."""
 
 Read = tuple[Page, Reading]
 
@@ -36,21 +38,33 @@ class Part:
     pages: int
     records: int
 
+    def is_unseen(self, column: Column) -> bool:
+        """Whether the pictures lack a field that their pages have, as when a style hides it."""
+        drawn = [sheet for sheet in self.sheets if sheet.picture]
+        has_values = any(record.get(column.name) for sheet in drawn for record in sheet.records)
+        keys = {one.key for one in column.walk()}
+        marks = (mark for sheet in drawn for mark in sheet.marks)
+        return has_values and not any(mark.column and mark.column.key in keys for mark in marks)
+
 
 def report_records(
     wrappers: Wrapper | Sequence[Wrapper],
     pages: Iterable[Page | PageSource | StrPath],
     path: StrPath,
     *,
+    problems: Iterable[PageError] = (),
     visual: str = "auto",
     base_url: str | None = None,
     limits: Limits | None = None,
 ) -> None:
-    """Show what the wrappers make of the first few pages. A page goes to the one that it fits."""
+    """Show what the wrappers make of the first few pages. A page goes to the one that it fits.
+
+    ``problems`` are those of the whole run, which may have had pages that are not read here.
+    """
     wrappers = [wrappers] if isinstance(wrappers, Wrapper) else wrappers
     sources = list(islice(_sources(pages, limits), MOST_READ + 1))
     shares: dict[Wrapper, list[Read]] = {wrapper: [] for wrapper in wrappers}
-    problems = []
+    reasons = {problem.page: problem.reason for problem in problems}
     for source in sources[:MOST_READ]:
         try:
             page = (
@@ -59,18 +73,19 @@ def report_records(
                 else load_page(source, base_url=base_url, limits=limits)
             )
         except PageError as error:
-            problems.append((error.page, error.reason))
+            reasons.setdefault(error.page, error.reason)
             continue
         readings = ((wrapper, wrapper.read(page)) for wrapper in wrappers)
         wrapper, reading = max(readings, key=lambda pair: _merit(pair[1]))
         shares[wrapper].append((page, reading))
         if reading.misfit:
-            problems.append((page.name, reading.misfit))
+            reasons.setdefault(page.name, reading.misfit)
     write_report(
         path,
         "records.html",
         parts=[_part(wrapper, read, visual) for wrapper, read in shares.items()],
-        problems=problems,
+        problems=list(reasons.items())[:MOST_PROBLEMS],
+        more_problems=max(len(reasons) - MOST_PROBLEMS, 0),
         first=MOST_READ if len(sources) > MOST_READ else None,
     )
 

@@ -75,7 +75,11 @@ function link(screen) {
       element.classList.toggle("near", level === 1);
     }
     if (!wanted) return;
-    if (wanted.record) showSheet(wanted.record.split(".")[0]);
+    if (wanted.record) {
+      showSheet(wanted.record.split(".")[0]);
+    } else if (!screen.querySelector(".sheet:not([hidden]) .lit")) {
+      showSheet(screen.querySelector(".sheet:has(.lit)")?.dataset.sheet); // A rare field.
+    }
     for (const scroller of all(".scroll:not([hidden])")) {
       if (!scroller.contains(target)) reveal(scroller, wanted);
     }
