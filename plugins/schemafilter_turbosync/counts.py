@@ -20,7 +20,7 @@ class Seen(NamedTuple):
     field: Ints
     fields: int
 
-    def count(self, keys: Ints, asked: slice, weights: Floats | None = None) -> Floats:
+    def tally(self, keys: Ints, asked: slice, weights: Floats | None = None) -> Floats:
         """Return, by field, how often the key of each asked token was seen."""
         wanted = keys[asked]
         # Only the asked keys get a slot, so the cost does not grow with the whole vocabulary.
@@ -35,10 +35,10 @@ class Seen(NamedTuple):
     def chance(self, outcomes: Ints, contexts: Ints, asked: slice, backoff: Floats) -> Floats:
         """Return, by field, the chance of each asked token's outcome in its context."""
         pairs = outcomes[self.at] * self.fields + self.field
-        distinct = self.count(contexts, asked, 1 / np.bincount(pairs)[pairs])
+        distinct = self.tally(contexts, asked, 1 / np.bincount(pairs)[pairs])
         spare = NOVELTY * np.maximum(distinct, 1)
-        return (self.count(outcomes, asked) + spare * backoff) / (
-            self.count(contexts, asked) + spare
+        return (self.tally(outcomes, asked) + spare * backoff) / (
+            self.tally(contexts, asked) + spare
         )
 
 

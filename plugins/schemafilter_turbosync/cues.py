@@ -86,7 +86,7 @@ def _weights(shown: csr_array, odds: Floats, starts: Ints, names: list[str]) -> 
         scores = shown @ weights
         (total, own), (agreed, joint) = chances(scores), chances(scores + odds)
         pull = SHRINKAGE * weights
-        return total - agreed + pull @ weights / 2, by_cue @ (own - joint) + pull
+        return total - agreed + float(pull @ weights) / 2, by_cue @ (own - joint) + pull
 
     options = {"maxiter": 40}
     found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options=options).x

@@ -15,6 +15,8 @@ FIELDS = 7
 """How many fields are considered for each side of a cut."""
 PAIRS = 4
 """How many pairs of them are tried in full."""
+PAIR_MARGIN = 6.0
+"""A pair that is this many nats a value behind the best is not tried."""
 MISSING = 0.1
 """The first guess at how often one side of a cut is empty."""
 BOTH = 0.35
@@ -92,7 +94,8 @@ def side_scores(judge: Judge, whole: Piece, gaps: Gaps) -> tuple[Floats, Floats]
 
 def cut_at(whole: Piece, gaps: Gaps, odds: Floats) -> Cut:
     """Cut each value at its likeliest gap."""
-    best = np.lexsort((-odds, gaps.value))[gaps.firsts]
+    (tops,) = (odds == np.maximum.reduceat(odds, gaps.firsts)[gaps.value]).nonzero()
+    best = tops[tops.searchsorted(gaps.firsts)]
     ends, starts = whole.ends.copy(), whole.ends.copy()
     ends[gaps.record[best]], starts[gaps.record[best]] = gaps.end[best], gaps.start[best]
     return Cut(whole._replace(ends=ends), whole._replace(starts=starts), gaps, odds, best)
@@ -129,6 +132,7 @@ def _likeliest_pairs(
     totals -= judge.costs[lefts, None] + judge.costs[rights]
     totals[(lefts[:, None] == rights) & (rights != judge.own)] = -np.inf
     ranked = np.argsort(-totals, axis=None, kind="stable")[:PAIRS]
+    ranked = ranked[totals.flat[ranked] >= totals.max() - PAIR_MARGIN]
     return [(lefts[pair // len(rights)], rights[pair % len(rights)]) for pair in ranked]
 
 

@@ -35,10 +35,10 @@ BEAM = 3
 
 
 class Move(NamedTuple):
-    """Replaces ``count`` pieces from ``at`` on by their join, or by the sides of its ``cut``."""
+    """Replaces ``width`` pieces from ``at`` on by their join, or by the sides of its ``cut``."""
 
     at: int
-    count: int
+    width: int
     whole: Piece
     cut: Cut | None
     gain: float
@@ -134,7 +134,9 @@ class ColumnSearch:
         yield _Way(None, [whole], [fit - OWN_MERGE_COST * doubt], 0.0)
         for cut, side_fits, marked, bonus in proposals(self.layout, judge, whole):
             pieces = [cut.left, cut.right]
-            marked = max(marked, *map(self.layout.typed_share, pieces))
+            marked = max(
+                marked, *map(self.layout.typed_share, pieces), *map(judge.meets_a_rule, pieces)
+            )
             doubt = OWN_SPLIT_COST * (1 - judge.belief) * (1 - marked)
             yield _Way(
                 cut,

@@ -73,8 +73,8 @@ class Examples:
         return np.asarray(counts.reshape(-1, size) / np.bincount(self.field)[:, None])
 
     def end_chance(self, keys: Ints, asked: slice, prior: Floats) -> Floats:
-        ends = self.last.count(keys, asked) + END_PRIOR * prior
-        return np.minimum(ends / (self.all.count(keys, asked) + END_PRIOR), 0.999)
+        ends = self.last.tally(keys, asked) + END_PRIOR * prior
+        return np.minimum(ends / (self.all.tally(keys, asked) + END_PRIOR), 0.999)
 
 
 class HmmLearner:
@@ -122,7 +122,9 @@ class HmmLearner:
         length = _with_row(_length_odds(examples), 0)
         type_odds = _with_row(self._type_odds(examples), ANY_TYPE_ODDS)
         type_odds[-1, -1] = -np.inf
-        label_odds = _with_row(LABEL_ODDS * (examples.labels.count(self.label_word, words) > 0), 0)
+        label_odds = _with_row(
+            LABEL_ODDS * examples.labels.tally(self.label_word, words).clip(0, 1), 0
+        )
 
         def value(starts: Ints, ends: Ints) -> Floats:
             total = opening.take(starts - region.start, axis=1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from schemafilter import Spans
 from schemafilter_turbosync.layout import Floats, Piece
@@ -18,8 +18,6 @@ CREDIBLE = 0.5
 """From this support on, a field is believed in full; a rarer one may be a shared mistake."""
 ODDNESS = 1.5
 """Nats a record from which a poor fit is put down to the source's format, and grows slowly."""
-RULE_ODDS = 8.0
-"""Nats for meeting a rule. The user wrote it, so it outweighs the given boundaries."""
 
 
 class Judge:
@@ -33,7 +31,7 @@ class Judge:
         self,
         model: Callable[[Spans], ArrayLike],
         support: Sequence[float],
-        rules: Mapping[int, Callable[[Spans], NDArray[np.bool_]]],
+        rules: Mapping[int, Callable[[Spans], Floats]],
     ) -> None:
         self.model = model
         self.rules = rules
@@ -49,20 +47,18 @@ class Judge:
         odds = np.zeros((self.own + 1, known.shape[1]))
         odds[: len(known)] = known - known[-1]
         odds = np.minimum(odds, odds * self.belief[:, None])
-        for field, meets in self.rules.items():
-            odds[field] = (
-                np.where(
-                    meets(spans),
-                    np.maximum(odds[field], 0),
-                    np.minimum(odds[field], 0) - 2 * RULE_ODDS,
-                )
-                + RULE_ODDS
-            )
+        for field, test in self.rules.items():
+            # The peers' model counts only where it agrees with the rule.
+            ruled = test(spans)
+            odds[field] = ruled + odds[field] * (odds[field] * ruled > 0)
         return np.asarray(known[-1] + odds)
 
     def fit(self, piece: Piece) -> Floats:
         """Return, by field, the mean log-probability of a column, less the field's cost."""
         return self.pooled(self.scores(piece.spans), len(piece.starts))
+
+    def meets_a_rule(self, piece: Piece) -> bool:
+        return any((test(piece.spans) > 0).mean() > 0.5 for test in self.rules.values())
 
     def pooled(self, scores: Floats, records: int) -> Floats:
         """Sum up a column. Its values share one format, so an odd one is not held against each."""

@@ -183,4 +183,4 @@ def joined(spans: Sequence[Spans]) -> Spans:
 def positions(starts: Ints, ends: Ints) -> Ints:
     """Return ``range(start, end)`` for each pair, end to end."""
     sizes = ends - starts
-    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes))

@@ -36,7 +36,7 @@ def decode_records(turbo: Turbo, source: int) -> Decoding:
         if votes.any():
             move = options[votes.argmax()][0]
             parts = [move.cut.left, move.cut.right] if move.cut else [move.whole]
-            pieces[move.at : move.at + move.count] = parts
+            pieces[move.at : move.at + move.width] = parts
             now = now._replace(moves=[*now.moves, move])
     return Decoding(pieces, [None] * len(pieces), now.moves)
 

@@ -31,17 +31,17 @@ class Recipe:
         return next((record[name] for record in self._sample if record[name]), "")
 
     def follow(self, move: Move) -> None:
-        old = self.names[move.at : move.at + move.count]
-        steps: list[Join | Split | Strip] = [Join(tuple(old))] if move.count > 1 else []
+        old = self.names[move.at : move.at + move.width]
+        steps: list[Join | Split | Strip] = [Join(tuple(old))] if move.width > 1 else []
         new, action, what = old[:1], "merge", f"merged {' and '.join(old)}"
         if move.cut:
-            new = old if move.count > 1 else [old[0], self._fresh_name(old[0])]
+            new = old if move.width > 1 else [old[0], self._fresh_name(old[0])]
             cues = cues_for(self.layout, move.whole, move.cut)
             steps.append(Split(old[0], (new[0], new[1]), cues))
-            done = f"split {old[0]} into" if move.count == 1 else "moved the boundary between"
+            done = f"split {old[0]} into" if move.width == 1 else "moved the boundary between"
             rule = next(reversed(cues)) if 0 < len(cues) <= 2 else "by the words around the cut"
             action, what = "split", f"{done} {new[0]} and {new[1]} ({rule})"
-        self.names[move.at : move.at + move.count] = new
+        self.names[move.at : move.at + move.width] = new
         self._do(steps, action, what, old, new, gain=round(float(move.gain), 1))
 
     def join(self, names: Sequence[str]) -> str:

@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
-from functools import partial
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable, Hashable, Sequence
 
 from schemafilter import Rule, SourceField, Spans
 from schemafilter_turbosync.decoder import ColumnSearch, Decoding
@@ -15,13 +11,16 @@ from schemafilter_turbosync.judge import Judge
 from schemafilter_turbosync.layout import Layout, Piece, joined
 from schemafilter_turbosync.matchers import turbo_match
 from schemafilter_turbosync.models import FitAll
+from schemafilter_turbosync.rules import RuleTest
 
 log = logging.getLogger("schemafilter")
 
 ROUNDS = 5
-"""Nearly every run settles in three. The limit ends a quarrel between two sources."""
+"""Nearly every run settles in three."""
 REFERENCE_WEIGHT = 2
 """A reference's word counts for this many peers'."""
+FEW_SOURCES = 4
+"""Up to this many, no majority settles a disagreement, and it matters who yields first."""
 MOST_PEERS = 12
 """A field is learnt from this many sources at most, so that time grows linearly with sources."""
 MOST_FIELDS = 40
@@ -38,14 +37,18 @@ class Turbo:
         self.decodings = [Decoding(given, [None] * len(given), ()) for given in layout.given]
         self.fields: list[SharedField] = []
         self._weights = [REFERENCE_WEIGHT if table.trusted else 1 for table in layout.tables]
-        self._met: dict[tuple[Rule, int, int], bool] = {}
+        self._outlines: set[Hashable] = set()
+        self._tests = [RuleTest(layout, rule) for rule in rules]
 
     def run(
         self, rounds: int = ROUNDS, search: Callable[[Turbo, int], Decoding] | None = None
     ) -> None:
         sources = [at for at, table in enumerate(self.layout.tables) if not table.trusted]
+        sources = [at for at in sources if self.layout.regions[at]]
         for number in range(1, rounds + 1):
             self._regroup()
+            if number == 1 and 1 < len(sources) <= FEW_SOURCES:
+                sources.sort(key=self._soundness)
             changed = sum(self._refine(source, search or Turbo.decode) for source in sources)
             log.info("round %d: %d of %d sources changed", number, changed, len(sources))
             if not changed:
@@ -85,26 +88,13 @@ class Turbo:
         examples = [self._examples(field, source) for field in fields]
         model = self._fit(examples, self.layout.regions[source])
         rules = {}
-        for rule in self.rules:
-            meets = partial(self.meets, rule)
-            met = (
-                at
-                for at, spans in enumerate(examples)
-                if at not in rules and meets(spans).mean() > 0.5
-            )
-            row = next(met, len(support))
+        for test in self._tests:
+            # A rule joins the field whose values meet it, or else is a field of its own.
+            free = (at for at in range(len(examples)) if at not in rules)
+            row = next((at for at in free if (test(examples[at]) > 0).mean() > 0.5), len(support))
             support[row : row + 1] = [1.0]
-            rules[row] = meets
+            rules[row] = test
         return Judge(model, support, rules)
-
-    def meets(self, rule: Rule, spans: Spans) -> NDArray[np.bool_]:
-        keys = [
-            (rule, *span) for span in zip(spans.starts.tolist(), spans.ends.tolist(), strict=True)
-        ]
-        for key in keys:
-            if key not in self._met:
-                self._met[key] = rule.label_in(self.layout.text(*key[1:])) is not None
-        return np.array([self._met[key] for key in keys], dtype=bool)
 
     def _examples(self, field: SharedField, source: int) -> Spans:
         tables = self.layout.tables
@@ -124,22 +114,27 @@ class Turbo:
             for group in turbo_match(list(places))
         ]
 
+    def _soundness(self, source: int) -> float:
+        """Of two sources that disagree, the one with more to gain is likelier wrong."""
+        others = [{at: one for at, one in field.items() if at != source} for field in self.fields]
+        judge = self.judge(source, list(filter(None, others)))
+        return -sum(move.gain for move in ColumnSearch(self.layout, source, judge).decode().moves)
+
     def _refine(self, source: int, search: Callable[[Turbo, int], Decoding]) -> bool:
-        if not self.layout.regions[source]:
-            return False
+        """Return whether the source came out in a way that it has not before."""
         for field in self.fields:
             field.pop(source, None)
         self.fields = fields = sorted(filter(None, self.fields), key=len, reverse=True)
-        before, after = self.decodings[source], search(self, source)
-        self.decodings[source] = after
+        self._outlines.add(_outline(source, self.decodings[source]))
+        self.decodings[source] = after = search(self, source)
         shared = min(len(fields), MOST_FIELDS)
         for piece, chosen in zip(after.pieces, after.fields, strict=True):
             if chosen is not None and chosen < shared and len(piece.spans.starts):
                 fields[chosen][source] = piece
             elif len(piece.spans.starts):
                 fields.append({source: piece})
-        return _outline(before) != _outline(after)
+        return _outline(source, after) not in self._outlines
 
 
-def _outline(decoding: Decoding) -> list[tuple[int, int]]:
-    return [(piece.first, piece.last) for piece in decoding.pieces]
+def _outline(source: int, decoding: Decoding) -> Hashable:
+    return source, *((piece.first, piece.last) for piece in decoding.pieces)

@@ -47,8 +47,8 @@ def field_similarity(fields: Sequence[SourceField]) -> Floats:
     )
     looks = 1 - (1 - values) * (1 - SAME_TYPE * types @ types.T)
     alike = 1 - (1 - looks) * (1 - SAME_NAME * names * np.minimum(looks / NAME_NEEDS, 1))
-    firsts = {field.source: field for field in reversed(fields)}.values()
-    leads = np.array([field in firsts and not field.trusted for field in fields])
+    firsts = set({field.source: field for field in reversed(fields) if not field.trusted}.values())
+    leads = np.array([field in firsts for field in fields])
     alike *= 1 + BOTH_LEAD * np.outer(leads, leads)
     weights = _prominence(fields)
     alike *= weights[:, None] * weights
@@ -60,8 +60,8 @@ def field_similarity(fields: Sequence[SourceField]) -> Floats:
 def _prominence(fields: Sequence[SourceField]) -> Floats:
     """In a crowd some fields look alike by chance. A page's own data comes early, and varies."""
     weights = np.ones(len(fields))
-    for source in {field.source for field in fields}:
-        own = [at for at, field in enumerate(fields) if field.source == source]
+    for owner in {(field.source, field.trusted) for field in fields}:
+        own = [at for at, field in enumerate(fields) if (field.source, field.trusted) == owner]
         most = max(len(fields[at].values) for at in own)
         for place, at in enumerate(own):
             sameness = 1 - min(len(set(fields[at].values)) / min(most, 5), 1)

@@ -43,7 +43,7 @@ def name_of(path: StrPath) -> str:
 def check_names(paths: Sequence[StrPath]) -> None:
     """Each name becomes a file's name, and some file systems ignore case."""
     seen: dict[str, str] = {}
-    for path in map(os.fspath, paths):
+    for path in map(str, paths):
         name = name_of(path)
         if name.casefold() in seen:
             both = f"{seen[name.casefold()]} and {path}"
