@@ -37,6 +37,8 @@ def write_report(path: StrPath, template: str, **content: Any) -> None:
 
 def check_report_path(path: StrPath) -> None:
     """Only a report may be replaced: ``--report *.html`` must not cost a saved page."""
+    if os.path.isdir(path):
+        raise InputError(f"{os.fspath(path)}: this is a folder, and a report is one file")
     if not os.path.isfile(path):
         return
     try:

@@ -21,7 +21,7 @@ from schemafilter.wrapper.wrapper import Wrapper
 MOST_READ = 20
 """Fill rates are counted on this many pages, so a report costs the same for any size of run."""
 MOST_SHOWN = 3
-"""Each picture takes a second or two, and about a megabyte."""
+"""The picture of a real page adds about a megabyte to the file."""
 MOST_PROBLEMS = 50
 """A large run may fail on thousands of pages, mostly for one reason."""
 

@@ -116,6 +116,8 @@ def test_a_report_replaces_a_report_and_no_other_file(shop, tmp_path):
     with pytest.raises(InputError, match=r"0\.html: the report would replace this file"):
         report_records(shop, [page], page, visual="off")
     assert page.read_text() == shop_page(0)
+    with pytest.raises(InputError, match="this is a folder"):
+        report_records(shop, [page], tmp_path, visual="off")
     (path := tmp_path / "report.html").touch()
     report_records(shop, [page], path, visual="off")
     first = path.read_bytes()
