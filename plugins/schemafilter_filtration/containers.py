@@ -23,15 +23,12 @@ def join_across_containers(editor: Editor, root: SchemaType) -> list[SchemaType]
         ours, theirs = pair
         depth = _shared_depth(ours, theirs)
         kept, other = ours[-1], theirs[-1]
-        editor.record_merge(
-            [kept, other], kept, "they are one list, spread over several containers"
-        )
         common = ours[depth - 1]
         place = common.children.index(ours[depth])
         for lineage in pair:
             _lift(lineage, depth)
         common.children.insert(place, kept)
-        editor.merge(kept, other)
+        editor.merge([kept, other], "they are one list, spread over several containers")
         joined = [one for one in joined if one not in (kept, other)] + [kept]
         apart = {two for two in apart if kept not in two}
     return joined
@@ -42,7 +39,7 @@ def _find_pair(
 ) -> tuple[Lineage, Lineage] | None:
     for ours, theirs in combinations(_lists(editor, (root,)), 2):
         a, b = ours[-1], theirs[-1]
-        if (a, b) in apart or ours[:-1] == theirs[:-1] or a in theirs:
+        if (a, b) in apart or a in theirs:
             continue
         depth = _shared_depth(ours, theirs)
         if are_peers(editor, a, b) and _is_free(ours, depth) and _is_free(theirs, depth):
@@ -81,3 +78,4 @@ def _lift(lineage: Lineage, depth: int) -> None:
     for level in range(len(lineage) - 2, depth - 1, -1):
         if lineage[level].induced and not lineage[level].children:
             lineage[level - 1].children.remove(lineage[level])
+        lineage[level].induced = False  # Worked out afresh, it would get the list back.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
+from math import inf
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -39,6 +40,7 @@ class Editor:
             _COMPARERS[self.source] = Comparer(features, self.source.pages)
         self._comparer = _COMPARERS[self.source]
         self._classifiers: dict[tuple[Instance, ...], TypeClassifier] = {}
+        self._rebuilt: set[frozenset[object]] = set()
         self._page_numbers = {page: number for number, page in enumerate(self.source.pages)}
         taken = {one.id for one in self.source.root.walk()}
         self._fresh_ids = (f"t{number}" for number in count(1) if f"t{number}" not in taken)
@@ -72,7 +74,11 @@ class Editor:
 
     def is_boilerplate(self, one: SchemaType) -> bool:
         """A type that a tree file lists is there for a reason, so only induced ones are skipped."""
-        return one.induced and self.classifier(one.instances).constancy >= BOILERPLATE
+        if not one.induced:
+            return False
+        if one.kind is not Kind.SET and one.is_constant:
+            return True
+        return self.classifier(one.instances).constancy >= BOILERPLATE
 
     def position(self, instance: Instance) -> tuple[int, int]:
         page = instance.page
@@ -92,24 +98,42 @@ class Editor:
             self._name(part)
         return parts
 
-    def merge(self, kept: SchemaType, other: SchemaType) -> None:
-        """Give ``kept`` the instances of ``other``, and merge their subtrees part by part."""
-        both_induced = kept.induced and other.induced
-        kept.instances = sorted(kept.instances + other.instances, key=self.position)
-        kept.name = kept.name or other.name
-        kept.induced = both_induced
-        if other.kind is Kind.SET:
-            kept.kind = Kind.SET
-        if both_induced:
-            kept.children += other.children  # Until they are rebuilt.
-            return
+    def merge(self, types: Sequence[SchemaType], reason: str) -> SchemaType:
+        """Make the first type a set of all their instances. The caller takes the others away."""
+        kept, *others = types
+        first = self.classifier(kept.instances)
+        scores = [first.compare(self.classifier(one.instances)).score for one in others]
+        similarity = [round(score, 3) for score in scores]
+        self.record("merge", types, [kept], reason, groups=describe(types), similarity=similarity)
+        kept.induced = all(one.induced for one in types)
+        if not kept.induced:
+            for other in others:
+                self._merge_children(kept, other)
+        else:
+            kept.children = [child for one in types for child in one.children]  # To be rebuilt.
+        self._pool(kept, others)
+        if kept.induced and all(one.kind is Kind.BASIC for one in types):
+            kept.children = [self._name(_values_of(kept))]
+        kept.kind = Kind.SET
+        return kept
+
+    def _pool(self, kept: SchemaType, others: Sequence[SchemaType]) -> None:
+        instances = [instance for one in (kept, *others) for instance in one.instances]
+        kept.instances = sorted(instances, key=self.position)
+        kept.name = next((one.name for one in (kept, *others) if one.name), None)
+
+    def _merge_children(self, kept: SchemaType, other: SchemaType) -> None:
+        """Merge each child of ``other`` with its peer, in order, or else take it over."""
         start = 0
         for child in other.children:
             peers = [(self._misfit(one, child), i) for i, one in enumerate(kept.children[start:])]
-            misfit, offset = min(peers, default=(2.0, 0))
+            misfit, offset = min(peers, default=(inf, 0))
             if misfit <= 1:
                 start += offset
-                self.merge(kept.children[start], child)
+                peer = kept.children[start]
+                self._merge_children(peer, child)
+                self._pool(peer, [child])
+                peer.kind = Kind.SET if child.kind is Kind.SET else peer.kind
             else:
                 kept.children.insert(start, child)
             start += 1
@@ -117,29 +141,29 @@ class Editor:
     def _misfit(self, a: SchemaType, b: SchemaType) -> float:
         """Up to 1, two parts of merged types are the same part."""
         if (a.kind is Kind.BASIC) != (b.kind is Kind.BASIC) or not (a.instances and b.instances):
-            return 2.0
+            return inf
         if a.name and b.name:
-            return 2.0 * (a.name != b.name)
+            return 0.0 if a.name == b.name else inf
         ours, theirs = self.classifier(a.instances), self.classifier(b.instances)
         if a.instances[0].attribute != b.instances[0].attribute or ours.label != theirs.label:
-            return 2.0
+            return inf
         return ours.distance(theirs)
 
     def rebuild(self, one: SchemaType) -> bool:
-        """Work out an induced type's children afresh, and say whether that was done."""
-        if not one.induced or not one.children:
+        """Work out an induced type's children afresh, and say whether that was done.
+
+        No nodes are induced twice, so that no extractor can send the passes round in circles.
+        """
+        places = frozenset(instance.nodes for instance in one.instances)
+        is_plain = any(instance.attribute or not instance.nodes for instance in one.instances)
+        if not (one.induced and one.children) or is_plain or places in self._rebuilt:
             return False
+        self._rebuilt.add(places)
+        gone = {inner.id for child in one.children for inner in child.walk()}
+        self.changes[:] = [change for change in self.changes if gone.isdisjoint(change.into)]
         self._induce(one)
         self._name(one)
         return True
-
-    def add_value(self, one: SchemaType) -> None:
-        """Give a set that was made of basic types the child that holds their values."""
-        values = [
-            Instance(each.page, each.nodes, each, attribute=each.attribute, text=each.text)
-            for each in one.instances
-        ]
-        one.children = [self._name(SchemaType(Kind.BASIC, values, induced=True))]
 
     def record(
         self,
@@ -151,12 +175,6 @@ class Editor:
     ) -> None:
         ids = tuple(one.id for one in before), tuple(one.id for one in after)
         self.changes.append(Change(action, *ids, reason, evidence))
-
-    def record_merge(self, types: Sequence[SchemaType], kept: SchemaType, reason: str) -> None:
-        """Call this before the merge, while each type still has only its own instances."""
-        first, *others = (self.classifier(one.instances) for one in types)
-        similarity = [round(first.compare(other).score, 3) for other in others]
-        self.record("merge", types, [kept], reason, groups=describe(types), similarity=similarity)
 
     def _name(self, top: SchemaType) -> SchemaType:
         for one in top.walk():
@@ -179,6 +197,15 @@ def describe(types: Sequence[SchemaType]) -> list[dict[str, Any]]:
 def examples(instances: Sequence[Instance]) -> list[str]:
     texts = list(dict.fromkeys(one.text for one in instances[: 4 * MOST_EXAMPLES]))[:MOST_EXAMPLES]
     return [t if len(t) <= LONGEST_EXAMPLE else t[: LONGEST_EXAMPLE - 1] + "…" for t in texts]
+
+
+def _values_of(one: SchemaType) -> SchemaType:
+    """The child of a set that was made of basic types."""
+    values = [
+        Instance(each.page, each.nodes, each, attribute=each.attribute, text=each.text)
+        for each in one.instances
+    ]
+    return SchemaType(Kind.BASIC, values, induced=True)
 
 
 def _share_of(

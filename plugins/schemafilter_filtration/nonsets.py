@@ -10,6 +10,9 @@ from schemafilter_filtration.peers import are_peers, is_record
 STEADY_PARENTS = 4
 """A list's length varies. Values that stand in the same row this often are fields."""
 
+LOOK_BACK = 8
+"""A type is compared with this many before it, which keeps a long run from taking square time."""
+
 CELLS = frozenset({"td", "th"})
 
 
@@ -43,7 +46,7 @@ def _run_from(editor: Editor, types: list[SchemaType]) -> list[SchemaType]:
         if one.kind is Kind.SET:
             break
         if run:
-            instances = [instance for member in run for instance in member.instances]
+            instances = [instance for member in run[-LOOK_BACK:] for instance in member.instances]
             so_far = SchemaType(Kind.TUPLE, instances, name=run[0].name, induced=run[0].induced)
             if not are_peers(editor, so_far, one):
                 break
@@ -68,17 +71,8 @@ def _is_list(editor: Editor, run: list[SchemaType]) -> bool:
 
 
 def _make_set(editor: Editor, run: list[SchemaType]) -> SchemaType:
-    kept, *others = run
-    editor.record_merge(
-        run, kept, "they follow one another and are of one kind, so they are a list"
-    )
-    is_basic = kept.kind is Kind.BASIC
-    for other in others:
-        editor.merge(kept, other)
-    kept.kind = Kind.SET
-    if is_basic and kept.induced:
-        editor.add_value(kept)
-    elif editor.rebuild(kept):
-        sets.filter_below(editor, kept)
-    _filter_below(editor, kept)
-    return kept
+    made = editor.merge(run, "they follow one another and are of one kind, so they are a list")
+    if editor.rebuild(made):
+        sets.filter_below(editor, made)
+    _filter_below(editor, made)
+    return made

@@ -25,13 +25,17 @@ _NUMBERING = re.compile(r"[\d_ -]+$")
 def are_peers(
     editor: Editor, a: SchemaType, b: SchemaType, company: Sequence[Instance] = ()
 ) -> bool:
-    if not _could_be_one(a, b):
+    if not _could_be_one(a, b) or editor.is_boilerplate(a) or editor.is_boilerplate(b):
         return False
     ours, theirs = editor.classifier(a.instances), editor.classifier(b.instances)
-    if not ours.parts or not theirs.parts or editor.is_boilerplate(a) or editor.is_boilerplate(b):
-        return False
     are_records = min(ours.parts, theirs.parts) >= RECORD_PARTS
-    if ours.label and theirs.label and ours.label != theirs.label:
+    # A few records may begin with the same words by chance, so there a lone label proves nothing.
+    has_own_label = ours.label != theirs.label and (
+        not are_records or (ours.label and theirs.label)
+    )
+    if has_own_label or not ours.parts or not theirs.parts:
+        return False
+    if not are_records and not ours.shares_markup_with(theirs):
         return False
     distance = ours.distance(theirs)
     is_close = distance <= (RECORD_DISTANCE if are_records else VALUE_DISTANCE)
@@ -40,7 +44,15 @@ def are_peers(
         return False
     if not are_records and _are_named_apart(editor, a, b):
         return False
-    return len(editor.classifier(a.instances + b.instances).clusters(company)) == 1
+    return stay_together(editor, (a, b), company)
+
+
+def stay_together(
+    editor: Editor, types: Sequence[SchemaType], company: Sequence[Instance] = ()
+) -> bool:
+    """Whether the merged type would be sound, so that no later run splits it again."""
+    instances = [instance for one in types for instance in one.instances]
+    return len(editor.classifier(instances).clusters(company)) == 1
 
 
 def is_record(editor: Editor, one: SchemaType) -> bool:
@@ -49,7 +61,7 @@ def is_record(editor: Editor, one: SchemaType) -> bool:
 
 def _could_be_one(a: SchemaType, b: SchemaType) -> bool:
     """The checks that cost nothing. A link's address and its text share a node, yet are two."""
-    if not a.instances or not b.instances or _forms(a).isdisjoint(_forms(b)):
+    if a is b or not a.instances or not b.instances or _forms(a).isdisjoint(_forms(b)):
         return False
     if Kind.DISJUNCTION in (a.kind, b.kind):
         return False

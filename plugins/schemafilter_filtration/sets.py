@@ -5,7 +5,7 @@ from __future__ import annotations
 from schemafilter import Instance, Kind, SchemaType
 from schemafilter_filtration.containers import join_across_containers
 from schemafilter_filtration.editor import Editor, describe, examples
-from schemafilter_filtration.peers import are_peers
+from schemafilter_filtration.peers import are_peers, stay_together
 
 
 def filter_tree(editor: Editor, root: SchemaType) -> None:
@@ -71,21 +71,13 @@ def join_siblings(editor: Editor, parent: SchemaType) -> list[SchemaType]:
     """Let each set take in the siblings that are more of its elements. Return those that grew."""
     grown: list[SchemaType] = []
     company = elements_below(parent)
-    while pair := _find_peers(editor, parent, company):
-        kept, other = pair
-        editor.record_merge([kept, other], kept, "their elements are of one kind")
-        editor.merge(kept, other)
-        parent.children.remove(other)
-        grown.append(kept)
+    for one in list(parent.children):
+        while one.kind is Kind.SET and one in parent.children:
+            peers = [other for other in parent.children if are_peers(editor, one, other, company)]
+            if len(peers) > 1 and not stay_together(editor, [one, *peers], company):
+                del peers[1:]
+            if not peers:
+                break
+            parent.children = [other for other in parent.children if other not in peers]
+            grown.append(editor.merge([one, *peers], "their elements are of one kind"))
     return grown
-
-
-def _find_peers(
-    editor: Editor, parent: SchemaType, company: list[Instance]
-) -> tuple[SchemaType, SchemaType] | None:
-    for one in parent.children:
-        if one.kind is Kind.SET:
-            for other in parent.children:
-                if other is not one and are_peers(editor, one, other, company):
-                    return one, other
-    return None

@@ -35,8 +35,9 @@ class Matching:
     """A wrapper's fields go by their dotted names, a tree's types by their id and name."""
 
     pairs: list[Pair]
-    only_left: list[str]
-    only_right: list[str]
+    only_left: dict[str, str]
+    """The types that have no counterpart, each with a sample value."""
+    only_right: dict[str, str]
 
     def __str__(self) -> str:
         return self.draw()
@@ -46,8 +47,8 @@ class Matching:
         for pair in self.pairs:
             samples = " | ".join(map(_shortened, pair.samples))
             rows.append((pair.left, pair.right, f"{pair.score:.2f}", samples))
-        rows += [(title, "-", "", "") for title in self.only_left]
-        rows += [("-", title, "", "") for title in self.only_right]
+        rows += [(title, "-", "", sample) for title, sample in self.only_left.items()]
+        rows += [("-", title, "", sample) for title, sample in self.only_right.items()]
         return draw_rows(rows, width, right=(2,)) if rows[1:] else "Neither schema holds any data."
 
 
@@ -67,8 +68,8 @@ def match(
             Pair(a.title, b.title, round(score, 3), (a.sample, b.sample) if a.values else ())
             for a, b, score in assigned
         ],
-        [one.title for one in lefts if one not in paired],
-        [one.title for one in rights if one not in paired],
+        {one.title: one.sample for one in lefts if one not in paired},
+        {one.title: one.sample for one in rights if one not in paired},
     )
 
 

@@ -19,6 +19,9 @@ from schemafilter.schema.types import Instance
 MOST_LINES = 6
 """Matched lines whose texts are compared. More cost time and add no accuracy."""
 
+HOPELESS = 2.0
+"""No decision looks beyond this distance."""
+
 MOST_PAGES = 4
 """Other pages in which a text is looked up to see whether it is constant."""
 
@@ -37,6 +40,7 @@ class Comparer:
         self._pages = spaced_sample(pages, MOST_PAGES + 1)
         self._portraits: dict[object, Portrait] = {}
         self._distances: dict[tuple[Portrait, Portrait], float] = {}
+        self._by_markup: dict[object, float] = {}
         self._statistics = lru_cache(None)(self._statistics_of)
         self._texts = lru_cache(None)(_texts_of)
         self.constancy = lru_cache(None)(self._constancy_of)
@@ -53,12 +57,19 @@ class Comparer:
         Far above 1 it is only a lower bound, as texts are not read once the markup has decided.
         """
         if (a, b) not in self._distances:
-            limit = FITTED["subtree"]["limit"]
-            total = sum(_weighted(self._structure(a, b)).values())
-            if total < 2 * limit:
-                total += sum(self._content(a, b).values())
-            self._distances[a, b] = self._distances[b, a] = total / limit
+            total = self.least_distance(a, b)
+            if total < HOPELESS:
+                total += sum(self._content(a, b).values()) / FITTED["subtree"]["limit"]
+            self._distances[a, b] = self._distances[b, a] = total
         return self._distances[a, b]
+
+    def least_distance(self, a: Portrait, b: Portrait) -> float:
+        """The part of the distance that is known without reading any text."""
+        key = (a.shape, a.place, b.shape, b.place)
+        if key not in self._by_markup:
+            costs = _weighted(self._structure(a, b))
+            self._by_markup[key] = sum(costs.values()) / FITTED["subtree"]["limit"]
+        return self._by_markup[key]
 
     def costs(self, a: Portrait, b: Portrait) -> dict[str, float]:
         """By name, how much speaks against the two being instances of one type."""

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from schemafilter.classify.portraits import Portrait
+from schemafilter.classify.values import spaced_sample
 from schemafilter.pages.nodes import Node, tidy
 from schemafilter.schema.types import Instance
 
@@ -18,28 +19,39 @@ AGREEMENT = 0.8
 LABEL_TAGS = frozenset({"b", "dt", "label", "strong", "th"})
 """With one instance nothing is seen to be fixed, so a label must look like one."""
 
+MOST_HEADINGS = 30
+
 MOST_CLIMBS = 3
 """A heading stands before a value, its list or the list's box, not further out."""
 
 _BEFORE_COLON = re.compile(rf"([^:：]{{1,{LONGEST_LABEL}}})(?::(?!\S)|：)")
+_AFTER_FIGURE = re.compile(r"[\d.,]+ ?(\D+)")
 _NUMBERS = re.compile(r"[\d#]+")
 
 
 def label_in(portraits: Sequence[Portrait]) -> str | None:
-    """The fixed words with which the instances begin, if a value follows them."""
+    """The fixed words before the instances' values, or after their figures, as in "5 Replies"."""
     labelled = [_opening(one, alone=len(portraits) == 1) for one in portraits]
     return _agreed(labelled)
 
 
+def has_label(portrait: Portrait, label: str) -> bool:
+    return label in tidy(_NUMBERS.sub("", portrait.text))
+
+
 def heading_before(instances: Sequence[Instance]) -> str | None:
-    """The fixed words that stand just before the instances, or before each run of them."""
+    """The fixed words that stand just before the instances, or before each list of them."""
     own = {node for one in instances for node in one.nodes}
-    before = [_text_before(one.nodes[0], own) for one in instances if one.nodes]
+    firsts = {one.parent or one.page: one for one in reversed(instances) if one.nodes}
+    chosen = spaced_sample(list(firsts.values()), MOST_HEADINGS)
+    before = [_text_before(one.nodes[0], own) for one in chosen]
     return _agreed([text for text in before if text is not None])
 
 
 def _opening(portrait: Portrait, *, alone: bool) -> str:
     if (found := _BEFORE_COLON.match(portrait.text)) and found.end() < len(portrait.text):
+        return found[1]
+    if not alone and (found := _AFTER_FIGURE.fullmatch(portrait.text)):
         return found[1]
     if len(portrait.pieces) < 2 or (alone and not _opens_with_label_tag(portrait.instance)):
         return ""

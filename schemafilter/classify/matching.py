@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 LEAST_SCORE = 0.5
 
-ACROSS_SITES = 0.5
+ACROSS_SITES = 0.4
 """The power to which a similarity is raised. It is fitted within sites, and two sites write one
 thing more differently than two pages of one site do."""
 
@@ -67,7 +67,7 @@ def assign(
 
 
 def _best_pairs(scores: NDArray[np.float64]) -> list[tuple[int, int]]:
-    """A pair gains only what it has above the least score, so two poor ones never beat a good one."""
+    """A pair gains only what it has above the least score, so poor pairs displace no good one."""
     rows, columns = linear_sum_assignment(np.maximum(scores - LEAST_SCORE, 0), maximize=True)
     return [(i, j) for i, j in zip(rows, columns, strict=True) if scores[i, j] > LEAST_SCORE]
 

@@ -10,7 +10,7 @@ from statistics import fmean, median
 from schemafilter.classify import clusters
 from schemafilter.classify.comparing import Comparer
 from schemafilter.classify.fitted import FITTED
-from schemafilter.classify.labels import heading_before, label_in
+from schemafilter.classify.labels import has_label, heading_before, label_in
 from schemafilter.classify.portraits import Portrait
 from schemafilter.classify.values import Judgement, ValueClassifier, spaced_sample
 from schemafilter.errors import InputError
@@ -59,7 +59,7 @@ class TypeClassifier:
 
     @cached_property
     def label(self) -> str | None:
-        """The fixed words with which the instances begin, such as "Height"."""
+        """The fixed words that the instances have beside their value, such as "Height"."""
         return label_in(self._studied)
 
     @cached_property
@@ -101,14 +101,10 @@ class TypeClassifier:
 
         Of a type that never occurred twice on one page, only the best is returned.
         """
-        reach = min(1.0, max(self._among(self._studied), default=SEARCH_MARGIN) + SEARCH_MARGIN)
-        near = []
-        for candidate in self._candidates(page):
-            portrait = self._comparer.portrait(candidate)
-            distance = clusters.nearness(self._comparer, portrait, self._exemplars)
-            if distance <= reach:
-                distance += sum(self._naming_costs(candidate).values()) / FITTED["subtree"]["limit"]
-                near += [(distance, candidate)] * (distance <= reach)
+        tags = {one.nodes[0].tag for one in self._instances if one.nodes}
+        # Elements with another tag are many and unlikely, so they are only tried as a last resort.
+        near = self._near(page, [node for node in page.order if node.tag in tags])
+        near = near or self._near(page, [node for node in page.order if node.tag not in tags])
         found: list[Instance] = []
         taken: set[Node] = set()
         for _, candidate in sorted(near, key=lambda pair: pair[0]):
@@ -119,6 +115,12 @@ class TypeClassifier:
         if max(Counter(one.page for one in self._instances).values()) == 1:
             return found[:1]
         return sorted(found, key=lambda one: page.order[one.nodes[0]])
+
+    def shares_markup_with(self, other: TypeClassifier) -> bool:
+        """Whether some instance of each has exactly the same tags and classes."""
+        return not {one.shape for one in self._studied}.isdisjoint(
+            one.shape for one in other._studied
+        )
 
     def distance(self, other: TypeClassifier) -> float:
         """How far the two types' instances are apart. Above 1, they are likelier two types."""
@@ -177,7 +179,7 @@ class TypeClassifier:
     def _naming_costs(self, subject: Instance) -> dict[str, float]:
         limit = FITTED["subtree"]["limit"]
         costs = {}
-        if self.label and self.label not in self._comparer.portrait(subject).text:
+        if self.label and not has_label(self._comparer.portrait(subject), self.label):
             costs["label"] = LABEL_COST * limit
         # Only the first element of a list has the list's heading before it.
         is_single = len({one.parent or one.page for one in self._instances}) == len(self._instances)
@@ -185,12 +187,32 @@ class TypeClassifier:
             costs["heading"] = HEADING_COST * limit * (heading_before([subject]) != self.heading)
         return costs
 
-    def _candidates(self, page: Page) -> Iterator[Instance]:
+    def _near(self, page: Page, starts: list[Node]) -> list[tuple[float, Instance]]:
+        """The candidates that are within reach, with their distances."""
+        comparer, limit = self._comparer, FITTED["subtree"]["limit"]
+        near = []
+        for candidate in self._candidates(page, starts):
+            portrait = comparer.portrait(candidate)
+            if any(
+                comparer.least_distance(portrait, one) <= self._reach for one in self._exemplars
+            ):
+                distance = clusters.nearness(comparer, portrait, self._exemplars)
+                if distance <= self._reach:
+                    distance += sum(self._naming_costs(candidate).values()) / limit
+                if distance <= self._reach:
+                    near.append((distance, candidate))
+        return near
+
+    @cached_property
+    def _reach(self) -> float:
+        return min(1.0, max(self._among(self._studied), default=SEARCH_MARGIN) + SEARCH_MARGIN)
+
+    def _candidates(self, page: Page, starts: list[Node]) -> Iterator[Instance]:
         forms = {
             (1 + sum(not node.is_text for node in one.nodes[1:]), one.attribute or "")
             for one in self._instances
         }
-        for node in page.order:
+        for node in starts:
             for span, attribute in sorted(forms):
                 if (run := run_from(node, span)) and not (attribute and node.is_text):
                     candidate = Instance(page, run, attribute=attribute or None)

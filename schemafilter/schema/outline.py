@@ -58,7 +58,7 @@ class Outline:
 
 
 def draw_rows(rows: Sequence[Sequence[str]], width: int, right: Sequence[int] = ()) -> str:
-    """Line up a header and its rows. The last column is cut to fit, and empty columns are left out."""
+    """Line up a header and its rows. The last column is cut to fit; empty ones are left out."""
     from rich.cells import cell_len, set_cell_size
 
     # A page's text must not reach the terminal as control codes.

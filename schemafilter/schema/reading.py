@@ -156,7 +156,7 @@ class TreeReader:
         in_step: int | None,
         place: str,
     ) -> Instance:
-        """The parent is the nearest that holds it. Plain text names one, or keeps step with them."""
+        """The nearest parent that holds it. Plain text names one, or keeps step with them."""
         if instance.nodes:
             for node in (instance.nodes[0], *instance.nodes[0].ancestors()):
                 if node in holders:

@@ -110,7 +110,7 @@ def _spellings(xpath: str) -> Iterator[str]:
 
 
 def run_from(first: Node, span: int) -> list[Node] | None:
-    """Return ``span`` siblings from ``first`` on. Text between elements is taken but not counted."""
+    """Return ``span`` siblings from ``first`` on. Text between them is taken, not counted."""
     if span == 1:
         return [first]
     siblings = first.parent.children if first.parent else []

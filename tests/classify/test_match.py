@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from trees import BOOKS, SAMPLE, a_type, books, each, save_tree
 
 import schemafilter
+from trees import BOOKS, SAMPLE, a_type, books, each, save_tree
 
 DATES = [f"{day} May 20{day + 10}" for day in range(1, 7)]
 
@@ -37,7 +37,7 @@ def test_types_of_two_sites_are_paired_at_every_level(tmp_path, library, registr
         ("b", "c3"),
         ("c", "c1"),
     ]
-    assert (matching.only_left, matching.only_right) == (["d"], ["c2"])
+    assert (matching.only_left, matching.only_right) == ({"d": "/b/0"}, {"c2": DATES[0]})
     assert matching.pairs[3].samples == ("$4.50", "$5.15")
 
 
@@ -64,7 +64,7 @@ def test_a_wrapper_is_matched_with_a_tree(run, tmp_path, library, registry):
         "author": "c3",
         "price": "c1",
     }
-    assert (printed["only_left"], printed["only_right"]) == (["url"], ["c2"])
+    assert (printed["only_left"], printed["only_right"]) == ({"url": "/b/1"}, {"c2": DATES[0]})
 
 
 def test_a_type_without_children_is_matched_by_its_inner_structure(tmp_path, library, registry):

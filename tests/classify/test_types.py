@@ -1,10 +1,10 @@
 import random
 
 import pytest
-from trees import ADVERT, BOOKS, books
 
 from schemafilter import Comparer, Feature, Instance, Kind, SchemaType, TypeClassifier, parse_page
 from schemafilter.pages.browser import add_boxes
+from trees import ADVERT, BOOKS, books
 
 
 def instances(html, tag):

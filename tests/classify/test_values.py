@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from trees import BOOKS
 
 from schemafilter import Feature, InputError, PluginError, ValueClassifier
+from trees import BOOKS
 
 TITLES, AUTHORS, PRICES = zip(*BOOKS, strict=True)
 

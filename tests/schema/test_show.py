@@ -1,11 +1,12 @@
 import pytest
-from trees import SAMPLE, a_type, each, save_tree
 
 import schemafilter
+from trees import SAMPLE, a_type, each, save_tree
 
 PAGE = (
     "<ul><li><h3>Walden</h3><i>Price</i><b>$4</b></li><li><h3>Emma</h3><i>Price</i></li>"
-    "<li><h3>坊っちゃん \x9b2J</h3><i>Price</i></li><li><h3>Ulysses</h3><i>Price</i><b>$9</b></li></ul>"
+    "<li><h3>坊っちゃん \x9b2J</h3><i>Price</i></li>"
+    "<li><h3>Ulysses</h3><i>Price</i><b>$9</b></li></ul>"
 )
 
 

@@ -1,11 +1,11 @@
 import json
 
 import pytest
-from trees import SAMPLE, a_type, books, each, save_tree
 
 import schemafilter
 from schemafilter import InputError, Instance, Kind, SchemaType, Source
 from schemafilter.schema.treefile import read_tree, write_tree
+from trees import SAMPLE, a_type, books, each, save_tree
 
 PAGE = (
     "<title>Shop</title><dl><dt>Walden</dt> by <dd>Thoreau</dd><dt>Emma</dt><dd>Austen</dd></dl>"

@@ -2,9 +2,9 @@ import json
 from collections import Counter
 
 import pytest
-from trees import ADVERT, BOOKS, SAMPLE, a_type, books, each, save_tree
 
 import schemafilter
+from trees import ADVERT, BOOKS, SAMPLE, a_type, books, each, save_tree
 
 BOTH = (0, 1)
 TITLES = [title for title, *_ in BOOKS]
@@ -114,6 +114,18 @@ def test_columns_are_never_merged(clean, row, cell, rows):
     columns = [a_type(f"c{n}", "basic", each(f"//{cell}[{n}]", numbers)) for n in (1, 2)]
     table = a_type("rows", "set", each(f"//{row}", numbers), columns)
     assert clean([f"<table>{html}</table>" if row == "tr" else html], table).changes == []
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<p><span>{} Likes</span><span>{} Views</span></p>",
+        "<p><span>${}</span><span class=was>${}</span></p>",
+    ],
+)
+def test_figures_with_other_words_or_markup_stay_apart(clean, row):
+    types = [a_type(f"t{n}", "basic", [f"//span[{n}]"], pages=BOTH) for n in (1, 2)]
+    assert clean([row.format(12, 14), row.format(25, 27)], *types).changes == []
 
 
 def test_lists_under_different_labels_stay_apart(clean):

@@ -1,10 +1,10 @@
 """The passes over the trees that the default extractor induces from whole pages."""
 
 import pytest
-from trees import BOOKS, books
 
 import schemafilter
 from schemafilter.testing import check_plugin
+from trees import BOOKS, books
 
 THIRDS = (0, 4, 8)
 
@@ -29,8 +29,9 @@ def holds_the_books(records):
 
 def test_an_advert_stays_out_of_the_records(extract):
     advert = (
-        '<li class="book promo"><h3><a href="/club">Join our book club and get free delivery</a></h3>'
-        '<p class="terms">Offer ends soon. Terms and conditions apply, see inside.</p><img src="/ad.png"></li>'
+        '<li class="book promo"><h3><a href="/club">Join our book club and get free delivery</a>'
+        '</h3><p class="terms">Offer ends soon. Terms and conditions apply, see inside.</p>'
+        '<img src="/ad.png"></li>'
     )
     assert holds_the_books(extract(lambda n: f"<ul>{books(n, n + 2)}{advert}{books(n + 2, n + 4)}"))
 
