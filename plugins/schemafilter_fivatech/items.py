@@ -152,7 +152,10 @@ def _is_part_of_text(uses: list[_Use], texts: Counter[str], samples: int, plain:
 
 def _are_labels(uses: list[_Use]) -> bool:
     """Labels end in a colon, or several different ones recur at the start of a line."""
-    named = sum(use.node.text.endswith((":", "：")) or use.after.startswith(":") for use in uses)
+    named = sum(
+        use.node.text.endswith((":", "：")) or (use.after.startswith(":") and not use.before)
+        for use in uses
+    )
     if 2 * named >= len(uses):
         return True
     if any(use.before for use in uses if use.node.parent and _WORD.search(use.before)):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from schemafilter import ADDRESS_ATTRIBUTES, Instance, Kind, Node, SchemaType
 from schemafilter_fivatech.columns import Column, align_columns
-from schemafilter_fivatech.items import TEXT, cut_into_items
+from schemafilter_fivatech.items import TEXT, Item, cut_into_items
 from schemafilter_fivatech.optionals import group_optionals
 from schemafilter_fivatech.peers import assign_symbols
 from schemafilter_fivatech.prose import is_free_prose
@@ -76,16 +76,18 @@ class _Merger:
             return _basic([_widened(run) for run in runs])
         assign_symbols(sequences)
         columns = align_columns(collapse_repeats(sequences))
-        types = [one for column in columns for one in self._types_of(column, parents)]
+        types = [one for column in columns for one in self._types_of(column, parents, siblings)]
         return group_optionals(types, parents)
 
-    def _types_of(self, column: Column, parents: Sequence[Instance]) -> list[SchemaType]:
+    def _types_of(
+        self, column: Column, parents: Sequence[Instance], siblings: Sequence[Sequence[Node]]
+    ) -> list[SchemaType]:
         slots = [slot for _, slot in sorted(column.slots.items())]
         if any(slot.is_list for slot in slots):
             elements = [
-                parents[items[0].sample].child(*(n for item in items for n in item.instance.nodes))
+                parents[slot.item.sample].child(*nodes)
                 for slot in slots
-                for items in slot.rounds
+                for nodes in _spans(slot.rounds, siblings[slot.item.sample])
             ]
             children = self._inside_elements(elements, slots[0].item.tag, column)
             return [SchemaType(Kind.SET, elements, children)] if children else []
@@ -110,6 +112,14 @@ class _Merger:
         if tag == TEXT and is_lines:
             return _basic([line.child(*line.nodes) for line in elements])
         return self.inside(elements)
+
+
+def _spans(rounds: list[list[Item]], siblings: Sequence[Node]) -> list[Sequence[Node]]:
+    """Each round's nodes, with the separators between its items."""
+    if all(len(items) == 1 for items in rounds):
+        return [items[0].instance.nodes for items in rounds]
+    at = {node: position for position, node in enumerate(siblings)}
+    return [siblings[at[items[0].node] : at[items[-1].instance.nodes[-1]] + 1] for items in rounds]
 
 
 def _addresses(parents: Sequence[Instance], chains: list[list[Node]]) -> list[SchemaType]:

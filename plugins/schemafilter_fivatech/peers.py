@@ -102,21 +102,8 @@ def _key_by_column(sequences: Sequence[list[Item]]) -> None:
     widest = max(sum(not item.shape.is_empty for item in items) for items in rows)
     if widest > 1 and max(peers.values(), default=0) >= 0.9 * len(filled):
         return
-    widths = Counter(sum(map(_column_span, items)) for items in rows)
+    widths = {items[-1].node.column for items in rows}
     if len(widths) > 1 and all(item.roles for item in cells):
-        return
-    for items in rows:
-        # A row that is short of cells lacks the first ones, which a cell above it spans.
-        column = -sum(map(_column_span, items)) if _has_row_spans(cells[:200]) else 0
-        for item in items:
-            item.key = f"column {column}"
-            column += _column_span(item)
-
-
-def _has_row_spans(cells: list[Item]) -> bool:
-    return any(item.node.get("rowspan") not in (None, "1") for item in cells)
-
-
-def _column_span(cell: Item) -> int:
-    span = cell.node.get("colspan") or ""
-    return int(span) if span.isdecimal() and len(span) < 4 else 1
+        return  # Rows of different lengths have no columns; their cells' classes say more.
+    for item in cells:
+        item.key = f"column {item.node.column}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from schemafilter import Kind, Node, SchemaType
 
@@ -36,11 +37,11 @@ def is_free_prose(types: Sequence[SchemaType], elements: Sequence[Node]) -> bool
         for child in element.children
         for node in child.walk()
         if not node.roles or not node.text
-    ) and not any(_is_set_apart(one) for one in scraps)
+    ) and not any(_is_set_apart(one, set(elements)) for one in scraps)
 
 
-def _is_set_apart(one: SchemaType) -> bool:
-    """A class or a label on a scrap is the template's doing."""
-    first = one.instances[0]
-    node = first.nodes[0]
-    return bool(node.roles) and len(one.instances) > 1
+def _is_set_apart(one: SchemaType, elements: set[Node]) -> bool:
+    """A class on a scrap is the template's doing."""
+    node = one.instances[0].nodes[0]
+    holders = takewhile(lambda above: above not in elements, (node, *node.ancestors()))
+    return any(holder.roles for holder in holders) and len(one.instances) > 1

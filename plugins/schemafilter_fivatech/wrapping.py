@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from schemafilter import Node
 from schemafilter_fivatech.shapes import Shapes
 
+MOSTLY = 0.8
+
 Markup = tuple[str, frozenset[str]]
 
 
 def without_wrappers(siblings: Sequence[Sequence[Node]]) -> Sequence[Sequence[Node]]:
     """Replace an element by its children where, in other samples, these stand in its place."""
-    if len(siblings) < 2:
-        return siblings
     present = [{(node.tag, node.roles) for node in nodes if node.roles} for nodes in siblings]
     seen = Counter(markup for markups in present for markup in markups)
     if not seen:
@@ -23,6 +23,9 @@ def without_wrappers(siblings: Sequence[Sequence[Node]]) -> Sequence[Sequence[No
     def is_wrapper(node: Node, beside: set[Markup]) -> bool:
         inner = {(child.tag, child.roles) for child in node.children if child.children}
         elsewhere = [one for one in inner if seen[one] and one not in beside]
+        more = sum((child.tag, child.roles) in beside for child in node.children)
+        if more > 1 and more >= MOSTLY * len(node.children) and (node.tag, node.roles) not in inner:
+            return True  # "Show more": the rest of a list, wrapped beside its first elements.
         is_partial = not node.roles or seen[node.tag, node.roles] < len(siblings)
         return is_partial and not node.is_inline and 2 * len(elsewhere) > len(inner)
 

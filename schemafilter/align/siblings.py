@@ -63,35 +63,24 @@ def labels_along(
     return found
 
 
-def columns_of(cells: Sequence[Node]) -> list[int]:
-    """Return the column at which each cell starts."""
-    columns, at = [], 0
-    for cell in cells:
-        columns.append(at)
-        at += column_span(cell)
-    return columns
-
-
-def column_of(cell: Node) -> int:
-    cells = [one for one in (cell.parent or cell).children if one.tag in ("td", "th")]
-    return columns_of(cells)[cells.index(cell)] if cell in cells else 0
-
-
-def column_span(cell: Node) -> int:
-    span = cell.get("colspan") or ""
-    return max(1, int(span)) if span.isdecimal() and len(span) < 4 else 1
-
-
 def table_headers(row: Node) -> dict[int, str]:
     """Return the header of each column of the row's table, if it has a row of headers."""
     table = next((node for node in row.ancestors() if node.tag == "table"), None)
     headers: dict[int, str] = {}
     for top in content_of(table)[:4] if table else ():
         for candidate in top.children if top.tag == "thead" else [top]:
-            if candidate is row:
-                return headers
             cells = [cell for cell in candidate.children if cell.tag in ("td", "th")]
-            if len(cells) > 1 and (top.tag == "thead" or all(c.tag == "th" for c in cells)):
-                if len(cells) >= len(headers):
-                    headers = dict(zip(columns_of(cells), (c.text for c in cells), strict=True))
+            if len(cells) > max(1, len(headers) - 1) and (
+                top.tag == "thead" or _are_headers(cells)
+            ):
+                headers = {cell.column or 0: cell.text for cell in cells}
     return headers
+
+
+def _are_headers(cells: list[Node]) -> bool:
+    """Old pages set a header in bold, or give its row a class, rather than use ``th``."""
+    row = cells[0].parent
+    if row and any("head" in name.lower() for name in row.classes):
+        return True
+    is_bold = [[node.tag for node in cell.children] in (["b"], ["strong"], []) for cell in cells]
+    return all(cell.tag == "th" for cell in cells) or (all(is_bold) and any(c.text for c in cells))

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath
 from schemafilter.pages.load import Limits, PageSource, find_pages, load_page
+from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
+from schemafilter.regions.chrome import FURNITURE, Furniture
 from schemafilter.regions.templates import group_by_template
 
 log = logging.getLogger("schemafilter")
@@ -65,8 +67,16 @@ def _spread_out(sources: Iterable[Page | PageSource]) -> list[Page | PageSource]
 
 
 def _distinct(pages: list[Page]) -> list[Page]:
-    """A page given twice would make all of its data look like template."""
-    by_text: dict[tuple[str, ...], Page] = {}
+    """A page given twice, even with a new time in its footer, would make its data look fixed."""
+    furniture = Furniture()
+    kept: dict[Page, dict[str, Node]] = {}
     for page in pages:
-        by_text.setdefault(tuple(node.raw for node in page.body.walk() if node.is_text), page)
-    return list(by_text.values())
+        texts = {node.raw: node for node in page.body.walk() if node.is_text}
+        if not any(_say_the_same(texts, other, furniture) for other in kept.values()):
+            kept[page] = texts
+    return list(kept)
+
+
+def _say_the_same(a: dict[str, Node], b: dict[str, Node], furniture: Furniture) -> bool:
+    differing = (a.get(text) or b[text] for text in a.keys() ^ b.keys())
+    return all(furniture.worth(node) <= FURNITURE for node in differing)

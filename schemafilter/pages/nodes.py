@@ -43,6 +43,8 @@ _STATE_CLASS = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_PLAIN_TAGS = frozenset({"a", "b", "em", "i", "mark", "span", "strong"})
+_CELLS = ("td", "th")
 _NO_ROLES: frozenset[str] = frozenset()
 
 
@@ -56,7 +58,7 @@ class Node:
     """
 
     __slots__ = (
-        "_children", "_text", "classes", "element", "hidden", "is_tail", "parent", "raw", "roles",
+        "_children", "_column", "_text", "classes", "element", "hidden", "is_tail", "parent", "raw", "roles",
         "spaced", "tag",
     )  # fmt: skip
 
@@ -76,6 +78,7 @@ class Node:
         self.raw = raw or ""
         self._text: str | None = None
         self._children: list[Node] | None = None
+        self._column: int | None = None
         self.tag: str = TEXT
         self.classes: tuple[str, ...] = ()
         self.roles: frozenset[str] = _NO_ROLES
@@ -115,6 +118,14 @@ class Node:
         if self._text is None:
             self._text = tidy(self.raw) if self.tag == TEXT else text_of(self.children)
         return self._text
+
+    @property
+    def column(self) -> int | None:
+        """For a table cell, the column at which it starts, with spans from above counted in."""
+        if self._column is None and self.tag in _CELLS and self.parent is not None:
+            group = self.parent.parent
+            _number_cells(group.children if group else [self.parent])
+        return self._column
 
     def get(self, attribute: str) -> str | None:
         return None if self.tag == TEXT else self.element.get(attribute)
@@ -156,6 +167,24 @@ class Node:
         return nodes
 
 
+def _number_cells(rows: list[Node]) -> None:
+    taken_until: dict[int, int] = {}
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in (one for one in row.children if one.tag in _CELLS):
+            while taken_until.get(column, 0) > number:
+                column += 1
+            cell._column = column
+            width, height = (_span(cell.get(name)) for name in ("colspan", "rowspan"))
+            if height > 1:
+                taken_until.update(dict.fromkeys(range(column, column + width), number + height))
+            column += width
+
+
+def _span(value: str | None) -> int:
+    return max(1, int(value)) if value and value.isdecimal() and len(value) < 4 else 1
+
+
 @lru_cache(maxsize=8192)
 def read_class(attribute: str | None) -> tuple[tuple[str, ...], frozenset[str], bool]:
     """Return the class names, the roles among them, and whether one of them hides the element."""
@@ -172,6 +201,16 @@ def unnumbered(name: str) -> str:
 def tidy(text: str) -> str:
     """Collapse whitespace and drop zero-width marks."""
     return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+
+
+def element_text(element: Element) -> str:
+    """The same as ``Node(element).text``, but quick where there is only text and plain emphasis."""
+    text = element.text or ""
+    for child in element:
+        if child.tag not in _PLAIN_TAGS or len(child) or (child.keys() and Node(child).hidden):
+            return Node(element).text
+        text = f"{text}{child.text or ''}{child.tail or ''}"
+    return tidy(text)
 
 
 def text_of(nodes: Iterable[Node]) -> str:

@@ -47,6 +47,17 @@ class Page:
         """Each node's position in the page."""
         return {node: position for position, node in enumerate(self.body.walk())}
 
+    @cached_property
+    def _nodes(self) -> dict[Element, Node]:
+        return {self.body.element: self.body}
+
+    def node_of(self, element: Element) -> Node:
+        """Return the node of an element in the body, building only those on the way to it."""
+        if element not in self._nodes and (parent := element.getparent()) is not None:
+            children = self.node_of(parent).children
+            self._nodes.update((node.element, node) for node in children if not node.is_text)
+        return self._nodes.get(element) or Node(element)
+
     def box(self, node: Node) -> Box | None:
         """Return the node's box; a text node has that of its parent."""
         owner = node.parent if node.is_text and node.parent else node

@@ -68,7 +68,8 @@ def list_evidence(
         outside += worth * sum(weight for _, weight in texts)
         if one not in listed and len(one.instances) >= 0.8 * len(pages):
             single_fields += worth
-    share = best.content / (best.content + outside)
+    content = best.content * best.terms["main"] ** 2
+    share = content / (content + outside)
     terms = {
         "share of the text": 6.0 * (share - 0.45),
         "records have fields": min(1.0, best.terms["fields"] - 1.5),

@@ -70,7 +70,7 @@ class Furniture:
             above, is_hidden = self._rate(node.parent)
             own = 1.0 if node.is_text else own_worth(node)
             if node.tag == "main" or node.get("role") == "main":
-                above = 1.0
+                above = own = 1.0
             elif own < 1 and node.tag != "nav" and _holds_the_page(node):
                 own = 1.0
             self._worth[node] = min(above, own), is_hidden or node.hidden

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Literal
 
 from schemafilter.align.evidence import LONGEST_LABEL, has_words
-from schemafilter.align.siblings import column_of, table_headers
+from schemafilter.align.siblings import table_headers
 from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
 
@@ -157,7 +157,7 @@ def _header(leaf: Leaf, records: SchemaType) -> str:
     for node in (leaf.element, *leaf.element.ancestors()):
         if node.tag in ("td", "th") and node.parent is not None:
             is_row = any(node.parent in row.nodes for row in rows.instances[:200])
-            return table_headers(node.parent).get(column_of(node), "") if is_row else ""
+            return table_headers(node.parent).get(node.column or 0, "") if is_row else ""
     return ""
 
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from math import prod, sqrt
 from statistics import fmean, median
 
 from schemafilter.pages.page import Page
-from schemafilter.regions.chrome import Furniture
+from schemafilter.regions.chrome import Furniture, words_of
 from schemafilter.schema.types import Instance, Kind, SchemaType
 
 LONG_VALUE = 300
 """Characters. Past this, more text is no more evidence that a value is data."""
+FULL_PAGE = 30
 EXAMPLES = 30
 INNER_SHARE = 0.6
 """A list with this share of another's content inside it holds the records; the other, its rows."""
@@ -103,7 +105,11 @@ def _rate(
     examples = records[:: len(records) // EXAMPLES + 1]
     per_page = Counter(instance.page for instance in records)
     terms = {
-        "size": sum(size**0.7 for size in sizes.values()) ** 0.85,
+        "size": (
+            fmean(size**0.7 for size in sizes.values()) * _discounted(len(records), len(pages))
+        )
+        ** 0.85,
+        "called results": 1.0 + 0.5 * _is_called_results(records[0]),
         "fields": min(max(columns, 0.5), 5.0) ** 0.7,
         "even": sqrt(min(1.0, median(sizes.values()) / fmean(sizes.values()) + 0.1)),
         "main": fmean(furniture.worth(instance.nodes[0]) for instance in examples),
@@ -112,6 +118,18 @@ def _rate(
         "seen": _visibility(examples),
     }
     return Region(one, terms, content)
+
+
+def _discounted(records: int, pages: int) -> float:
+    """Past a page's worth, a longer list is hardly likelier: it may be an index or a schedule."""
+    usual = FULL_PAGE * pages
+    return records if records <= usual else sqrt(usual * records)
+
+
+def _is_called_results(record: Instance) -> bool:
+    near = (record.nodes[0], *islice(record.nodes[0].ancestors(), 3))
+    names = (name for node in near for name in (*node.classes, node.get("id") or ""))
+    return any(word in ("result", "results") for name in names for word in words_of(name))
 
 
 def _visibility(records: Sequence[Instance]) -> float:

@@ -32,7 +32,7 @@ def hits_by_label(body: Node, fields: Sequence[Field], found: Sequence[Hit]) -> 
             elif label.is_alone and (value := _value_after(node, label.has_colon)):
                 places[label.text].append(value)
     return [
-        Hit(missing[text].slot, values[0])
+        Hit(missing[text].slot, text_of(values[0]), values[0])
         for text, values in places.items()
         if len({text_of(value) for value in values}) == 1
     ]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from schemafilter.align.evidence import Label, form_of, label_of
-from schemafilter.align.siblings import column_of, inside_of, labels_along, table_headers
+from schemafilter.align.siblings import inside_of, labels_along, table_headers
 from schemafilter.pages.nodes import TEXT, Node, text_of
 from schemafilter.wrapper.model import Part
 
@@ -44,6 +44,25 @@ def describe_parts(groups: list[list[Member]], sequences: list[list[Member]]) ->
     _add_labels(parts, groups, sequences)
     _add_columns(parts, groups)
     return parts
+
+
+def drop_needless_evidence(parts: list[Part], useful: list[Part]) -> None:
+    """Keep a label only where markup alone could mislead: it costs time on every page."""
+    tags = {part.tag for part in useful}
+    is_useful = {id(part) for part in useful}
+    for part in parts:
+        is_contested = part.tag in tags and _has_rival(part, parts)
+        if not is_contested and not (part.strict and id(part) in is_useful):
+            part.strict = False
+            part.after = part.after if part.column is not None else ""
+    named = {part.after for part in parts}
+    for part in parts:
+        if not (
+            part.strict or part.label in named or (part.tag in tags and _has_rival(part, parts))
+        ):
+            part.label = ""
+        if id(part) not in is_useful and part.tag not in tags:
+            part.inside = part.form = ""
 
 
 def _spread(members: list[Member]) -> list[Member]:
@@ -140,7 +159,7 @@ def _add_columns(parts: list[Part], groups: list[list[Member]]) -> None:
         if part.tag not in ("td", "th") or part.repeats or part.strict:
             continue
         cells = [member.nodes[0] for member in _spread(members)]
-        columns = {column_of(cell) for cell in cells}
+        columns = {cell.column for cell in cells}
         if len(columns) == 1 and (row := cells[0].parent):
             part.column = columns.pop()
-            part.after = table_headers(row).get(part.column, "") or part.after
+            part.after = table_headers(row).get(part.column or 0, "") or part.after

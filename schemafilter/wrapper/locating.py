@@ -13,7 +13,7 @@ from lxml.etree import _Element as Element
 
 from schemafilter.align.evidence import form_of
 from schemafilter.align.siblings import content_of, holder_of
-from schemafilter.pages.nodes import Node, text_of
+from schemafilter.pages.nodes import Node
 from schemafilter.regions.chrome import Furniture, is_chrome
 from schemafilter.wrapper.matching import Match, Matcher
 from schemafilter.wrapper.model import RECORD, Ancestor, Locator
@@ -46,7 +46,7 @@ class Finder:
         self.forms = {part.text: part.form for part in pattern.part.walk() if part.text}
 
     def fit(self, match: Match) -> float:
-        filled = {hit.slot for hit in match.hits if hit.attribute or text_of(hit.nodes)}
+        filled = {hit.slot for hit in match.hits if hit.value}
         return min(1.0, sum(self.weights.get(slot, 0.0) for slot in sorted(filled)) / self.total)
 
     def on_path(self, matcher: Matcher) -> tuple[list[Found], list[Found]]:
@@ -87,7 +87,7 @@ class Finder:
 
     def candidates(self, matcher: Matcher, container: Node) -> list[Found]:
         found: list[Found] = []
-        for sibling, child in matcher.pair_up(self.pattern, content_of(container)):
+        for sibling, child in matcher.pairer.pair_up(self.pattern, content_of(container)):
             if child in self.heads:
                 found.append(Found([], Match()))
             if child is not None and found:
@@ -126,7 +126,7 @@ class Finder:
         if is_chrome(first) or (not is_marked and len(found) < 2 and len(self.weights) < 3):
             return False
         texts = [hit for one in found[:20] for hit in one.match.hits if not hit.attribute]
-        forms = [_is_like(form_of(text_of(hit.nodes)), self.forms[hit.slot]) for hit in texts]
+        forms = [_is_like(form_of(hit.value), self.forms[hit.slot]) for hit in texts]
         least = self.locator.least_fit if is_marked else MOVED_FIT
         return fmean(one.fit for one in found) >= least and fmean(forms or [0]) >= MOVED_FIT
 

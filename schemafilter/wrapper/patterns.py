@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 from schemafilter.align.evidence import Label, form_of
 from schemafilter.align.siblings import inside_of
@@ -15,6 +15,11 @@ REQUIRED = 0.9
 """A part that this share of the instances had is expected, even under other class names."""
 SURE = 1.0
 """Markup scores at least this when nothing in it speaks against the match."""
+KEYED = 2.0
+"""What the right label or column adds; with it, the markup may be anything."""
+MEMO_SIZE = 256
+
+Answer = TypeVar("Answer")
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -33,42 +38,103 @@ class Sibling:
     def text(self) -> str:
         return text_of(self.nodes)
 
+    @property
+    def has_content(self) -> bool:
+        return self.tag in (TEXT, "img") or bool(self.nodes[0].children)
+
+
+class Move(NamedTuple):
+    """Where among an element's children a part is."""
+
+    part: Pattern
+    at: int | None
+    """The child element; for a text, the one that it follows, or -1. None: a text with markup."""
+    row: int | None = None
+    """The row, where that child is a ``tbody``."""
+    run: slice | None = None
+    """For a text, its place among the element's nodes."""
+
+
+class Plan(NamedTuple):
+    moves: list[Move]
+    has_spares: bool
+    """Some children stand for no part."""
+
+
+class Memo(dict[Hashable, Answer]):
+    """Forgets everything when it is full, so that memory stays flat over any number of pages."""
+
+    def remember(self, key: Hashable, answer: Answer) -> None:
+        if len(self) >= MEMO_SIZE:
+            self.clear()
+        self[key] = answer
+
 
 class Pattern:
     """A part, with what matching needs worked out once."""
 
     def __init__(self, part: Part, children: Sequence[Pattern] | None = None) -> None:
         self.part = part
-        self.children = [Pattern(one) for one in part.children] if children is None else children
+        self.children: Sequence[Pattern] = (
+            [Pattern(one) for one in part.children] if children is None else children
+        )
         self.classes = frozenset(part.classes)
         self.known = self.classes.union(part.also)
         self.inside = frozenset(part.inside.split())
         self.folds = frozenset(part.folds)
-        self.is_useful = bool(part.text or part.attributes or self.children or part.starts)
+        self.is_useful: bool = bool(part.text or part.attributes or self.children or part.starts)
+        self.useful = [child for child in self.children if child.is_useful]
         parts = [child.part for child in self.children]
+        self.has_lists: bool = any(one.part.repeats or one.has_lists for one in self.useful)
         self.takes_text = any(one.tag == TEXT and one.text for one in parts)
-        self.has_labels = any(one.label or one.after for one in parts)
+        self.has_labels = any(one.label or (one.after and one.column is None) for one in parts)
         self.labels = frozenset(one.label for one in parts if one.label)
         self.has_columns = any(one.column is not None for one in parts)
-        self.has_ids = any(one.id for one in parts)
-        self._options: dict[tuple[str, frozenset[str], str], list[tuple[int, float]]] = {}
+        self.headers = {
+            one.column: one.after
+            for one in parts
+            if one.column is not None and one.after and one.after not in self.labels
+        }
+        self.ids = frozenset(one.id for one in parts if one.id)
+        self.choices: Memo[list[Pattern | None]] = Memo()
+        self.plans: Memo[Plan] = Memo()
+        self._options: Memo[list[tuple[int, float]]] = Memo()
+        self._variants: Memo[Pattern] = Memo()
 
-    @cached_property
-    def headers(self) -> frozenset[str]:
-        parts = (child.part for child in self.children)
-        named = frozenset(one.after for one in parts if one.column is not None and one.after)
-        return named - self.labels
+    def only(self, children: Sequence[Pattern]) -> Pattern:
+        """The same part with other children."""
+        key = tuple(children)
+        if key not in self._variants:
+            self._variants.remember(key, Pattern(self.part, children))
+        return self._variants[key]
+
+    def id_key(self, name: str | None) -> str:
+        """All ids that the template does not know count the same."""
+        return "" if not name or not self.ids else name if name in self.ids else "?"
+
+    def key_of(self, sibling: Sibling) -> Hashable:
+        """All that decides a sibling's part, short of a closer look."""
+        if sibling.tag == TEXT:
+            markup: Hashable = TEXT
+        else:
+            node = sibling.nodes[0]
+            markup = node.tag, node.roles, self.id_key(node.get("id")) if self.ids else ""
+        if not self.has_labels and not self.has_columns:
+            return markup
+        label = sibling.label
+        named = label and (label.text if label.text in self.labels else "", label.has_colon)
+        return markup, named, sibling.after, sibling.column
 
     def options(self, tag: str, node: Node) -> list[tuple[int, float]]:
         """The children that a sibling could be by its markup alone, each with a score."""
-        roles = frozenset() if tag == TEXT else node.roles
-        name = (node.get("id") or "") if self.has_ids else ""
-        key = tag, roles, name
+        key = (
+            (tag, frozenset[str](), "")
+            if tag == TEXT
+            else (tag, node.roles, self.id_key(node.get("id")))
+        )
         if key not in self._options:
-            if len(self._options) > 1000:
-                self._options.clear()  # Ids and classes that are unique to a page must not pile up.
-            scores = (child.markup_score(*key) for child in self.children)
-            self._options[key] = [(at, score) for at, score in enumerate(scores) if score > 0]
+            scores = enumerate(child.markup_score(*key) for child in self.children)
+            self._options.remember(key, [(at, score) for at, score in scores if score > 0])
         return self._options[key]
 
     def markup_score(self, tag: str, roles: frozenset[str], name: str) -> float:
@@ -95,16 +161,15 @@ class Pattern:
     def label_score(self, sibling: Sibling) -> float | None:
         """What labels and columns add to the score, or None if they rule the match out."""
         part = self.part
-        has_label = bool(part.label) and sibling.label is not None
-        is_named = has_label and sibling.label is not None and sibling.label.text == part.label
+        is_named = sibling.label is not None and sibling.label.text == part.label
         is_under = bool(part.after) and sibling.after == part.after
         if part.column is not None and sibling.column is not None:
             if part.after and sibling.after:
-                return 2.0 if is_under else None
-            return 2.0 if sibling.column == part.column else None
+                return KEYED if is_under else None
+            return KEYED if sibling.column == part.column else None
         if part.strict and not (is_named if part.label else is_under):
             return None
-        return 2.0 * is_named + (2.0 if part.strict else 0.5) * is_under
+        return KEYED * is_named + (KEYED if part.strict else 0.5) * is_under
 
     def content_score(self, sibling: Sibling) -> float:
         """From 0 to 1: how like the part's instances the sibling is inside."""

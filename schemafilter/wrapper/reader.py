@@ -11,7 +11,9 @@ from schemafilter.wrapper.emptiness import has_no_results, last_known, says_it_i
 from schemafilter.wrapper.locating import Finder, Found
 from schemafilter.wrapper.matching import Matcher
 from schemafilter.wrapper.model import Ancestor, WrapperFile
+from schemafilter.wrapper.pairing import Pairer
 from schemafilter.wrapper.patterns import REQUIRED, Pattern
+from schemafilter.wrapper.plans import PlannedMatcher
 from schemafilter.wrapper.steps import apply_steps
 from schemafilter.wrapper.values import Assembler, Record
 
@@ -50,8 +52,9 @@ class Reader:
             for role in part.classes
         )
 
-    def read(self, page: Page) -> Reading:
-        matcher = Matcher(page, self.expected)
+    def read(self, page: Page, *, planned: bool = False) -> Reading:
+        """``planned`` is quicker and gives the same records, but not the places of their values."""
+        matcher = (PlannedMatcher if planned else Matcher)(Pairer(page, self.expected))
         reading = (
             self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)
         )
@@ -80,7 +83,7 @@ class Reader:
         found, others = self.finder.on_path(matcher)
         if found:
             return Reading(found=found, passed_over=others)
-        is_empty = has_no_results(locator, page, matcher.marks)
+        is_empty = has_no_results(locator, page, matcher.pairer.marks)
         if is_empty and says_it_is_empty(locator, page):
             return Reading(fit=NO_RESULTS_FIT)
         if found := self.finder.elsewhere(matcher):

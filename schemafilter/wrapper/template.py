@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from schemafilter.align.siblings import content_of, holder_of, markup_name
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
-from schemafilter.wrapper.describe import Member, describe_parts
+from schemafilter.wrapper.describe import Member, describe_parts, drop_needless_evidence
 from schemafilter.wrapper.model import RECORD, Part
 
-MOST_LANDMARKS = 12
+MOST_LANDMARKS = 16
 """Siblings without fields that are kept per element; more add size but no evidence."""
 
 
@@ -103,20 +103,13 @@ def _add_children(parent: Part, siblings: Sequence[Sequence[Node]], marks: _Mark
     useful = [part for part in parts if _is_useful(part)]
     if not useful:
         return
-    tags = {part.tag for part in useful}
-    named = {part.after for part in useful}
-    has_text = TEXT in tags
-
-    def is_landmark(part: Part, members: list[Member]) -> bool:
-        cuts_text = has_text and members[0].nodes[0].is_inline
-        return part.tag in tags or cuts_text or bool(part.label and part.label in named)
-
-    spare = [
-        p for p, m in zip(parts, groups, strict=True) if not _is_useful(p) and is_landmark(p, m)
-    ]
-    spare.sort(key=lambda part: (not (part.label and part.label in named), -part.share))
-    kept = {id(part) for part in useful + spare[: MOST_LANDMARKS + len(useful)]}
+    # A landmark matters most if a field goes by its label, or could be mistaken for it.
+    named, tags = {part.after for part in useful}, {part.tag for part in useful}
+    landmarks = [part for part in parts if not _is_useful(part)]
+    landmarks.sort(key=lambda p: (not p.label or p.label not in named, p.tag not in tags, -p.share))
+    kept = {id(part) for part in useful + landmarks[: MOST_LANDMARKS + len(useful)]}
     parent.children = [part for part in parts if id(part) in kept]
+    drop_needless_evidence(parent.children, useful)
     runs = (member for members in sequences for member in members if member.tag == TEXT)
     folded = {markup_name(node) for run in runs for node in run.nodes if not node.is_text}
     parent.folds = sorted(folded)

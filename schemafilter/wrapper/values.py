@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import urljoin
 
-from schemafilter.pages.addresses import address_in
-from schemafilter.pages.nodes import text_of
 from schemafilter.wrapper.matching import START, Hit
 from schemafilter.wrapper.model import Field
 
@@ -28,17 +26,14 @@ class Assembler:
     def record(self, hits: Iterable[Hit], base: str | None) -> Record:
         record = _blank(self.fields)
         started: set[str] = set()
-        for slot, nodes, attribute in hits:
+        for slot, found, _, attribute in hits:
             if slot not in self.routes:
                 continue
             if attribute == START:
                 started.add(slot)
                 continue
             lists, field = self.routes[slot]
-            if attribute:
-                value = absolute(address_in(nodes[0].element, attribute), base)
-            else:
-                value = trimmed(text_of(nodes), field)
+            value = absolute(found, base) if attribute else trimmed(found, field)
             if not value:
                 continue
             target = record
@@ -73,7 +68,7 @@ def trimmed(text: str, field: Field) -> str:
     return text.removesuffix(field.suffix).rstrip() if field.suffix else text
 
 
-def absolute(address: str | None, base: str | None) -> str | None:
+def absolute(address: str, base: str | None) -> str:
     if not address or not base or address.startswith(("http://", "https://")):
         return address
     try:

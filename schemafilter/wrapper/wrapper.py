@@ -69,7 +69,7 @@ class Wrapper:
         Raises ``MisfitError`` if it does not follow the template.
         """
         parsed = to_page(page, html=html, url=url)
-        reading = self.read(parsed)
+        reading = self._reader.read(parsed, planned=True)
         if reading.misfit:
             hint = f"schemafilter repair {parsed.name} -w {self.name} -o new.json"
             advice = f". Try: {hint}" if self.name != "WRAPPER" else ""

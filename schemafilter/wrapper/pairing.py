@@ -1,0 +1,198 @@
+"""Pairs one element's children with the parts of the template that they stand for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from schemafilter.align.evidence import has_words
+from schemafilter.align.siblings import holder_of, labels_along, markup_name, table_headers
+from schemafilter.pages.marks import marks_of
+from schemafilter.pages.nodes import TEXT, Node
+from schemafilter.pages.page import Page
+from schemafilter.wrapper.assign import NEAR_BEST, assign
+from schemafilter.wrapper.patterns import KEYED, REQUIRED, SURE, Pattern, Sibling
+
+ALIKE_INSIDE = 0.5
+"""With this content score a sibling may stand for a part although its markup differs."""
+CONTENT = 0.9 * NEAR_BEST
+"""The weight of content among look-alikes. It is below that of any markup or label."""
+
+_EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "sup", "sub", "wbr", "code"})
+_DIVIDERS = ("|", "•", "·")
+_COMES_IN_NUMBERS = frozenset({"a", "li", "p"})
+
+Pairs = list[tuple[Sibling, Pattern | None]]
+
+
+class Pairer:
+    """Works on one page."""
+
+    def __init__(self, page: Page, expected: frozenset[str]) -> None:
+        self.page = page
+        self.expected = expected
+        self.closer_looks = 0
+        """Counts the decisions that went by more than markup, labels and columns."""
+        self._headers: dict[Node | None, dict[int, str]] = {}
+
+    @cached_property
+    def marks(self) -> set[str]:
+        return marks_of(self.page)
+
+    @cached_property
+    def is_restyled(self) -> bool:
+        """Whether most of the template's class names are gone, as after a new build of the site."""
+        return 2 * len(self.expected & self.marks) < len(self.expected)
+
+    def pair_up(self, pattern: Pattern, nodes: Sequence[Node], *, wary: bool = False) -> Pairs:
+        """Return each sibling with its part. ``wary`` asks for more than a bare tag in common."""
+        siblings = self._cut(pattern, nodes)
+        if pattern.has_labels:
+            labels = labels_along([one.nodes for one in siblings], pattern.labels.__contains__)
+            for sibling, (label, after) in zip(siblings, labels, strict=True):
+                sibling.label, sibling.after = label, after
+        if pattern.has_columns:
+            self._number_columns(pattern, siblings)
+        key = (wary, *(pattern.key_of(sibling) for sibling in siblings))
+        chosen = pattern.choices.get(key)
+        if chosen is None:
+            looks = self.closer_looks
+            chosen = self._choose(pattern, siblings, wary)
+            if looks == self.closer_looks:
+                pattern.choices.remember(key, chosen)
+        return list(zip(siblings, chosen, strict=True))
+
+    def _choose(
+        self, pattern: Pattern, siblings: list[Sibling], wary: bool
+    ) -> list[Pattern | None]:
+        children = pattern.children
+        scores = [self._scores(pattern, sibling, wary) for sibling in siblings]
+        if _is_one_to_one(children, scores):
+            return list(children)
+        wanted = Counter(at for found in scores for at in found if not children[at].part.repeats)
+        for sibling, found in zip(siblings, scores, strict=True):
+            is_contested = len(found) > 1 or any(wanted[at] > 1 for at in found)
+            if is_contested and any(children[at].is_useful for at in found):
+                self.closer_looks += 1
+                for at in found:
+                    found[at] += CONTENT * children[at].content_score(sibling)
+        chosen = [None if at is None else children[at] for at in assign(children, scores)]
+        for at in range(1, len(chosen)):
+            previous = chosen[at - 1]
+            if not chosen[at] and previous and _is_one_more(previous, *siblings[at - 1 : at + 1]):
+                chosen[at] = previous
+        return chosen
+
+    def _scores(self, pattern: Pattern, sibling: Sibling, wary: bool) -> dict[int, float]:
+        found = {}
+        options = pattern.options(sibling.tag, sibling.nodes[0])
+        is_known = any(markup >= SURE for _, markup in options)
+        for at, markup in options:
+            child = pattern.children[at]
+            keyed = child.label_score(sibling)
+            if keyed is None:
+                continue
+            is_doubtful = keyed < KEYED and (markup < SURE or (wary and markup == SURE))
+            if is_doubtful and (
+                (is_known and markup < SURE) or not self._may_stand_in(child, sibling, wary)
+            ):
+                continue
+            found[at] = markup + keyed
+        return found
+
+    def _may_stand_in(self, child: Pattern, sibling: Sibling, wary: bool) -> bool:
+        """Tell a part whose markup changed from a new thing in the place of a missing one."""
+        self.closer_looks += 1
+        roles = sibling.nodes[0].roles
+        if len(child.inside) > 2 and child.inside_score(sibling) >= ALIKE_INSIDE:
+            return True
+        if child.classes and roles and self.is_restyled:
+            return not wary or child.content_score(sibling) >= ALIKE_INSIDE
+        if child.part.share < REQUIRED:
+            return not wary and not child.classes and sibling.tag in ("a", "img")
+        if roles and child.classes and {f".{role}" for role in child.classes} <= self.marks:
+            return False
+        return not wary or child.content_score(sibling) >= ALIKE_INSIDE
+
+    def _cut(self, pattern: Pattern, nodes: Sequence[Node]) -> list[Sibling]:
+        siblings: list[Sibling] = []
+        run: list[Node] = []
+        may_fold = pattern.takes_text or pattern.folds
+        for at, node in enumerate(nodes):
+            if node.tag == TEXT or (may_fold and self._flows(pattern, nodes, at)):
+                run.append(node)
+                continue
+            if run:
+                siblings.append(Sibling(TEXT, run))
+                run = []
+            if node.tag not in ("br", "hr"):
+                siblings.append(Sibling(node.tag, (node,)))
+        if run:
+            siblings.append(Sibling(TEXT, run))
+        if len(siblings) == 1:
+            return siblings
+        return [one for one in siblings if one.tag != TEXT or self._has_words(one)]
+
+    def _has_words(self, run: Sibling) -> bool:
+        if any(node.tag == TEXT and has_words(node.raw) for node in run.nodes):
+            return True
+        self.closer_looks += len(run.nodes) > 1 or run.nodes[0].tag != TEXT
+        return has_words(run.text)
+
+    def _flows(self, pattern: Pattern, nodes: Sequence[Node], at: int) -> bool:
+        """Whether an element is markup inside a text, such as a highlight, rather than a part."""
+        node = nodes[at]
+        if markup_name(node) in pattern.folds:
+            return True
+        if not node.is_inline or not pattern.takes_text:
+            return False
+        best = max((score for _, score in pattern.options(node.tag, node)), default=0.0)
+        if best >= SURE:
+            return False
+        self.closer_looks += 1
+        if (best and node.roles and self.is_restyled) or node.text.endswith(":"):
+            return False
+        before = nodes[at - 1].text if at and nodes[at - 1].is_text else "|"
+        after = nodes[at + 1].text if at + 1 < len(nodes) and nodes[at + 1].is_text else "|"
+        is_set_apart = before.endswith(_DIVIDERS) and after.startswith(_DIVIDERS)
+        return node.tag in _EMPHASIS or not is_set_apart
+
+    def _number_columns(self, pattern: Pattern, siblings: list[Sibling]) -> None:
+        cells = [one for one in siblings if one.tag in ("td", "th")]
+        for cell in cells:
+            cell.column = cell.nodes[0].column
+        row = cells[0].nodes[0].parent if cells else None
+        if row is None or not pattern.headers:
+            return
+        table = holder_of(row)
+        if table not in self._headers:
+            self._headers[table] = table_headers(row)
+        headers = self._headers[table]
+        # A renamed header leaves its column where it was; a new or moved one does not.
+        is_shifted = any(
+            name in headers.values() and headers.get(column) != name
+            for column, name in pattern.headers.items()
+        )
+        for cell in cells:
+            cell.after = (headers.get(cell.column or 0) or "?") if is_shifted else ""
+
+
+def _is_one_to_one(children: Sequence[Pattern], scores: list[dict[int, float]]) -> bool:
+    return len(children) == len(scores) and all(
+        found.get(at, 0.0) >= max(SURE, *found.values(), 0.0) and not children[at].part.repeats
+        for at, found in enumerate(scores)
+    )
+
+
+def _is_one_more(pattern: Pattern, previous: Sibling, sibling: Sibling) -> bool:
+    """A second author where the learned pages always had one joins the first, and is not lost."""
+    first, second = previous.nodes[0], sibling.nodes[0]
+    return (
+        bool(pattern.part.text)
+        and not pattern.part.label
+        and sibling.after == previous.after
+        and (previous.tag, first.roles) == (sibling.tag, second.roles)
+        and previous.tag in _COMES_IN_NUMBERS
+        and not (sibling.label and sibling.label.has_colon)
+    )

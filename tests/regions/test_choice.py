@@ -1,0 +1,107 @@
+"""Which list holds the records, or whether each page is one."""
+
+import logging
+
+import pytest
+
+import schemafilter
+from sites import BOOKS, FIRST, SECOND, as_records, card, learn, listing, one_go, records, shell
+
+EVENTS = "".join(
+    f"<li><b>Reading by {author}</b> <i>May {day}</i></li>"
+    for day, (_, author, _) in enumerate(BOOKS[:5], 1)
+)
+WITH_SIDEBAR = listing(BOOKS, around=f'<aside><ul>{EVENTS}</ul></aside><ul class="books">{{}}</ul>')
+
+
+def detail(title, author, price):
+    related = "".join(f'<li><a href="/{t}">{t}</a></li>' for t, _, _ in BOOKS if t < title)
+    return shell(
+        f'<h1>{title}</h1><p class="author">{author}</p><p class="price">{price}</p>'
+        f'<p class="summary">{author} wrote {title} over many years, and it has been in print ever'
+        f' since. Readers still argue about its ending.</p><ul class="related">{related}</ul>'
+    )
+
+
+def test_the_main_list_wins_and_the_choice_is_explained(caplog):
+    with caplog.at_level(logging.INFO, "schemafilter"):
+        assert one_go(WITH_SIDEBAR) == as_records(BOOKS)
+    assert "a list of 12 (li.book)" in caplog.text
+    assert "--region" in caplog.text
+    assert "--records page" in caplog.text
+
+
+def test_region_picks_another_list():
+    assert list(one_go(WITH_SIDEBAR, region=2)[0].values()) == ["Reading by Henry Thoreau", "May 1"]
+
+
+def test_a_region_that_is_not_there_lists_those_that_are():
+    with pytest.raises(
+        schemafilter.InputError, match=r"no region 9(?s:.*)--region 1: 12 of li.book"
+    ):
+        learn(WITH_SIDEBAR, region=9)
+
+
+def test_detail_pages_are_one_record_each(caplog):
+    with caplog.at_level(logging.INFO, "schemafilter"):
+        found = one_go(detail(*BOOKS[0]), detail(*BOOKS[1]))
+    assert [(one["title"], one["price"]) for one in found] == [
+        ("Walden", "$4.50"), ("Middlemarch", "$9.99"),
+    ]  # fmt: skip
+    assert "Each page looks like one record" in caplog.text
+
+
+def test_a_lone_detail_page_asks_for_a_second():
+    with pytest.raises(schemafilter.InputError, match=r"1\.html: .* Add a second page"):
+        learn(detail(*BOOKS[0]))
+
+
+def test_a_lone_detail_page_gives_its_text_on_request():
+    assert one_go(detail(*BOOKS[0]), records="page")[0]["price"] == "$4.50"
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_an_empty_shell_points_to_capture(copies):
+    page = '<html><body><div id="root">Loading…</div><script src="app.js"></script></body></html>'
+    with pytest.raises(schemafilter.InputError, match=r"empty shell.*schemafilter capture"):
+        learn(*[page] * copies)
+
+
+def test_a_page_given_twice_is_still_a_list():
+    assert one_go(listing(FIRST), listing(FIRST)) == as_records(FIRST) * 2
+
+
+def test_the_same_list_on_two_pages_is_still_a_list():
+    pages = [listing(BOOKS).replace("Open every day.", f"Page made in {n} ms") for n in (3, 7)]
+    assert one_go(*pages) == as_records(BOOKS) * 2
+
+
+def test_a_page_without_results_may_be_among_the_learned_ones():
+    pages = listing(FIRST), shell("<p>No results.</p>"), listing(SECOND)
+    assert one_go(*pages) == as_records(FIRST + SECOND)
+
+
+def test_an_example_picks_the_list_the_fields_and_their_names():
+    wrapper = learn(WITH_SIDEBAR, examples={"when": "May 2", "what": "reading by George Eliot"})
+    assert records(wrapper, WITH_SIDEBAR)[0] == {
+        "when": "May 1",
+        "what": "Reading by Henry Thoreau",
+    }
+
+
+def test_an_example_of_a_detail_page_gives_one_record_a_page():
+    pages = detail(*BOOKS[0]), detail(*BOOKS[1])
+    assert one_go(*pages, examples={"book": "Walden", "cost": "$4.50"}) == [
+        {"book": "Walden", "cost": "$4.50"}, {"book": "Middlemarch", "cost": "$9.99"},
+    ]  # fmt: skip
+
+
+def test_an_example_that_is_on_no_page_gets_the_nearest_values():
+    with pytest.raises(schemafilter.InputError, match=r"'Waldon' is no whole value.*'Walden'"):
+        learn(listing(FIRST), examples={"title": "Waldon"})
+
+
+def test_look_alikes_in_a_side_box_stay_out():
+    around = f'<div><ul>{{}}</ul></div><div class="related"><ul>{card(*BOOKS[9])}{card(*BOOKS[10])}</ul></div>'
+    pages = listing(FIRST, around=around), listing(SECOND, around=around)
+    assert one_go(*pages) == as_records(FIRST + SECOND)
