@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import combinations
 
 from schemafilter import Kind, SchemaType
-from schemafilter_filtration.editor import Editor
+from schemafilter_filtration.editor import Editor, is_derived
 from schemafilter_filtration.peers import are_peers, is_record
 
 Lineage = tuple[SchemaType, ...]
@@ -76,6 +76,6 @@ def _lift(lineage: Lineage, depth: int) -> None:
         for _ in lineage[depth:-1]:
             instance.parent = instance.parent and instance.parent.parent
     for level in range(len(lineage) - 2, depth - 1, -1):
-        if lineage[level].induced and not lineage[level].children:
+        if is_derived(lineage[level]) and not lineage[level].children:
             lineage[level - 1].children.remove(lineage[level])
         lineage[level].induced = False  # Worked out afresh, it would get the list back.

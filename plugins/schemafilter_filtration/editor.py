@@ -35,8 +35,8 @@ class Editor:
         (self.source,) = context.sources
         self.changes: list[Change] = []
         self._induce = context.induce
-        if self.source not in _COMPARERS:
-            features = context.registry.features.values()
+        features = tuple(context.registry.features.values())
+        if self.source not in _COMPARERS or _COMPARERS[self.source].features != features:
             _COMPARERS[self.source] = Comparer(features, self.source.pages)
         self._comparer = _COMPARERS[self.source]
         self._classifiers: dict[tuple[Instance, ...], TypeClassifier] = {}
@@ -73,7 +73,7 @@ class Editor:
         return self._classifiers[key]
 
     def is_boilerplate(self, one: SchemaType) -> bool:
-        """A type that a tree file lists is there for a reason, so only induced ones are skipped."""
+        """A type that somebody picked is there for a reason, so only induced ones are skipped."""
         if not one.induced:
             return False
         if one.kind is not Kind.SET and one.is_constant:
@@ -106,13 +106,14 @@ class Editor:
         similarity = [round(score, 3) for score in scores]
         self.record("merge", types, [kept], reason, groups=describe(types), similarity=similarity)
         kept.induced = all(one.induced for one in types)
-        if not kept.induced:
+        is_redone = all(map(is_derived, types))
+        if not is_redone:
             for other in others:
                 self._merge_children(kept, other)
         else:
             kept.children = [child for one in types for child in one.children]  # To be rebuilt.
         self._pool(kept, others)
-        if kept.induced and all(one.kind is Kind.BASIC for one in types):
+        if is_redone and all(one.kind is Kind.BASIC for one in types):
             kept.children = [self._name(_values_of(kept))]
         kept.kind = Kind.SET
         return kept
@@ -156,7 +157,7 @@ class Editor:
         """
         places = frozenset(instance.nodes for instance in one.instances)
         is_plain = any(instance.attribute or not instance.nodes for instance in one.instances)
-        if not (one.induced and one.children) or is_plain or places in self._rebuilt:
+        if not (is_derived(one) and one.children) or is_plain or places in self._rebuilt:
             return False
         self._rebuilt.add(places)
         gone = {inner.id for child in one.children for inner in child.walk()}
@@ -180,6 +181,11 @@ class Editor:
         for one in top.walk():
             one.id = one.id or next(self._fresh_ids)
         return top
+
+
+def is_derived(one: SchemaType) -> bool:
+    """Whether a type may be worked out afresh. What a tree file lists must be kept as it is."""
+    return one.induced and all(instance.origin is None for instance in one.instances)
 
 
 def repeats(instances: Sequence[Instance]) -> bool:

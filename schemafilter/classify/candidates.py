@@ -31,7 +31,7 @@ def candidates_in_tree(one: SchemaType, features: Sequence[Feature]) -> list[Can
         return [Candidate(title, words, next(filter(None, one.values)), form, values)]
     parts = [some for child in one.children if (some := candidates_in_tree(child, features))]
     below = [candidate for part in parts for candidate in part]
-    if len(below) == 1 and one.children[0].induced:
+    if len(below) == 1 and one.children[0].id.startswith(f"{one.id}."):
         # The one value that was worked out from a type's instances is that type, to the reader.
         return [replace(below[0], title=title, words=one.name or below[0].words)]
     if len(parts) == 1 and (one.kind is not Kind.SET or len(below) == 1):

@@ -17,8 +17,14 @@ from schemafilter.schema.xpaths import PageIndex, XPathError, run_from
 
 T = TypeVar("T")
 
-_TYPE_KEYS = {"id", "kind", "name", "instances", "children"}
-_NOUNS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
+_TYPE_KEYS = {"id", "kind", "name", "induced", "instances", "children"}
+_NOUNS = {
+    dict: "an object",
+    list: "a list",
+    str: "a string",
+    int: "a whole number",
+    bool: "true or false",
+}
 
 log = logging.getLogger("schemafilter")
 
@@ -52,7 +58,9 @@ class TreeReader:
         return InputError(f"{self._path}: {place}: {problem}")
 
     def _expect(self, value: object, kind: type[T], place: str) -> T:
-        if isinstance(value, kind) and not isinstance(value, bool):
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)  # As a data frame writes it.
+        if isinstance(value, kind) and (kind is bool or not isinstance(value, bool)):
             return value
         found = "missing" if value is None else json.dumps(value, ensure_ascii=False)[:40]
         raise self._error(place, f"must be {_NOUNS[kind]}, but is {found}")
@@ -67,11 +75,14 @@ class TreeReader:
         except (PageError, OSError, ValueError) as error:
             raise self._error(place, f"{error}. Pages are relative to the tree file") from error
 
-    def _type(self, given: object, place: str, parents: list[Instance]) -> SchemaType:
+    def _type(
+        self, given: object, place: str, parents: list[Instance], *, induced: bool = False
+    ) -> SchemaType:
         entry = self._expect(given, dict, place)
         for key in sorted(entry.keys() - _TYPE_KEYS):
             self._unknown_keys.setdefault(key, place)
         one = SchemaType(self._kind(entry.get("kind"), place), id=self._id(entry.get("id"), place))
+        one.induced = self._expect(entry.get("induced", induced), bool, f"{place}.induced")
         if entry.get("name") is not None:
             one.name = self._expect(entry["name"], str, f"{place}.name")
         listed = self._expect(entry.get("instances") or [], list, f"{place}.instances")
@@ -91,7 +102,7 @@ class TreeReader:
         if children and not listed:
             one.instances = [Instance(p.page, p.nodes, p, origin={}) for p in parents]
         one.children = [
-            self._type(child, f"{place}.children[{number}]", one.instances)
+            self._type(child, f"{place}.children[{number}]", one.instances, induced=one.induced)
             for number, child in enumerate(children)
         ]
         if children and not listed:

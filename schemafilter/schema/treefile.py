@@ -39,7 +39,7 @@ def write_tree(source: Source, path: StrPath, changes: Iterable[Change] = ()) ->
     document = {
         "format": FORMAT,
         "pages": [_page_path(page, folder) for page in source.pages],
-        "root": _Writer(source.pages).type(source.root, None),
+        "root": _Writer(source.pages).type(source.root, {}),
         "changes": [{k: v for k, v in asdict(one).items() if k != "source"} for one in changes],
     }
     write_json(path, document)
@@ -60,16 +60,22 @@ class _Writer:
     def __init__(self, pages: Sequence[Page]) -> None:
         self._pages = {page: (number, PageIndex(page)) for number, page in enumerate(pages)}
 
-    def type(self, one: SchemaType, above: dict[Instance, int] | None) -> dict[str, Any]:
+    def type(
+        self, one: SchemaType, above: dict[Instance, int], *, induced: bool = False
+    ) -> dict[str, Any]:
         entry: dict[str, Any] = {"id": one.id, "kind": str(one.kind)}
         if one.name:
             entry["name"] = one.name
+        if one.induced != induced:
+            entry["induced"] = one.induced
         listed = [instance for instance in one.instances if not is_implied(instance)]
         if listed:
-            entry["instances"] = [self._instance(instance, above or {}) for instance in listed]
+            entry["instances"] = [self._instance(instance, above) for instance in listed]
         if one.children:
             numbers = {instance: number for number, instance in enumerate(listed)}
-            entry["children"] = [self.type(child, numbers) for child in one.children]
+            entry["children"] = [
+                self.type(child, numbers, induced=one.induced) for child in one.children
+            ]
         return entry
 
     def _instance(self, instance: Instance, above: dict[Instance, int]) -> dict[str, Any]:

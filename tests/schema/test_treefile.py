@@ -137,8 +137,11 @@ def test_every_kind_of_instance_survives_writing_and_reading(tmp_path):
 
 
 def test_a_learnt_tree_can_be_read_and_is_already_clean(tmp_path, registry):
-    pages = SAMPLE.with_suffix("")
-    schemafilter.learn([pages], tree=tmp_path / "tree.json", visual="off", registry=registry)
+    pages = [tmp_path / f"{number}.html" for number in (0, 1)]
+    for number, page in enumerate(pages):
+        menu = "<p><a href=/m>Past month</a><hr><a href=/y>Past year</a></p>"
+        page.write_text(f"{menu}<ul>{books(4 * number, 4 * number + 4)}</ul>", encoding="utf-8")
+    schemafilter.learn(pages, tree=tmp_path / "tree.json", visual="off", registry=registry)
     cleaning = schemafilter.clean(tmp_path / "tree.json", visual="off", registry=registry)
     assert cleaning.changes == []
     prices = next(one for one in cleaning.source.root.walk() if one.name == "price")
