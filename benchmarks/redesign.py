@@ -78,7 +78,7 @@ def measure(name, page, wrapper, wanted, registry, log):
         repair = schemafilter.repair([page], wrapper, registry=registry)
         restored, unplaced = (
             right_fields(wanted, repair.wrapper.read(page).records),
-            repair.unplaced,
+            [*repair.unplaced, *(one.field or "" for one in repair.doubts)],
         )
     except schemafilter.SchemafilterError:
         restored, unplaced = dict.fromkeys(right, False), list(right)

@@ -113,13 +113,17 @@ def is_fault(symptom: Symptom, field: Field, records: int, drifted: bool | None 
         known = round(known * field.distinct)
     usual = field.usual.get(symptom.key, 0)
     test = _coverage_test(usual, drifted) if symptom.name == "missing" else sign.test
+    if test is evidence.COINCIDENCE and usual > OPTIONAL:
+        test = evidence.TOPIC  # No coincidence, then, but a habit of some kinds of record.
     return test is not None and test.fails(symptom.hits, symptom.total, usual, known)
 
 
 def _coverage_test(usual: float, drifted: bool | None) -> evidence.Test | None:
     """In changed markup a small dip is a loss. In unchanged markup, a badge just comes and goes."""
     if usual <= OPTIONAL:
-        return evidence.DISPLACEMENT if drifted else evidence.COVERAGE
+        return evidence.CORRUPTION if drifted else evidence.COVERAGE
+    if drifted:
+        return evidence.DISPLACEMENT
     return None if usual > OCCASIONAL and drifted is False else evidence.OPTIONAL_COVERAGE
 
 

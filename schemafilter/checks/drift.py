@@ -78,21 +78,26 @@ class Drift:
             self._foreign.add(page, [text_of(f.nodes) for f, r in pairs if self._is_foreign(r)])
 
     @property
-    def is_restyled(self) -> bool:
+    def has_drifted(self) -> bool:
+        return self._is_restyled or bool(self._moved.count)
+
+    @property
+    def _is_restyled(self) -> bool:
         return 2 * self._restyled.count > self._records
 
     def findings(self) -> Iterator[Finding]:
         if lost := self._lost.count:
             total = self._records + lost
             seen = f"the wrapper leaves out {lost:,} of {total:,} items that look like records"
-            yield self._lost.finding("incomplete", seen, "it to take all", _level(lost, total))
+            level = "failure" if self.has_drifted else _level(lost, total)
+            yield self._lost.finding("incomplete", seen, "it to take all", level)
         if foreign := self._foreign.count:
             seen = f"{foreign:,} of {self._records:,} records look like something else"
             level = _level(foreign, self._records)
             yield self._foreign.finding("incorrect", seen, "one kind of record", level)
         if self._moved.count:
             yield self._moved.finding("drift", "the list has moved", "it where it was learned")
-        if self.is_restyled:
+        if self._is_restyled:
             seen = f"{self._restyled.count:,} of {self._records:,} records have other markup"
             yield self._restyled.finding("drift", seen, "the tags and classes that were learned")
 

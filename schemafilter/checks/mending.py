@@ -13,6 +13,7 @@ from schemafilter.checks.fields import examples_of
 from schemafilter.checks.moves import Move, Repair
 from schemafilter.checks.pages import shown_names, without_steps
 from schemafilter.checks.placing import New, Old, Place, complements, place, score
+from schemafilter.checks.reshaping import with_joined_slots, with_whole_texts
 from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import Observed
 from schemafilter.classify.values import ValueClassifier
@@ -56,10 +57,11 @@ class Mender:
         return Observed(Run(self.records(data)), {})
 
     def attempt(self, data: WrapperFile) -> Attempt:
+        data = with_whole_texts(data)
         news = self._candidates(data)
         places = place(self.olds, news)
         if pairs := complements(self.olds, news, places):
-            data = _with_joined_slots(
+            data = with_joined_slots(
                 data, {news[a].field.slot: news[b].field.slot for a, b in pairs}
             )
             news = self._candidates(data)
@@ -80,7 +82,7 @@ class Mender:
         for name, field in _leaves(data.fields):
             if texts := seen.texts.get(name):
                 filled, chances = seen.filled(name)
-                rows = frozenset(number for number, row in enumerate(seen.rows) if name in row)
+                rows = {number: row[name][0] for number, row in enumerate(seen.rows) if name in row}
                 classifier = ValueClassifier.learn(texts, self.expected.features)
                 markup = _markup(data.template, field.slot)
                 news[name] = New(field, markup, texts, rows, filled / chances, classifier)
@@ -136,18 +138,6 @@ class Mender:
             else:
                 rivals = tuple((one, attempt.news[one].example) for one in where.rivals)
                 yield Move(column, before, None, tuple(old.field.samples), rivals)
-
-
-def _with_joined_slots(data: WrapperFile, into: Mapping[str, str]) -> WrapperFile:
-    """A copy in which the parts that filled some slots fill others."""
-    data = deepcopy(data)
-    weights = data.locator.weights
-    for slot in sorted(into.keys() & weights):
-        weights[into[slot]] = weights.get(into[slot], 0.0) + weights.pop(slot)
-    for part in data.template.walk():
-        part.text = into.get(part.text, part.text)
-        part.attributes = {name: into.get(slot, slot) for name, slot in part.attributes.items()}
-    return data
 
 
 def _carried_over(old: Field, new: New) -> Field:

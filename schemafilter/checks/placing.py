@@ -29,6 +29,8 @@ LEAST_SCORE = 0.7
 SURE_SCORE = 0.95
 # A pair is in doubt if the best matching without it is nearly as good.
 LEAST_LEAD = 0.04
+# Two links to one page differ in the odd record.
+TWIN_SHARE = 0.9
 MOST_JUDGED = 60
 
 
@@ -49,8 +51,8 @@ class New:
     field: Field
     markup: str
     texts: Sequence[str]
-    rows: frozenset[int]
-    """The records that have it."""
+    rows: Mapping[int, str]
+    """Its first text in each record that has it."""
     fill: float
     classifier: ValueClassifier
 
@@ -100,14 +102,17 @@ def complements(
         found = places[name].found or next(iter(places[name].rivals), None)
         if found is None or old.expected is None or found in dict(pairs):
             continue
-        rows, gap = news[found].rows, 1 - old.expected.usual.get("missing", 0) - news[found].fill
+        rows, gap = (
+            set(news[found].rows),
+            1 - old.expected.usual.get("missing", 0) - news[found].fill,
+        )
         for other in sorted(spare, key=lambda other: -score(old, news[other])):
             new = news[other]
             is_beside = other.rpartition("[].")[0] == found.rpartition("[].")[0]
             if is_beside and rows.isdisjoint(new.rows) and new.fill < 2 * gap and _alike(old, new):
                 pairs.append((other, found))
                 spare.remove(other)
-                rows, gap = rows | new.rows, gap - new.fill
+                rows, gap = rows.union(new.rows), gap - new.fill
         spare = [other for other in spare if other != found]
     return pairs
 
@@ -116,6 +121,12 @@ def _alike(old: Old, new: New) -> bool:
     """Whether the pair would score enough if the new field were as well filled as the old."""
     fill = 1 - old.expected.usual.get("missing", 0) if old.expected else 0.0
     return score(old, replace(new, fill=fill)) >= SURE_SCORE
+
+
+def _twins(a: New, b: New) -> bool:
+    """Whether two fields say the same, or one says a part of the other. They are no rivals."""
+    pairs = [(a.rows[number], b.rows[number]) for number in a.rows.keys() & b.rows.keys()]
+    return bool(pairs) and fmean(x in y or y in x for x, y in pairs) >= TWIN_SHARE
 
 
 def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Place]:
@@ -137,10 +148,7 @@ def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Place]:
     for row, name in enumerate(olds):
         if (column := pairs.get(row)) is None:
             continue
-        # A field with the very same values is no rival: either will do.
-        twins = [
-            at for at, new in enumerate(news.values()) if new.texts == news[names[column]].texts
-        ]
+        twins = [at for at, new in enumerate(news.values()) if _twins(new, news[names[column]])]
         without = gains.copy()
         without[row, twins] = 0
         second, others = best(without)

@@ -45,7 +45,7 @@ SIGNS = {
     "placeholder": Sign("placeholder", evidence.TOPIC, "are a placeholder or a button's text"),
     "label": Sign("label", evidence.TOPIC, "start with a label"),
     "moved": Sign("swapped", evidence.DISPLACEMENT, "now look like {}"),
-    "ellipsis": Sign("truncated", evidence.COINCIDENCE, "end in an ellipsis", True),
+    "ellipsis": Sign("truncated", evidence.TOPIC, "end in an ellipsis", True),
     "one word": Sign("truncated", evidence.TOPIC, "are cut to one word", True),
     "one width": Sign("truncated", evidence.TOPIC, "are cut at one width", True),
     "like": Sign("swapped", evidence.COINCIDENCE, "now look like {}", True),
@@ -156,13 +156,19 @@ def _of_neighbours(
             if theirs not in text or other == name or len(theirs) < SHORTEST_COPY:
                 continue
             if theirs != text:
-                if text.startswith(theirs) or text.endswith(theirs):
+                rest = text.removeprefix(theirs).removesuffix(theirs).strip(" ,;|-")
+                # A title may end in its author's name. A merged value is better without it.
+                if len(rest) <= len(text) - len(theirs) and _fits_better(rest, text, fields[name]):
                     hits["contains", other].append(text)
             # Of two equal values, the copy is the one that fits its field less well.
             elif other in fields and fields[other].fit(text) >= fields[name].fit(text):
                 hits["equals", other].append(text)
     for (symptom, other), texts in hits.items():
         yield _share(symptom, texts, rows, other)
+
+
+def _fits_better(part: str, whole: str, field: Field) -> bool:
+    return field.fit(whole) < ACCEPTED or field.fit(part) > field.fit(whole)
 
 
 def _of_looks(name: str, fields: Mapping[str, Field], texts: Sequence[str]) -> Iterator[Symptom]:

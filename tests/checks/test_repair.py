@@ -92,6 +92,14 @@ def test_a_field_in_two_kinds_of_markup_is_one_field_again(shop_wrapper, registr
     ]
 
 
+def test_a_highlight_in_new_markup_does_not_cut_a_value(shop_wrapper, registry):
+    html = redesigned(LATER).replace(">The ", '><span class="hit">The</span> ')
+    repair = schemafilter.repair([parse_page(html)], shop_wrapper, registry=registry)
+    assert [one["title"] for one in repair.wrapper.extract(html=html)] == [
+        one["title"] for one in LATER
+    ]
+
+
 def test_the_old_wrapper_is_replaced_only_when_asked(shop_wrapper, tmp_path):
     new, path = parse_page(redesigned(LATER)), tmp_path / "old.json"
     shop_wrapper.save(path)
