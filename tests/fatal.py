@@ -16,10 +16,10 @@ class FatalWrapper(Wrapper):
         state = {"page": self.page, "flag": self.flag, "parent": self.parent}
         return FatalWrapper, (self.data, self.name), state
 
-    def read(self, page):
+    def extract(self, page):
         if page.name == self.page and not (self.flag and self.flag.exists()):
             assert os.getpid() != self.parent
             if self.flag:
                 self.flag.touch()
             os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
-        return super().read(page)
+        return super().extract(page)

@@ -43,7 +43,7 @@ def _client(scheduler: Any, cleanup: ExitStack) -> Any:
         return scheduler
     try:
         from distributed import Client
-        from distributed.comm import resolve_address
+        from distributed.comm.addressing import resolve_address
     except ImportError:
         raise InputError("--scheduler needs: pip install 'schemafilter[dask]'") from None
     connect: Any = Client  # It has no type hints.

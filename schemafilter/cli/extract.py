@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from schemafilter.cli.limits import with_limits
-from schemafilter.cli.options import learning_options
+from schemafilter.cli.options import example_option, learning_options
 
 
 @click.command("extract")
@@ -34,6 +34,7 @@ from schemafilter.cli.options import learning_options
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster; -o is then a folder.")
 @learning_options
+@example_option
 @with_limits
 @click.option("--plugin", multiple=True, metavar="FILE|MODULE", help="Load one more plugin.")
 @click.option("--disable-plugin", multiple=True, metavar="NAME", help="Turn a plugin off.")
