@@ -29,7 +29,7 @@ def export(
     output: StrPath | None = None,
     registry: Registry | None = None,
 ) -> str:
-    """Return a wrapper as ``"parsel"``, ``"xpath"`` or ``"jsonschema"``, and write it to ``output``.
+    """Return a wrapper as "parsel", "xpath" or "jsonschema", and write it to ``output``.
 
     What the export does not express is logged. No plugin is needed, so ``registry`` is not used.
     """

@@ -35,6 +35,8 @@ class Bundle:
             case ast.Import():
                 self._plain.add(name)
             case ast.ImportFrom(module=str(origin)) if origin.startswith(_PACKAGE):
+                if name not in _read(origin)[1]:
+                    raise ImportError(f"{module} imports {name}, which {origin} does not have")
                 self.add(origin, name)
             case ast.ImportFrom(module=str(origin), names=aliases):
                 alias = next(one for one in aliases if name == (one.asname or one.name))

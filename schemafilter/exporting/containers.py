@@ -9,7 +9,7 @@ from schemafilter.exporting.telling import by_preference
 from schemafilter.wrapper.model import Ancestor
 
 NAMED_STEPS = 3
-"""Without an id on the way, this many steps with classes set a list apart from the page's others."""
+"""Without an id on the way, this many steps with classes set a list apart from others."""
 
 
 def path_to(path: Sequence[Ancestor], dialect: Plain) -> str:

@@ -4,31 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
 
 from schemafilter.exporting.containers import path_to
 from schemafilter.exporting.dialects import Plain
-from schemafilter.exporting.telling import Hop, Teller, by_preference, is_below
+from schemafilter.exporting.telling import Hop, Teller, by_preference, is_among, is_below, is_steady
 from schemafilter.pages.nodes import TEXT
 from schemafilter.wrapper.model import RECORD, Field, Part, WrapperFile
 
 Line = tuple[Part, ...]
 """Parts, each a child of the one before."""
 
-_COMES_IN_NUMBERS = ("a", "li", "p")
-"""A wrapper joins a second one of these to the first, though it learned only one."""
+LONGEST_PATH = 4
+"""Steps. Beyond this, a short path from a less sure anchor is worth more to its reader."""
+
+
+class Runs(NamedTuple):
+    """How an element's loose text is cut into runs."""
+
+    apart: str
+    """The path to the children that are parts of their own."""
+    inline: str
+    """The tags of markup within the text."""
 
 
 @dataclass
 class Rule:
     """Where a field's values are. For a list of objects, the paths lead to its items."""
 
-    field: Field
     paths: list[str] = field(default_factory=list)
     attribute: str = ""
     takes_all: bool = False
     """Every match of a path counts, not only the first."""
     inner: Scope | None = None
     limits: list[str] = field(default_factory=list)
+    field: Field = field(kw_only=True)
 
 
 @dataclass
@@ -36,15 +47,15 @@ class Scope:
     """The rules for a record or an item of a list, whose first element their paths start at."""
 
     rules: list[Rule] = field(default_factory=list)
-    runs: dict[str, str] = field(default_factory=dict)
-    """The elements with loose text, each with the path to the children that interrupt it."""
+    runs: dict[str, Runs] = field(default_factory=dict)
+    """By the path to each element that has loose text."""
 
 
 @dataclass
 class Plan:
     records: list[str]
     scope: Scope
-    runs: dict[str, str]
+    runs: dict[str, Runs]
     limits: list[str]
 
     def all_limits(self) -> list[str]:
@@ -62,9 +73,12 @@ def _limits_in(scope: Scope, prefix: str) -> Iterator[str]:
 def plan_for(data: WrapperFile, dialect: Plain) -> Plan:
     planner, root = _Planner(dialect, data.template), data.template
     if data.records == "page":
-        return Plan(["//body"], planner.scope(data.fields, [(root,)]), {}, [])
+        return Plan(["//body"], planner.scope(data.fields, [(Part(tag=""), root)]), {}, [])
     heads = [part for part in root.children if RECORD in part.starts]
     hops = [planner.teller.hop(head, root.children, heads) for head in heads]
+    for hop in hops:
+        if hop.unplaced == "tr" and not hop.position and is_below(hop.part, "td"):
+            hop.node = "tr[td]"  # A row of headers is no record.
     scope = planner.scope(data.fields, [(root, head) for head in heads])
     limits = ["only their positions tell where records begin"] * any(hop.position for hop in hops)
     if data.locator.anywhere and not limits:
@@ -75,8 +89,15 @@ def plan_for(data: WrapperFile, dialect: Plain) -> Plan:
         container = path_to(path, dialect)
         records += [container + planner.joint(path[-1].tag, hop.part) + str(hop) for hop in hops]
         if _has_runs(root):
-            runs[container] = planner.interruptions(root)
+            runs[container] = planner.runs_in(root)
     return Plan(_distinct(records), scope, runs, limits)
+
+
+class _Item(NamedTuple):
+    heads: list[Part]
+    """The parts that it may begin with."""
+    lines: list[Line]
+    """The way to each of its parts, from the element that holds it."""
 
 
 class _Planner:
@@ -86,108 +107,112 @@ class _Planner:
 
     def scope(self, fields: Sequence[Field], heads: list[Line]) -> Scope:
         """``heads`` lead to the parts that an item may begin with."""
-        scope = Scope([Rule(one) for one in fields])
+        scope = Scope([Rule(field=one) for one in fields])
         slots = {inner.slot for one in fields for inner in one.walk()}
-        lines = list(self._lines(heads, slots))
+        item = _Item([head[-1] for head in heads], list(self._lines(heads, slots)))
         for rule in scope.rules:
-            self._fill(rule, lines, heads)
-        for line in lines:
-            if _has_runs(line[-1]) and any(one.text in slots for one in line[-1].children):
-                path, _ = self._path(line, heads, lines, [line[-1]], takes_all=False)
-                scope.runs[path] = self.interruptions(line[-1])
+            self._fill(rule, item)
+        for line in item.lines:
+            if _has_runs(line[-1]) and _fills(line[-1], slots):
+                scope.runs[self._path(line, item)[0]] = self.runs_in(line[-1])
         return scope
 
     def _lines(self, heads: list[Line], slots: set[str]) -> Iterator[Line]:
         """Every part of an item: its first element, the siblings that go with it, all below."""
         tops = {id(head[-1]): head for head in heads}
         for head in heads:
-            for sibling in head[-2].children if len(head) > 1 else ():
-                if not slots.isdisjoint(slot for one in sibling.walk() for slot in _slots(one)):
+            for sibling in head[-2].children:
+                if _fills(sibling, slots):
                     tops.setdefault(id(sibling), (*head[:-1], sibling))
         for top in tops.values():
             yield from _below(top[-2:])
 
-    def _fill(self, rule: Rule, lines: list[Line], heads: list[Line]) -> None:
+    def _fill(self, rule: Rule, item: _Item) -> None:
         wanted = rule.field
-        ends = [line for line in lines if wanted.slot in _slots(line[-1])]
-        parts = [line[-1] for line in ends]
+        ends = [line for line in item.lines if wanted.slot in _slots(line[-1])]
         if wanted.fields:
             rule.inner = self.scope(wanted.fields, ends)
         if not ends:
             rule.limits.append("no path leads to it, so it is left empty")
-        for part in parts:
-            names = (name for name, slot in part.attributes.items() if slot == wanted.slot)
-            rule.attribute = next(names, rule.attribute)
-        rule.takes_all = wanted.many or (
-            not rule.attribute and any(one.repeats for line in ends for one in line[2:])
-        )
         for line in ends:
-            path, limits = self._path(line, heads, lines, parts, takes_all=rule.takes_all)
+            names = (name for name, slot in line[-1].attributes.items() if slot == wanted.slot)
+            rule.attribute = next(names, rule.attribute)
+        parts = (one for line in ends for one in line[1:] if not is_among(one, item.heads))
+        rule.takes_all = wanted.many or (not rule.attribute and any(one.repeats for one in parts))
+        for line in ends:
+            path, limits = self._path(line, item, takes_all=rule.takes_all)
             rule.paths = _distinct([*rule.paths, path])
             rule.limits += limits
 
-    def _path(
-        self, line: Line, heads: list[Line], lines: list[Line], ends: list[Part], *, takes_all: bool
-    ) -> tuple[str, list[str]]:
+    def _path(self, line: Line, item: _Item, *, takes_all: bool = False) -> tuple[str, list[str]]:
         """Return the path along a line, and what is unsure about it."""
-        is_body = line[0] is heads[0][0] and len(heads[0]) == 1
-        if is_body:
-            line = (Part(tag=""), *line)
-        hops = [self.teller.hop(line[at], line[at - 1].children) for at in range(2, len(line))]
-        start, guesses = ".", []
-        if not is_body:
-            start, guesses = self._start(line[0], line[1], [head[-1] for head in heads])
-        others = [
-            one[-1]
-            for one in lines
-            if len(one) > 2 - is_body and (one[1] is line[1] or is_body or start == ".")
+        path, limits = self._start(line[0], line[1], item.heads)
+        hops = [
+            self.teller.hop(part, above.children, _variants(part, above))
+            for above, part in pairwise(line[1:])
         ]
-        skipped = max((at for at, hop in enumerate(hops) if _stands_out(hop, others)), default=0)
-        path, above = start, line[1]
-        for at, hop in enumerate(hops[skipped:]):
-            if takes_all and not hop.part.repeats and not hop.position and hop is hops[-1]:
+        others = [
+            one[-1] for one in item.lines if len(one) > 2 and (path == "." or one[1] is line[1])
+        ]
+        anchor = _anchor(hops, others)
+        for at in range(anchor, len(hops)):
+            hop, above = hops[at], line[at + 1]
+            if at and at == anchor:
+                path += "//"
+            else:
+                hop = self.teller.loosened(hop, above.children)
+                path += self.joint(above.tag, hop.part)
+            if takes_all and hop.part is line[-1] and not (hop.part.repeats or hop.position):
                 hop = replace(hop, position="1")
-            path += "//" if skipped and not at else self.joint(above.tag, hop.part)
             path += str(hop)
-            above = hop.part
-        if any(hop.is_guess for hop in hops[skipped:]):
-            guesses.append("it is told from optional look-alikes by its position alone")
-        if line[-1].tag == TEXT and not self.dialect.ends_items and line[-2].folds:
-            guesses.append(f"the path leaves out its inline markup ({', '.join(line[-2].folds)})")
-        return path if path.startswith(".//") else path.removeprefix("./"), guesses
+        if any(hop.is_guess for hop in hops[anchor:]):
+            limits.append("it is told from optional look-alikes by its position alone")
+        return path if path.startswith(".//") else path.removeprefix("./"), limits
 
     def _start(self, parent: Part, top: Part, heads: list[Part]) -> tuple[str, list[str]]:
         """The path from an item's first element to one of its elements."""
-        if any(top is head for head in heads):
+        if is_among(top, heads):
             hop = self.teller.hop(top, heads)
             return ("." if len(heads) == 1 or hop.position else f"self::{hop.unplaced}"), []
-        rest = [one for one in parent.children if not any(one is head for head in heads)]
         hop = self.teller.hop(top, parent.children)
-        alike = [one for one in rest if hop.passes(one)]
+        alike = [one for one in parent.children if hop.passes(one) and not is_among(one, heads)]
         nth = 1 + next((at for at, one in enumerate(alike) if one is top), 0)
-        path = f"following-sibling::{hop.unplaced}[{nth}]"
-        if self.dialect.ends_items or top.share == 1:
-            return path, []
+        path = f"following-sibling::{hop.unplaced}"
+        is_many = top.repeats and len(alike) == 1
+        if self.dialect.ends_items:
+            return path if is_many else f"{path}[{nth}]", []
+        limits = ["where an item has several such siblings, the path finds the first"] * is_many
+        if top.share == 1:
+            return f"{path}[{nth}]", limits
         if nth > 1:
-            return path, ["where an item lacks it, the path finds the next item's"]
+            return f"{path}[{nth}]", ["where an item lacks it, the path finds the next item's"]
         firsts = [self.teller.hop(head, parent.children, heads) for head in heads]
         either = " or ".join(f"self::{one.unplaced}" for one in (hop, *firsts))
-        return f"following-sibling::node()[{either}][1]/self::{hop.unplaced}", []
+        return f"following-sibling::node()[{either}][1]/self::{hop.unplaced}", limits
 
     def joint(self, above: str, part: Part) -> str:
         if (above, part.tag) != ("table", "tr"):
             return "/"
         return self.dialect.to_rows(has_inner_table=is_below(part, "table"))
 
-    def interruptions(self, parent: Part) -> str:
-        """The path to the children that are parts of their own, not markup within the text."""
+    def runs_in(self, parent: Part) -> Runs:
         found = []
         for child in parent.children:
             name = ".".join((child.tag, *sorted(child.classes)))
             if child.tag != TEXT and name not in parent.folds:
                 tests = [f"[{self.dialect.has_role(one)}]" for one in by_preference(child.classes)]
                 found.append(self.dialect.node(child.tag) + "".join(tests[:1]))
-        return " | ".join(_distinct(found))
+        inline = _distinct(name.partition(".")[0] for name in parent.folds)
+        return Runs(" | ".join(_distinct(found)), " ".join(inline))
+
+
+def _anchor(hops: list[Hop], others: list[Part]) -> int:
+    """The step at which a path may begin. A class that may be lost is the last resort."""
+    anchors = [at for at, hop in enumerate(hops) if _stands_out(hop, others)]
+    parts = {at: hops[at].part for at in anchors}
+    steady = [at for at, part in parts.items() if part.id or part.strict or is_steady(part)]
+    near = [at for at in steady or [0] if len(hops) - at <= LONGEST_PATH]
+    return max(near or anchors, default=0)
 
 
 def _stands_out(hop: Hop, others: list[Part]) -> bool:
@@ -204,6 +229,13 @@ def _stands_out(hop: Hop, others: list[Part]) -> bool:
     return True
 
 
+def _variants(part: Part, parent: Part) -> list[Part]:
+    """The siblings that fill the same slots and take turns with the part."""
+    alike = [one for one in parent.children if _slots(one) == _slots(part) and not one.children]
+    take_turns = any(_slots(part)) and round(sum(one.share for one in alike), 1) <= 1
+    return alike if take_turns else []
+
+
 def _below(line: Line) -> Iterator[Line]:
     yield line
     for child in line[-1].children:
@@ -212,6 +244,10 @@ def _below(line: Line) -> Iterator[Line]:
 
 def _slots(part: Part) -> tuple[str, ...]:
     return (part.text, *part.attributes.values(), *part.starts)
+
+
+def _fills(part: Part, slots: set[str]) -> bool:
+    return not slots.isdisjoint(slot for one in part.walk() for slot in _slots(one))
 
 
 def _has_runs(part: Part) -> bool:

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
-from schemafilter.exporting.dialects import Plain, literal, opens_with
+from schemafilter.exporting.dialects import Plain, literal
 from schemafilter.pages.nodes import TEXT
 from schemafilter.wrapper.model import Part
 from schemafilter.wrapper.patterns import REQUIRED
+
+USUAL = 0.5
+"""A part with a smaller share gives way to a look-alike with a larger one."""
+MOST_ROLES = 4
+"""More would make a path longer, and hardly surer."""
+
+_PASSING = re.compile(r"^(?:is|has|no|non|js|ng)[-_]|lazy|load|^null$|^undefined$", re.IGNORECASE)
+"""Classes that tell of a state or come from a script, so that other records may lack them."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +58,17 @@ def roles_of(part: Part) -> set[str]:
 def by_preference(roles: Iterable[str]) -> list[str]:
     """The roles that can be tested. Long names say what an element is; short ones style it."""
     usable = (role for role in roles if role.strip("#-_") and role.isprintable())
-    return sorted(usable, key=lambda role: ("#" in role, -len(role), role))
+    return sorted(usable, key=lambda role: (_is_shaky(role), -len(role), role))
+
+
+def _is_shaky(role: str) -> bool:
+    return "#" in role or _PASSING.search(role) is not None
+
+
+def is_steady(part: Part) -> bool:
+    """Whether it is known by one class, which it is unlikely to lose. Scripts restyle images."""
+    roles = part.classes
+    return len(roles) == 1 and not (part.also or _is_shaky(roles[0]) or part.tag == "img")
 
 
 def is_below(part: Part, tag: str, role: str = "") -> bool:
@@ -71,9 +91,9 @@ class Teller:
         """Return the step to a part. It does no harm if it finds the ``allies`` too."""
         hop = Hop(part, self.dialect.node(part.tag))
         hop.tests += self._demands(part, siblings)
-        others = [one for one in siblings if not any(one is it for it in (part, *allies))]
+        others = [one for one in siblings if not is_among(one, (part, *allies))]
         while rivals := [one for one in others if hop.passes(one)]:
-            tests = self._options(part, rivals, siblings)
+            tests = (one for one in self._options(part, rivals, siblings) if one.passes(part))
             test = next((one for one in tests if not all(map(one.passes, rivals))), None)
             if test is None:
                 break
@@ -85,14 +105,29 @@ class Teller:
             _place(hop, [one for one in siblings if hop.passes(one)])
         return hop
 
+    def loosened(self, hop: Hop, siblings: Sequence[Part]) -> Hop:
+        """The wrapper knows a part by any of the classes that its rivals lack."""
+        part = hop.part
+        rivals = [one for one in siblings if one.tag == part.tag and one is not part]
+        theirs = {role for one in rivals for role in roles_of(one)}
+        roles = by_preference(set(part.classes) - theirs)
+        is_known = roles and all(one.classes for one in rivals) and not (rivals and len(roles) < 2)
+        if hop.position or part.id or part.repeats or is_steady(part) or not is_known:
+            return hop
+        roles += by_preference(set(part.also) - theirs)
+        like = Test(self.dialect.is_like(roles[:MOST_ROLES]), lambda _: True)
+        return replace(hop, tests=[like, *hop.tests[1:]])
+
     def _demands(self, part: Part, siblings: Sequence[Part]) -> Iterator[Test]:
         """What the wrapper asks of the part even when it has no rival."""
         if part.id:
             yield Test(f"@id={literal(part.id)}", lambda one: one.id == part.id)
         elif roles := by_preference(part.classes):
-            yield self._role(min(roles, key=lambda role: ("#" in role, self._bearers(part, role))))
+            yield self._role(
+                min(roles, key=lambda role: (_is_shaky(role), self._bearers(part, role)))
+            )
         if part.strict and part.label:
-            yield _label(part.label)
+            yield self._label(part.label)
         elif part.strict and part.after and part.column is None:
             yield self._after(part, siblings)
 
@@ -109,15 +144,18 @@ class Teller:
                 yield _unless(self.dialect.has_role(role), lambda one, it=role: it in one.classes)
         if part.column is not None:
             return
-        if part.label:
-            yield _label(part.label)
+        if part.label and not any(one.label for one in rivals):
+            yield self._label(part.label)
         for rival in rivals:
-            if rival.label and not part.label.startswith(rival.label):
-                yield _unless(opens_with(rival.label), lambda one, it=rival: one.label == it.label)
+            if rival.label and not self.dialect.mistakes(rival.label, part.label):
+                yield _unless(
+                    self.dialect.has_label(rival.label), lambda one, it=rival: one.label == it.label
+                )
             elif rival.strict and not rival.label and rival.after != part.after:
-                under = self._after(rival, siblings).xpath
-                yield _unless(under, lambda one, it=rival: one.strict and one.after == it.after)
-        alike = [one for one in siblings if one is part or any(one is it for it in rivals)]
+                under = self._after(rival, siblings)
+                if not under.passes(part):
+                    yield _unless(under.xpath, lambda one, it=rival: one is it)
+        alike = [one for one in siblings if is_among(one, (part, *rivals))]
         if any(one.share < 1 or one.repeats for one in alike):
             yield from self._by_content(part, rivals)
             yield from self._by_neighbour(part, siblings)
@@ -129,6 +167,13 @@ class Teller:
             for path, tag, role in self._sure_content(rival):
                 if not is_below(part, tag, role):
                     yield _unless(path, lambda one, it=rival: one is it)
+        for rival in rivals:
+            # A rival with no text of its own is only seen through one of its children.
+            inner = [one for one in rival.children if not is_below(part, one.tag)]
+            if inner and len(inner) == len(rival.children) and not rival.text:
+                tags = sorted({self.dialect.node(one.tag) for one in inner})
+                if all(one.tag != TEXT for one in inner):
+                    yield _unless(" or ".join(tags), lambda one, it=rival: one is it)
 
     def _sure_content(self, part: Part, start: str = "") -> Iterator[tuple[str, str, str]]:
         """The path, tag and role of elements that every instance of the part holds."""
@@ -159,19 +204,32 @@ class Teller:
     def _role(self, role: str) -> Test:
         return Test(self.dialect.has_role(role), lambda one: role in roles_of(one))
 
-    def _after(self, part: Part, siblings: Sequence[Part]) -> Test:
-        tag = next((one.tag for one in siblings if one.label == part.after), TEXT)
-        is_plain = tag in (TEXT, part.tag) or not part.repeats
-        before = "node()[normalize-space(translate(., ':', ''))]"
-        before = before if is_plain and tag not in ("dt", "th") else self.dialect.node(tag)
+    def _label(self, label: str) -> Test:
         return Test(
-            f"preceding-sibling::{before}[1][{opens_with(part.after)}]",
-            lambda one: one.after == part.after and (one is part or not is_plain),
+            self.dialect.has_label(label), lambda one: self.dialect.mistakes(label, one.label)
+        )
+
+    def _after(self, part: Part, siblings: Sequence[Part]) -> Test:
+        if not part.repeats:
+            return Test(
+                self.dialect.is_after(part.after),
+                lambda one: one.strict and self.dialect.mistakes(part.after, one.after),
+            )
+        tag = next((one.tag for one in siblings if one.label == part.after), TEXT)
+        is_named = self.dialect.has_label(part.after)
+        if tag not in (TEXT, part.tag):
+            nearest = f"preceding-sibling::{self.dialect.node(tag)}[1][{is_named}]"
+            return Test(nearest, lambda one: one.after == part.after)
+        earlier = list(takewhile(lambda one: one.label != part.after, siblings))
+        return Test(
+            f"preceding-sibling::{self.dialect.any_node}[{is_named}]",
+            lambda one: one.label != part.after and not is_among(one, earlier),
         )
 
 
-def _label(label: str) -> Test:
-    return Test(opens_with(label), lambda one: one.label.startswith(label))
+def is_among(part: Part, parts: Iterable[Part]) -> bool:
+    """Two parts of a template may be equal in all but their place."""
+    return any(part is one for one in parts)
 
 
 def _unless(xpath: str, is_sure: Callable[..., bool]) -> Test:
@@ -183,6 +241,7 @@ def _place(hop: Hop, alike: list[Part]) -> None:
     at = next(at for at, one in enumerate(alike) if one is hop.part)
     before, after = alike[:at], alike[at + 1 :]
     ahead, behind = (round(sum(one.share for one in side)) for side in (before, after))
+    needed = sum(one.share > USUAL and bool(one.text or one.children) for one in after)
     if all(one.repeats for one in alike):
         hop.position = f"position() mod {len(alike)} = {(at + 1) % len(alike)}"
     elif hop.part.repeats:
@@ -191,6 +250,8 @@ def _place(hop: Hop, alike: list[Part]) -> None:
         hop.position = " and ".join(ends)
     elif not _is_fixed(before) and _is_fixed(after) and hop.part.share >= REQUIRED:
         hop.position = f"last() - {behind}" if behind else "last()"
+    elif hop.part.share < USUAL and needed:
+        hop.position = f"position() = {ahead + 1} and last() > {ahead + needed}"
     else:
         hop.position = str(ahead + 1)
     hop.is_guess = not _is_fixed(before + after)

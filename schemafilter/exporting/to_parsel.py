@@ -10,7 +10,7 @@ import msgspec
 from schemafilter.checks.verdict import printable
 from schemafilter.exporting.bundling import Bundle
 from schemafilter.exporting.dialects import Parsel
-from schemafilter.exporting.plan import Plan, Rule, Scope, plan_for
+from schemafilter.exporting.plan import Plan, Rule, Runs, Scope, plan_for
 from schemafilter.wrapper.model import WrapperFile
 
 WIDTH = 100
@@ -49,6 +49,8 @@ def _extract(data: WrapperFile, plan: Plan) -> Iterator[str]:
     yield _EXTRACT
     learned = [quoted(data.learned.base_url)] if data.learned.base_url else []
     yield _call("page = open_page(", ["page", "url", *learned], ")", 1)
+    if any(part.column for part in data.template.walk()):
+        yield "    pad_cells(page)"
     yield from _marking("page", plan.runs)
     yield _call("items = page.items(", list(map(quoted, plan.records)), ")", 1)
     if data.locator.unless:
@@ -74,7 +76,7 @@ def _usual_fields(data: WrapperFile) -> tuple[dict[str, float], float]:
     }
     total = sum(weights.values())
     least = data.locator.least_fit * total - (total - sum(kept.values()))
-    return kept, round(max(least, 0.01), 3)
+    return kept, round(max(least, 0.0), 3)
 
 
 def _readers(name: str, scope: Scope) -> Iterator[str]:
@@ -88,11 +90,10 @@ def _readers(name: str, scope: Scope) -> Iterator[str]:
         yield from _readers(reader, rule.inner or Scope())
 
 
-def _marking(item: str, runs: dict[str, str]) -> Iterator[str]:
-    for path, apart in runs.items():
-        yield _call(
-            "mark_runs(", [item, quoted(path), *[f"apart={quoted(apart)}"] * bool(apart)], ")", 1
-        )
+def _marking(item: str, runs: dict[str, Runs]) -> Iterator[str]:
+    for path, cuts in runs.items():
+        options = [f"{key}={quoted(value)}" for key, value in cuts._asdict().items() if value]
+        yield _call("mark_runs(", [item, quoted(path), *options], ")", 1)
 
 
 def _entry(rule: Rule, reader: str | None) -> str:

@@ -57,6 +57,8 @@ def _left_to_the_reader(data: WrapperFile) -> Iterator[str]:
         yield "hidden text and scripts are not left out, and spaces are not tidied"
     if any(part.tag == TEXT and part.text for part in data.template.walk()):
         yield "a path that ends in text() stops at the first tag within the text"
+    if any(part.column for part in data.template.walk()):
+        yield "cells are counted as if none spanned several columns or rows"
     if kinds & {"link", "image"}:
         yield "addresses stay as written, so they may be relative"
     if "image" in kinds:

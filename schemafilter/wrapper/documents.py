@@ -9,6 +9,7 @@ from lxml import etree
 
 from schemafilter.errors import InputError
 from schemafilter.pages.load import find_pages, load_page, parse_page
+from schemafilter.pages.location import is_web_address
 from schemafilter.pages.page import Page
 
 
@@ -23,14 +24,20 @@ def to_page(page: object, *, html: str | bytes | None, url: str | None) -> Page:
         return _from_path(page, url)
     if isinstance(page, bytes | bytearray):
         return to_page(None, html=bytes(page), url=url)
+    if etree.iselement(root := getattr(page, "root", None)):
+        page = root  # A parsel or Scrapy selector.
     if etree.iselement(page) or isinstance(page, etree._ElementTree):
         # Parsing it again repairs it as the learned pages were, and leaves the caller's tree alone.
         markup = etree.tostring(page, method="html", encoding="unicode", with_tail=False)
-        return to_page(None, html=markup, url=url)
+        tree = page if isinstance(page, etree._ElementTree) else page.getroottree()
+        claimed = tree.docinfo.URL or ""
+        return to_page(None, html=markup, url=url or (claimed if is_web_address(claimed) else None))
     return _from_response(page, url)
 
 
 def _from_path(path: str | os.PathLike[str], url: str | None) -> Page:
+    if isinstance(path, str) and path.lstrip().startswith("<"):
+        raise InputError("a string is taken for a file's name. For markup, use html=text")
     sources = find_pages([path])
     first, second = next(sources, None), next(sources, None)
     if first is None or second is not None:
@@ -39,7 +46,7 @@ def _from_path(path: str | os.PathLike[str], url: str | None) -> Page:
 
 
 def _from_response(response: object, url: str | None) -> Page:
-    body = getattr(response, "body", None) or getattr(response, "content", None)
+    body = getattr(response, "body", getattr(response, "content", None))
     if not isinstance(body, bytes) or not hasattr(response, "url"):
         raise InputError(
             f"cannot read a page from {type(response).__name__}: give a path, bytes, an lxml tree,"
@@ -52,6 +59,7 @@ def _from_response(response: object, url: str | None) -> Page:
     charset = http_content_type_encoding(
         header.decode("latin-1") if isinstance(header, bytes) else header
     )
-    charset = charset or getattr(response, "_encoding", None)
+    # Scrapy keeps an encoding here that was set outright, as when a middleware recodes the body.
+    charset = getattr(response, "_encoding", None) or charset
     address = url or str(response.url)
     return parse_page(body, name=address, url=address, charset=charset, lean=True)
