@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from schemafilter import Instance, Node, label_of
+from schemafilter_fivatech.amounts import markup_of_amounts
 from schemafilter_fivatech.shapes import Shape, Shapes
 
 TEXT = "#text"
@@ -25,7 +26,7 @@ FULL_LINE = 50
 
 _WORD = re.compile(r"\w")
 _JOINER = re.compile(r"[\W_]*(?:(?:and|und|et|or)[\W_]*)?")
-_HIGHLIGHT = re.compile(r"highlight|hilite|match|keyword|searchword|term|bold|\bhl\b", re.I)
+_HIGHLIGHT = re.compile(r"highlight|hilite|match|keyword|searchword|term\b|\bhl\b", re.I)
 
 Markup = tuple[str, frozenset[str]]
 
@@ -56,7 +57,7 @@ def cut_into_items(
     parents: Sequence[Instance], siblings: Sequence[Sequence[Node]], shapes: Shapes
 ) -> list[list[Item]]:
     """Return each sample's items. Separators and line breaks only divide them."""
-    folded = _markup_to_fold(siblings, shapes)
+    folded = _markup_to_fold(siblings, shapes) | markup_of_amounts(siblings)
 
     def flows(node: Node) -> bool:
         if node.is_text:
@@ -65,7 +66,9 @@ def cut_into_items(
 
     def items(sample: int) -> Iterator[Item]:
         parent = parents[sample]
-        for is_run, group in groupby(siblings[sample], flows):
+        for (is_run, _), group in groupby(
+            siblings[sample], lambda node: (flows(node), node.parent)
+        ):
             nodes = list(group)
             if not is_run:
                 for node in nodes:
@@ -132,7 +135,9 @@ def _is_part_of_text(uses: list[_Use], texts: Counter[str], samples: int, plain:
     if first.tag == "wbr" or (first.tag in EMPHASIS and not any(use.node.text for use in uses)):
         return not first.classes
     if sides[False, False] == len(uses):
-        return False
+        # With few uses, the words around a highlight may recur by chance.
+        is_marked = first.tag == "mark" or any(map(_HIGHLIGHT.search, first.classes))
+        return is_marked and holders < USUAL * samples and any(u.before or u.after for u in uses)
     if first.hidden:
         return True
     if not any(_WORD.search(use.node.text) for use in uses):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from schemafilter import ADDRESS_ATTRIBUTES, Instance, Kind, Node, SchemaType
+from schemafilter_fivatech.amounts import is_amount
 from schemafilter_fivatech.columns import Column, align_columns
 from schemafilter_fivatech.items import TEXT, Item, cut_into_items
 from schemafilter_fivatech.optionals import group_optionals
@@ -17,8 +18,6 @@ from schemafilter_fivatech.wrapping import chains_to_text, without_wrappers
 
 BOILERPLATE_TEXTS = 8
 """A subtree with this many texts, the same on every page, is template and is not looked into."""
-
-_AMOUNT = re.compile(r"(?:[A-Z]{0,3}[$£€¥₹] ?\d[\d.,]*|\d[\d.,]* ?[$£€¥₹%])")
 
 
 def induce(samples: Sequence[Instance]) -> list[SchemaType]:
@@ -58,7 +57,7 @@ class _Merger:
         shapes = [self.shapes.of(element) for element in elements]
         if 2 <= max(shape.texts for shape in shapes) <= 4 and not any(s.images for s in shapes):
             # A currency sign or the cents in an element of their own are still one price.
-            return all(_AMOUNT.fullmatch(one.text) for one in elements if one.text)
+            return all(is_amount(one) for one in elements if one.text)
         return (
             len(elements) > 1
             and shapes[0].texts >= BOILERPLATE_TEXTS
@@ -119,7 +118,9 @@ def _spans(rounds: list[list[Item]], siblings: Sequence[Node]) -> list[Sequence[
     if all(len(items) == 1 for items in rounds):
         return [items[0].instance.nodes for items in rounds]
     at = {node: position for position, node in enumerate(siblings)}
-    return [siblings[at[items[0].node] : at[items[-1].instance.nodes[-1]] + 1] for items in rounds]
+    spans = (siblings[at[items[0].node] : at[items[-1].instance.nodes[-1]] + 1] for items in rounds)
+    # Where wrappers were looked through, a round may reach past its own: it goes on as a new one.
+    return [list(nodes) for span in spans for _, nodes in groupby(span, lambda node: node.parent)]
 
 
 def _addresses(parents: Sequence[Instance], chains: list[list[Node]]) -> list[SchemaType]:

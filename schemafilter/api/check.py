@@ -24,6 +24,7 @@ def check(
     wrapper: StrPath | Wrapper | None = None,
     allow_empty: bool = False,
     junit: StrPath | None = None,
+    report: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Verdict:
     """Check records against a ``baseline``, or pages against a ``wrapper``.
@@ -52,4 +53,8 @@ def check(
         from schemafilter.checks.output import as_junit
 
         write_text(junit, as_junit(verdict))
+    if report is not None:
+        from schemafilter.report.check import report_check
+
+        report_check(verdict, report)
     return verdict

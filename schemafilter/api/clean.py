@@ -58,6 +58,7 @@ def clean(
     wrapper: StrPath | None = None,
     passes: Sequence[str] | None = None,
     visual: str = "auto",
+    report: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Cleaning:
     """Run the passes over a tree file, and write the result to ``output``.
@@ -77,7 +78,12 @@ def clean(
         write_tree(source, output, changes)
     if compiled is not None and wrapper is not None:
         compiled.save(wrapper)
-    return Cleaning(source, before, outline_of_type(source.root), changes, compiled)
+    cleaning = Cleaning(source, before, outline_of_type(source.root), changes, compiled)
+    if report is not None:
+        from schemafilter.report.clean import report_clean
+
+        report_clean(cleaning, report)
+    return cleaning
 
 
 def _compile(source: Source, containers: set[SchemaType], registry: Registry) -> Wrapper:

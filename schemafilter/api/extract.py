@@ -49,11 +49,13 @@ def extract(
     wrappers: StrPath | Wrapper | Iterable[StrPath | Wrapper] = (),
     output: StrPath | None = None,
     format: str | None = None,
+    typed: bool = False,
     jobs: int | None = None,
     scheduler: Any = None,
     limits: Limits | None = None,
     base_url: str | None = None,
     progress: Callable[[int], None] | None = None,
+    report: StrPath | None = None,
     registry: Registry | None = None,
     **learning: Any,
 ) -> Extraction:
@@ -62,7 +64,7 @@ def extract(
     Without ``wrappers`` one is learned from the pages, with the options of `learn`. With several,
     each page goes to the one that it fits. ``jobs`` is the number of processes. ``scheduler`` is a
     Dask address or client, and makes ``output`` a folder of parts. ``progress`` is called with
-    the number of pages done.
+    the number of pages done. ``typed`` gives numbers, prices and dates instead of text.
 
     A page that cannot be used is logged and listed in the result's ``failures``. If no page can
     be read, InputError is raised and nothing is written.
@@ -75,14 +77,17 @@ def extract(
     if scheduler is not None:
         if output in (None, "-"):
             raise InputError("a cluster writes a folder of parts. Name it with -o DIR")
+        if typed:
+            raise InputError("--typed decides each column's format once, which parts cannot share")
         format = format or "jsonl"
     if output is not None or format is not None:
         output = "-" if output is None else output
         registry = _registry_for(output, format, registry)
     inputs: Iterable[StrPath | PageSource] = read_once(pages, limits)
     chosen = _load(wrappers, output)
+    if report is not None or not chosen:
+        inputs = list(inputs)  # They are read twice.
     if not chosen:
-        inputs = list(inputs)
         chosen = [_learn(inputs, base_url=base_url, limits=limits, registry=registry, **learning)]
 
     job, result = Job(chosen, limits, base_url), Extraction(chosen)
@@ -96,13 +101,29 @@ def extract(
             watcher.add(tally)
         watcher.finish()
         log.info("Wrote %s to %s", result.tally, output)
-        return result
-    with closing(run_job(job, find_pages(inputs, limits), jobs)) as outcomes:
-        records = watcher.records_of(outcomes)
-        if output is None:
-            result.extend(records)
-        else:
-            _write(records, result.tally, output, format, registry)
+    else:
+        with closing(run_job(job, find_pages(inputs, limits), jobs)) as outcomes:
+            records = watcher.records_of(outcomes)
+            if typed:
+                from schemafilter.tables.typed import typed_records
+
+                records = typed_records(records)
+            if output is None:
+                result.extend(records)
+            else:
+                _write(records, result.tally, output, format, registry)
+    if report is not None:
+        from schemafilter.report.records import report_records
+
+        report_records(
+            chosen,
+            inputs,
+            report,
+            problems=result.failures,
+            visual=learning.get("visual", "auto"),
+            base_url=base_url,
+            limits=limits,
+        )
     return result
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from schemafilter.errors import InputError, MisfitError
@@ -11,6 +12,7 @@ from schemafilter.files import StrPath
 from schemafilter.learning.gathering import Pages, gather
 from schemafilter.learning.study import DEFAULT_EXTRACTOR, Choices, Study, study_pages
 from schemafilter.pages.load import Limits
+from schemafilter.pages.page import Page
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -33,6 +35,7 @@ def learn(
     rules: StrPath | None = None,
     tree: StrPath | None = None,
     limits: Limits | None = None,
+    report: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Wrapper:
     """Learn a site's wrapper from a few of its pages: files, folders, globs or URLs.
@@ -50,6 +53,7 @@ def learn(
         reference=reference,
         rules=rules,
         tree=tree,
+        report=report,
         limits=limits,
         registry=registry,
     )
@@ -65,12 +69,14 @@ def learn_in_detail(
     rules: StrPath | None = None,
     tree: StrPath | None = None,
     limits: Limits | None = None,
+    report: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Study:
     if choices.base_url is not None and "://" not in choices.base_url:
         raise InputError(f"the base URL {choices.base_url!r} lacks its scheme, such as https://")
     registry = registry or load_plugins()
     loaded, problems = gather(pages, choices.base_url, limits)
+    _refuse_to_overwrite(loaded, output, tree)
     study = study_pages(loaded, choices, registry)
     study.problems = problems + [MisfitError(page.name, reason) for page, reason in study.misfits]
     for problem in study.problems:
@@ -84,7 +90,20 @@ def learn_in_detail(
     if output is not None:
         study.wrapper.save(output)
         log.info("Wrote %s with the fields %s", output, ", ".join(study.wrapper.columns))
+    if report is not None:
+        from schemafilter.report.records import report_records
+
+        report_records(
+            study.wrapper, study.readings, report, problems=study.problems, visual=choices.visual
+        )
     return study
+
+
+def _refuse_to_overwrite(pages: Sequence[Page], *targets: StrPath | None) -> None:
+    files = {page.path.resolve() for page in pages if page.path}
+    for target in targets:
+        if target is not None and Path(target).resolve() in files:
+            raise InputError(f"{target}: that is one of the pages. Choose another file to write")
 
 
 def _joined(study: Study, choices: Choices, registry: Registry, **known: Any) -> Wrapper:

@@ -68,6 +68,7 @@ def sync(
     region: int | None = None,
     all_fields: bool = False,
     base_url: str | None = None,
+    report: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Synced:
     """Let sources correct each other, and make one table of them.
@@ -102,6 +103,10 @@ def sync(
     )
     if output is not None:
         _write(synced, Path(output))
+    if report is not None:
+        from schemafilter.report.sync import report_sync
+
+        report_sync(synced, report)
     return synced
 
 

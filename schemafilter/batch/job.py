@@ -56,7 +56,7 @@ class Job:
         if not fitting:
             names = ", ".join(wrapper.name for wrapper in self.wrappers)
             raise MisfitError(page.name, f"it fits none of the wrappers ({names})")
-        wrapper, reading = max(fitting, key=lambda pair: _merit(pair[1]))
+        wrapper, reading = max(fitting, key=lambda pair: merit(pair[1]))
         blank = {"_page": page.name, "_wrapper": wrapper.name, **self._all_columns}
         return [{**blank, **record} for record in reading.records]
 
@@ -84,7 +84,7 @@ def _collecting_once() -> Iterator[None]:
         gc.enable()
 
 
-def _merit(reading: Reading) -> tuple[bool, float, int]:
+def merit(reading: Reading) -> tuple[bool, float, int]:
     """Records where a wrapper expects them come first, then the best fit, then the most values."""
     values = sum(bool(value) for record in reading.records for value in record.values())
     return bool(reading.records) and not reading.moved, reading.fit, values

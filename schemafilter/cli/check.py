@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from schemafilter.cli.options import with_plugins
+from schemafilter.cli.options import report_option, with_plugins
 
 
 @click.command("check")
@@ -19,6 +19,7 @@ from schemafilter.cli.options import with_plugins
     help="github: annotations for GitHub Actions.",
 )
 @click.option("--junit", metavar="FILE", help="Also write JUnit XML, a test case per field.")
+@report_option
 @with_plugins
 def command(format: str, **options: Any) -> None:
     """Fail when a scraper's output or a site's pages have gone wrong.

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from schemafilter.cli.options import cleaning_options, with_plugins
+from schemafilter.cli.options import cleaning_options, report_option, with_plugins
 
 
 @click.command("clean")
@@ -13,6 +13,7 @@ from schemafilter.cli.options import cleaning_options, with_plugins
 @click.option("-o", "--output", required=True, metavar="TREE", help="Write the cleaned tree here.")
 @click.option("--wrapper", metavar="FILE", help="Also compile it into a wrapper that can extract.")
 @cleaning_options
+@report_option
 @with_plugins
 def command(tree: str, output: str, **options: Any) -> None:
     """Repair the schema tree of any extractor.

@@ -6,7 +6,14 @@ from typing import Any
 import click
 
 from schemafilter.cli.limits import with_limits
-from schemafilter.cli.options import example_option, learning_options
+from schemafilter.cli.options import (
+    example_option,
+    learning_options,
+    load_registry,
+    plugin_options,
+    plugin_settings,
+    report_option,
+)
 
 
 @click.command("extract")
@@ -33,11 +40,12 @@ from schemafilter.cli.options import example_option, learning_options
     help="Processes to use. Default: all cores, for many pages.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster; -o is then a folder.")
+@click.option("--typed", is_flag=True, help="Give numbers, prices and ISO dates, not text.")
 @learning_options
 @example_option
 @with_limits
-@click.option("--plugin", multiple=True, metavar="FILE|MODULE", help="Load one more plugin.")
-@click.option("--disable-plugin", multiple=True, metavar="NAME", help="Turn a plugin off.")
+@report_option
+@plugin_options
 def command(
     pages: tuple[str, ...], plugin: tuple[str, ...], disable_plugin: tuple[str, ...], **options: Any
 ) -> None:
@@ -58,10 +66,8 @@ def command(
     from schemafilter.cli.progress import progress_bar
     from schemafilter.pages.find import count_pages
 
-    if plugin or disable_plugin:  # Otherwise they are loaded only if they are needed.
-        from schemafilter.plugin.registry import load_plugins
-
-        options["registry"] = load_plugins(plugin, disabled=disable_plugin)
+    if plugin or disable_plugin or plugin_settings():  # Otherwise they load only if needed.
+        options["registry"] = load_registry(plugin, disable_plugin)
     shares_terminal = options["output"] == "-" and sys.stdout.isatty()
     with progress_bar("pages", lambda: count_pages(pages), wanted=not shares_terminal) as progress:
         result = extract(pages, progress=progress, **options)

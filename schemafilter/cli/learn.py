@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from schemafilter.cli.limits import with_limits
-from schemafilter.cli.options import example_option, learning_options, with_plugins
+from schemafilter.cli.options import example_option, learning_options, report_option, with_plugins
 
 
 @click.command("learn")
@@ -19,6 +19,7 @@ from schemafilter.cli.options import example_option, learning_options, with_plug
 @click.option("--rules", metavar="FILE", help="Cut and name fields by these rules.")
 @click.option("--tree", metavar="FILE", help="Also write the schema tree.")
 @with_limits
+@report_option
 @with_plugins
 def command(pages: tuple[str, ...], **options: Any) -> None:
     """Learn a wrapper from a few pages of one site.

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from schemafilter.cli.options import learning_options, with_plugins
+from schemafilter.cli.options import learning_options, report_option, with_plugins
 
 
 @click.command("sync")
@@ -29,6 +29,7 @@ from schemafilter.cli.options import learning_options, with_plugins
 )
 @click.option("--rounds", type=click.IntRange(0), metavar="N", help="At most N; 0 only matches.")
 @learning_options
+@report_option
 @with_plugins
 def command(sources: tuple[str, ...], **options: Any) -> None:
     """Make one table of several sites or record files.

@@ -48,8 +48,9 @@ def gather(
 
 
 def _sources(given: Pages, limits: Limits | None) -> Iterator[Page | PageSource]:
-    for one in [given] if isinstance(given, str | os.PathLike | Page) else given:
-        yield from [one] if isinstance(one, Page | PageSource) else find_pages([one], limits)
+    inputs = [given] if isinstance(given, str | os.PathLike | Page) else list(given)
+    yield from (one for one in inputs if isinstance(one, Page))
+    yield from find_pages([one for one in inputs if not isinstance(one, Page)], limits)
 
 
 def _spread_out(sources: Iterable[Page | PageSource]) -> list[Page | PageSource]:

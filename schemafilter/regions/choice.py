@@ -68,11 +68,12 @@ def list_evidence(
         outside += worth * sum(weight for _, weight in texts)
         if one not in listed and len(one.instances) >= 0.8 * len(pages):
             single_fields += worth
-    content = best.content * best.terms["main"] ** 2
+    content = best.content * best.terms["main"]
     share = content / (content + outside)
     terms = {
         "share of the text": 6.0 * (share - 0.45),
         "records have fields": min(1.0, best.terms["fields"] - 1.5),
+        "called results": 3.0 * (best.terms["called results"] - 1.0),
         "in the main part": 3.0 * (best.terms["main"] - 1.0),
         "enough records": 0.15 * (min(len(best.type.instances) / len(pages), 12) - 4),
     }

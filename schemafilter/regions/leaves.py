@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal
 
-from schemafilter.align.evidence import LONGEST_LABEL, has_words
+from schemafilter.align.evidence import LONGEST_LABEL, form_of, has_words
 from schemafilter.align.siblings import table_headers
 from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
@@ -36,6 +35,9 @@ class Leaf:
     prefix: str = ""
     suffix: str = ""
     is_label: bool = False
+    unit: str = ""
+    """For a number, the word after it, as in "12" "reviews"."""
+    unit_of: Leaf | None = None
     worth: float = 1.0
     twins: list[SchemaType] = field(default_factory=list)
     """The types that hold the same field in records that are built differently."""
@@ -85,6 +87,8 @@ def leaves_of(records: SchemaType) -> list[Leaf]:
         if _labels(label, value):
             label.is_label = True
             value.label = value.label or label.type.instances[0].text.strip(" :：-–•")
+        elif _counts(label, value):
+            label.unit, value.unit_of = max(value.values, key=len), label
     return _join_twins(leaves, len(records.instances))
 
 
@@ -138,9 +142,10 @@ def _trim(leaf: Leaf) -> None:
         has_value = any(len(value) > len(prefix) for value in values)
         if has_value and count >= 0.9 * len(values) and (count > 1 or len(prefix) <= 20):
             leaf.prefix, leaf.label = prefix, prefix.rstrip(" :：")
-    shared = os.path.commonprefix(values)
-    if not leaf.prefix and (separator := _LEADING_SEPARATOR.match(shared)):
-        leaf.prefix = separator[0]
+    openings = Counter(found[0] for value in values if (found := _LEADING_SEPARATOR.match(value)))
+    for prefix, count in openings.most_common(1):
+        if not leaf.prefix and 2 * count >= len(values):
+            leaf.prefix = prefix
     endings = Counter(found[0] for value in values if (found := _TRAILING_SEPARATOR.search(value)))
     for suffix, count in endings.most_common(1):
         if 2 * count >= len(values):
@@ -186,6 +191,18 @@ def _labels(label: Leaf, value: Leaf) -> bool:
     reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
     near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
     return not near.isdisjoint(islice(second.ancestors(), reach))
+
+
+def _counts(number: Leaf, word: Leaf) -> bool:
+    """Whether a leaf is a number, and the next one says of what."""
+    stems = {value.lower().rstrip("s") for value in word.values}
+    return (
+        len(stems) == 1 < len(word.values)
+        and word.values[0].isalpha()
+        and number.by_record.keys() == word.by_record.keys()
+        and all(form_of(value) in ("number", "code") for value in number.values)
+        and not {number.element, number.element.parent}.isdisjoint(islice(word.node.ancestors(), 2))
+    )
 
 
 def _is_within(node: Node, tags: tuple[str, ...]) -> bool:

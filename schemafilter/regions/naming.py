@@ -77,16 +77,23 @@ class Namer:
 
     def text_names(self, leaf: Leaf) -> Iterator[str]:
         yield from self.stated_names(leaf)
+        yield snake_case(leaf.unit)
+        if leaf.unit_of:
+            yield f"{snake_case(leaf.unit_of.unit)}_unit"
         kind = kind_of(leaf.values)
-        if leaf.is_constant and not kind:
-            yield snake_case(leaf.values[0]) if len(leaf.values[0].split()) <= LONGEST_NAME else ""
         own = self.own_elements(leaf)
         plain, odd = names_in_markup(own)
         plain = [name for name in plain if _suits(name, leaf.values)]
         yield from (name for name in plain if kind not in ("price", "date") or kind in name)
         yield kind or ""
+        is_flag = leaf.is_constant and len(leaf.cells) > 2 and len(leaf.values[0].split()) <= 4
+        yield snake_case(leaf.values[0]) * is_flag
         units = Counter(found[1].lower() for v in leaf.values if (found := _UNIT.fullmatch(v)))
-        yield from (unit + "s" for unit, n in units.most_common(1) if 2 * n > len(leaf.values))
+        yield from (
+            unit if unit.endswith(("ing", "ed")) else unit + "s"
+            for unit, n in units.most_common(1)
+            if 2 * n > len(leaf.values)
+        )
         yield from plain
         yield from (_BY_TAG[element.tag] for element in own if element.tag in _BY_TAG)
         is_prose = fmean(map(len, leaf.values)) >= PROSE

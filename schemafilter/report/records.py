@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from schemafilter.batch.job import _merit
+from schemafilter.batch.job import merit
 from schemafilter.errors import PageError
 from schemafilter.files import StrPath
 from schemafilter.pages.load import Limits, PageSource, find_pages, load_page
@@ -76,7 +76,7 @@ def report_records(
             reasons.setdefault(error.page, error.reason)
             continue
         readings = ((wrapper, wrapper.read(page)) for wrapper in wrappers)
-        wrapper, reading = max(readings, key=lambda pair: _merit(pair[1]))
+        wrapper, reading = max(readings, key=lambda pair: merit(pair[1]))
         shares[wrapper].append((page, reading))
         if reading.misfit:
             reasons.setdefault(page.name, reading.misfit)

@@ -1,0 +1,44 @@
+"""Scores a sample of the benchmark, and fails if an accuracy figure is below its floor.
+
+python benchmarks/floors.py SCORER_FOLDER
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# By suite: every how many cases one is taken, and the least that each figure may be. The floors
+# sit a little under the sample's figures. Errors and false alarms are ceilings.
+FLOORS = {
+    "lists": (7, {"record_f1": 0.95, "cell_f1": 0.93, "one_page_cell_f1": 0.93, "same_keys": 1}),
+    "details": (4, {"field_f1": 0.9, "shape_guessed": 0.75}),
+    "recipes": (5, {"field_f1": 0.9}),
+    "clean": (9, {"sound": 0.8, "incorrect": 0.8, "incomplete": 0.8, "consecutive": 0.8}),
+    "sync": (7, {"intact_error": 0.03, "mild_error": 0.06, "harsh_error": 0.12}),
+    "check": (8, {"caught": 0.9, "false_alarms": 0.1}),
+}
+
+
+def totals_of(scorer, suite, every):
+    with tempfile.TemporaryDirectory() as scratch:
+        results = Path(scratch, "results.json")
+        options = ["--every", str(every), "--learn-args=--visual off", "--json", results]
+        subprocess.run([sys.executable, Path(scorer, "score"), suite, *options], check=True)
+        return json.loads(results.read_text())[suite]["totals"]
+
+
+def main(scorer):
+    misses = []
+    for suite, (every, floors) in FLOORS.items():
+        totals = totals_of(scorer, suite, every)
+        for name, limit in {**floors, "failed": 0}.items():
+            is_ceiling = name.endswith(("error", "false_alarms", "failed"))
+            if totals[name] > limit if is_ceiling else totals[name] < limit:
+                misses.append(f"{suite}: {name} is {totals[name]:.3f}, past its limit of {limit}")
+    sys.exit("\n".join(misses) or 0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

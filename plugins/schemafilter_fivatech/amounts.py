@@ -1,0 +1,46 @@
+"""A price stays one value when its sign or its cents have an element of their own."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from schemafilter import Node
+
+_SIGN = r"[A-Z]{0,3} ?[$£€¥₹]"
+_WHOLE = re.compile(rf"{_SIGN} ?\d[\d.,]*|\d[\d.,]* ?[$£€¥₹%]")
+_PIECES = re.compile(r"sn?f?(?<!s)|nf?s|mf")
+"""Over a letter per sibling: s is a sign, n a number, f a fraction, and m money."""
+_LETTERS = {
+    "s": re.compile(_SIGN),
+    "n": re.compile(r"\d[\d.,]*"),
+    "f": re.compile(r"[.,]\d\d?"),
+    "m": re.compile(rf"{_SIGN} ?\d[\d,]*"),
+}
+
+
+def is_amount(element: Node) -> bool:
+    """Whether the element is one price. "$", "18" and "99" side by side are not $1899."""
+    texts = [node.text for node in element.walk() if node.is_text]
+    glued = any(
+        a[-1:].isdigit() and b[:1].isdigit() for a, b in zip(texts, texts[1:], strict=False)
+    )
+    return not glued and _WHOLE.fullmatch(element.text) is not None
+
+
+def markup_of_amounts(siblings: Sequence[Sequence[Node]]) -> set[tuple[str, frozenset[str]]]:
+    """Return the inline markup that mostly holds a piece of a price."""
+    pieces: Counter[tuple[str, frozenset[str]]] = Counter()
+    for nodes in siblings:
+        if 1 < len(nodes) < 12:
+            for found in _PIECES.finditer("".join(map(_letter, nodes))):
+                pieces.update((node.tag, node.roles) for node in nodes[found.start() : found.end()])
+    seen = Counter((n.tag, n.roles) for nodes in siblings for n in nodes) if pieces else pieces
+    return {markup for markup, count in pieces.items() if count >= 0.8 * seen[markup]}
+
+
+def _letter(node: Node) -> str:
+    if not node.is_inline or len(node.children) > 1:
+        return "-"
+    return next((letter for letter, form in _LETTERS.items() if form.fullmatch(node.text)), "-")
