@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from schemafilter.exporting.containers import path_to
 from schemafilter.exporting.dialects import Plain
-from schemafilter.exporting.telling import Hop, Teller, by_preference, is_among, is_below, is_steady
+from schemafilter.exporting.telling import (
+    Hop,
+    Teller,
+    by_preference,
+    is_among,
+    is_below,
+    is_shaky,
+    is_steady,
+)
 from schemafilter.pages.nodes import TEXT
 from schemafilter.wrapper.model import RECORD, Field, Part, WrapperFile
 
@@ -77,6 +85,8 @@ def plan_for(data: WrapperFile, dialect: Plain) -> Plan:
     heads = [part for part in root.children if RECORD in part.starts]
     hops = [planner.teller.hop(head, root.children, heads) for head in heads]
     for hop in hops:
+        if len(root.children) == 1 and not hop.part.strict and all(map(is_shaky, hop.part.classes)):
+            hop.tests = []  # The usual fields are a better sign than a class that may be lost.
         if hop.unplaced == "tr" and not hop.position and is_below(hop.part, "td"):
             hop.node = "tr[td]"  # A row of headers is no record.
     scope = planner.scope(data.fields, [(root, head) for head in heads])

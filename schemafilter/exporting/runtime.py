@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from itertools import pairwise
 from typing import Any
 
 from lxml import etree
@@ -64,7 +65,7 @@ class Item:
     def items(self, *paths: str) -> list[Item]:
         """Each match starts an item, which goes on over its siblings up to the next."""
         starts = self.find(*paths)
-        return [Item(a, self.base, b) for a, b in zip(starts, [*starts[1:], None], strict=False)]
+        return [Item(a, self.base, b) for a, b in pairwise([*starts, self.end])]
 
     def texts(
         self, *paths: str, prefix: str = "", suffix: str = "", every: bool = True

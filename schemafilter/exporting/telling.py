@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 
 from schemafilter.exporting.dialects import Plain, literal
@@ -58,17 +59,17 @@ def roles_of(part: Part) -> set[str]:
 def by_preference(roles: Iterable[str]) -> list[str]:
     """The roles that can be tested. Long names say what an element is; short ones style it."""
     usable = (role for role in roles if role.strip("#-_") and role.isprintable())
-    return sorted(usable, key=lambda role: (_is_shaky(role), -len(role), role))
+    return sorted(usable, key=lambda role: (is_shaky(role), -len(role), role))
 
 
-def _is_shaky(role: str) -> bool:
+def is_shaky(role: str) -> bool:
     return "#" in role or _PASSING.search(role) is not None
 
 
 def is_steady(part: Part) -> bool:
     """Whether it is known by one class, which it is unlikely to lose. Scripts restyle images."""
     roles = part.classes
-    return len(roles) == 1 and not (part.also or _is_shaky(roles[0]) or part.tag == "img")
+    return len(roles) == 1 and not (part.also or is_shaky(roles[0]) or part.tag == "img")
 
 
 def is_below(part: Part, tag: str, role: str = "") -> bool:
@@ -99,8 +100,9 @@ class Teller:
                 break
             hop.tests.append(test)
         if part.column is not None and (rivals or not hop.tests):
-            has_heads = any(one.tag != part.tag for one in siblings)
-            return Hop(part, "*" if has_heads else hop.node, position=str(part.column + 1))
+            # A row may open with a header cell, which is no part of the template.
+            is_even = {one.tag for one in siblings} == {part.tag} and siblings[0].column == 0
+            return Hop(part, hop.node if is_even else "*", position=str(part.column + 1))
         if rivals:
             _place(hop, [one for one in siblings if hop.passes(one)])
         return hop
@@ -124,7 +126,7 @@ class Teller:
             yield Test(f"@id={literal(part.id)}", lambda one: one.id == part.id)
         elif roles := by_preference(part.classes):
             yield self._role(
-                min(roles, key=lambda role: (_is_shaky(role), self._bearers(part, role)))
+                min(roles, key=lambda role: (is_shaky(role), self._bearers(part, role)))
             )
         if part.strict and part.label:
             yield self._label(part.label)
@@ -162,28 +164,29 @@ class Teller:
 
     def _by_content(self, part: Part, rivals: list[Part]) -> Iterator[Test]:
         for path, tag, role in self._sure_content(part):
-            yield Test(path, lambda one, it=(tag, role): is_below(one, *it))  # type: ignore[misc]
+            yield Test(path, partial(is_below, tag=tag, role=role))
         for rival in rivals:
             for path, tag, role in self._sure_content(rival):
                 if not is_below(part, tag, role):
                     yield _unless(path, lambda one, it=rival: one is it)
         for rival in rivals:
             # A rival with no text of its own is only seen through one of its children.
-            inner = [one for one in rival.children if not is_below(part, one.tag)]
-            if inner and len(inner) == len(rival.children) and not rival.text:
-                tags = sorted({self.dialect.node(one.tag) for one in inner})
-                if all(one.tag != TEXT for one in inner):
-                    yield _unless(" or ".join(tags), lambda one, it=rival: one is it)
+            tags = sorted({one.tag for one in rival.children})
+            if tags and not (
+                rival.text or TEXT in tags or any(is_below(part, one) for one in tags)
+            ):
+                either = " or ".join(map(self.dialect.node, tags))
+                yield _unless(either, lambda one, it=rival: one is it)
 
-    def _sure_content(self, part: Part, start: str = "") -> Iterator[tuple[str, str, str]]:
+    def _sure_content(self, part: Part, *, is_deep: bool = False) -> Iterator[tuple[str, str, str]]:
         """The path, tag and role of elements that every instance of the part holds."""
         for child in part.children:
             if child.share == 1 and child.tag != TEXT:
-                node = ".//" * (bool(start) or child.tag == "tr") + self.dialect.node(child.tag)
+                node = ".//" * (is_deep or child.tag == "tr") + self.dialect.node(child.tag)
                 yield node, child.tag, ""
                 for role in by_preference(child.classes)[:2]:
                     yield f"{node}[{self.dialect.has_role(role)}]", child.tag, role
-                yield from self._sure_content(child, node)
+                yield from self._sure_content(child, is_deep=True)
 
     def _by_neighbour(self, part: Part, siblings: Sequence[Part]) -> Iterator[Test]:
         """The part stands before or after a sibling that has no look-alike."""
@@ -191,15 +194,12 @@ class Teller:
         here = place[id(part)]
         for mark in sorted(siblings, key=lambda one: (-one.share, abs(place[id(one)] - here))):
             hop = Hop(mark, self.dialect.node(mark.tag), list(self._demands(mark, siblings)))
-            if mark is part or mark.repeats or sum(map(hop.passes, siblings)) > 1:
-                continue
-            there = place[id(mark)]
-            if mark.share >= REQUIRED:
+            is_sure = mark.share >= REQUIRED and not mark.repeats and mark is not part
+            if is_sure and sum(map(hop.passes, siblings)) == 1:
+                there = place[id(mark)]
                 axis = "preceding" if there < here else "following"
-                yield Test(
-                    f"{axis}-sibling::{hop}",
-                    lambda one, at=there: (at < place.get(id(one), here)) == (at < here),  # type: ignore[misc]
-                )
+                beyond = siblings[:there] if there < here else siblings[there:]
+                yield Test(f"{axis}-sibling::{hop}", partial(_is_outside, beyond))
 
     def _role(self, role: str) -> Test:
         return Test(self.dialect.has_role(role), lambda one: role in roles_of(one))
@@ -230,6 +230,10 @@ class Teller:
 def is_among(part: Part, parts: Iterable[Part]) -> bool:
     """Two parts of a template may be equal in all but their place."""
     return any(part is one for one in parts)
+
+
+def _is_outside(parts: Sequence[Part], part: Part) -> bool:
+    return not is_among(part, parts)
 
 
 def _unless(xpath: str, is_sure: Callable[..., bool]) -> Test:

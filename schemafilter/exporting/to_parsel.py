@@ -15,12 +15,14 @@ from schemafilter.wrapper.model import WrapperFile
 
 WIDTH = 100
 
+_ALWAYS = "changed markup is not searched for, and a page that does not fit gives no records"
 _OPENING = '''\
 """Extracts one site's records. Exported from a schemafilter wrapper; it needs only parsel.
 
     records = extract(response)  # or extract(html, url)
 
-Paths run on a copy of the page without scripts and ``tbody``. ``run`` is a stretch of loose text.
+Paths run on a copy of the page without scripts and ``tbody``. In them, ``run`` is a stretch of
+loose text, and ``like``, ``label`` and ``after`` are functions from the end of this file.
 """'''
 _EXTRACT = '''\
 def extract(page: Any, url: str | None = None) -> list[dict[str, Any]]:
@@ -38,9 +40,11 @@ def to_parsel(data: WrapperFile) -> tuple[str, list[str]]:
             bundle.add("schemafilter.exporting.runtime", node.id)
     for step in data.steps:
         bundle.add(type(step).__module__, type(step).__name__)
-    limits = plan.all_limits()
+    limits = [_ALWAYS, *plan.all_limits()]
+    if not _usual_fields(data)[1]:
+        limits.append("the fields that told records from look-alikes were dropped from the wrapper")
     notes = "".join(f"\n#   {printable(limit)}" for limit in limits)
-    top = [_OPENING, *[f"# Where it may differ from the wrapper:{notes}"] * bool(notes)]
+    top = [_OPENING, f"# Where it may differ from the wrapper:{notes}"]
     rest = f"# Nothing below is particular to the site.\n\n{bundle.definitions}\n"
     return "\n\n\n".join(["\n\n".join([*top, bundle.imports]), rules, rest]), limits
 

@@ -185,3 +185,20 @@ def test_a_cell_that_spans_rows_or_columns_shifts_no_other(registry):
     )
     records = both(sites.learn(registry, sites.row, sites.TABLE), sites.TABLE.format(rows))
     assert [one["year"] for one in records] == ["1815", "1817", "1000"]
+
+
+def test_a_header_cell_at_the_start_of_each_row_is_counted(registry):
+    def headed(*values):
+        return sites.row(*values).replace("<tr>", "<tr><th>#</th>")
+
+    wrapper = sites.learn(registry, headed, "<table>{}</table>")
+    records = both(wrapper, page(headed, [12, 13], "<table>{}</table>"))
+    assert values(records)[0] == ["Candide", "Flo Rida", "1912"]
+
+
+def test_an_image_that_has_lost_its_class_is_still_found(registry):
+    def lazy(*values):
+        return sites.card(*values).replace("<img", '<img class="cover shown"')
+
+    records = both(sites.learn(registry, lazy), page(sites.card, [12, 13]))
+    assert records[0]["image"] == "https://shop.example/i/12.jpg"
