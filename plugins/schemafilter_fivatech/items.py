@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from schemafilter import Instance, Node, label_of
 from schemafilter_fivatech.amounts import markup_of_amounts
@@ -24,6 +24,7 @@ MID_SENTENCE = 0.15
 FULL_LINE = 50
 """Characters. A break after this many, with no full stop, only wraps the line."""
 
+_TITLES = frozenset({"h1", "h2", "h3", "h4", "strong", "b"})
 _WORD = re.compile(r"\w")
 _JOINER = re.compile(r"[\W_]*(?:(?:and|und|et|or)[\W_]*)?")
 _HIGHLIGHT = re.compile(r"highlight|hilite|match|keyword|searchword|term\b|\bhl\b", re.I)
@@ -126,7 +127,8 @@ def _is_part_of_text(uses: list[_Use], texts: Counter[str], samples: int, plain:
     holders = len({use.sample for use in uses})
 
     def is_free(text: str) -> bool:
-        is_template = texts[text] >= max(2, RARE * holders) or text.endswith(":")
+        recurs = texts[text] >= max(2, RARE * holders) and len(text) < FULL_LINE
+        is_template = recurs or text.endswith(":")
         return not is_template and _WORD.search(text) is not None and not _JOINER.fullmatch(text)
 
     sides = Counter((is_free(use.before), is_free(use.after)) for use in uses)
@@ -180,6 +182,13 @@ def _only_wraps(breaks: list[_Use]) -> bool:
             pieces.append(node.text)
         return " ".join(reversed(pieces))
 
+    if len(breaks) <= 2 * len({use.sample for use in breaks}) and _is_in_title(breaks[0].node):
+        return True
     lines = [line for use in breaks[:40] if (line := line_before(use))]
     wrapped = sum(len(line) >= FULL_LINE and line[-1] not in ".!?:。" for line in lines)
     return 2 * wrapped > len(lines)
+
+
+def _is_in_title(node: Node) -> bool:
+    """A heading or a bold phrase that is set on two lines is still one."""
+    return any(above.tag in _TITLES for above in islice(node.ancestors(), 2))

@@ -13,7 +13,7 @@ LONGEST_LABEL = 40
 """Characters. Longer constant text is a sentence, not the name of a value."""
 
 _BEFORE_COLON = re.compile(rf"[\W_]*([^\W\d_][^:：]{{0,{LONGEST_LABEL}}}?)\s*[:：](?!//|\d\d\b)")
-_NUMBERED = re.compile(r"\s#?\d")
+_NUMBERED = re.compile(r"[\s$£€¥]#?\d")
 _WORD = re.compile(r"\w")
 
 

@@ -53,6 +53,12 @@ class Commands(click.Group):
             self.commands[cmd_name] = _quiet(import_module(f"schemafilter.cli.{cmd_name}").command)
         return self.commands.get(cmd_name)
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # Click would exit with 1, which means that a check failed.
+            _leave_closed_pipe()
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from schemafilter.errors import InputError
 from schemafilter.pages.page import Page
@@ -44,7 +44,7 @@ def choose_records(
         return Choice(regions[region - 1].type, is_list=True)
     if regions and (records == "list" or sum(list_evidence(root, pages, regions).values()) > 0):
         _announce_list(regions, is_guess=records == "auto")
-        return Choice(regions[0].type, is_list=True)
+        return Choice(_without_margins(regions[0].type), is_list=True)
     if records == "list" or len(pages) == 1:
         raise _nothing_to_learn(pages, regions)
     hint = f" For a list on them, use {_offer(1, regions[0])}" if regions else ""
@@ -57,7 +57,8 @@ def list_evidence(
 ) -> dict[str, float]:
     """Terms above zero speak for a list of records; terms below, for one record per page."""
     best, furniture = regions[0], Furniture()
-    inside = set(best.type.walk())
+    alike = [one for one in regions if _looks(one) == _looks(best)]
+    inside = {inner for one in alike for inner in one.type.walk()}
     listed = {inner for one in root.walk() if one.kind is Kind.SET for inner in one.walk()}
     outside, single_fields = 0.0, 0.0
     for one, texts in novel_text(root, len(pages)).items():
@@ -68,20 +69,38 @@ def list_evidence(
         outside += worth * sum(weight for _, weight in texts)
         if one not in listed and len(one.instances) >= 0.8 * len(pages):
             single_fields += worth
-    content = best.content * best.terms["main"]
+    content = sum(one.content * one.terms["main"] for one in alike)
     share = content / (content + outside)
     terms = {
         "share of the text": 6.0 * (share - 0.45),
         "records have fields": min(1.0, best.terms["fields"] - 1.5),
         "called results": 3.0 * (best.terms["called results"] - 1.0),
         "in the main part": 3.0 * (best.terms["main"] - 1.0),
-        "enough records": 0.15 * (min(len(best.type.instances) / len(pages), 12) - 4),
+        "enough records": 0.15
+        * (min(sum(len(one.type.instances) for one in alike) / len(pages), 20) - 4),
     }
     if len(pages) > 1:
         terms["fields outside"] = -0.25 * min(max(0.0, single_fields - 3), 12)
     else:
         terms["nothing to compare with"] = 1.0
     return terms
+
+
+def _looks(region: Region) -> object:
+    """Lists with the same named markup are sections of one list, as in an index."""
+    node = region.type.instances[0].nodes[0]
+    around = node.parent.roles if node.parent else frozenset()
+    return (node.tag, node.roles, around) if node.roles or around else region.type
+
+
+def _without_margins(records: SchemaType) -> SchemaType:
+    """Look-alikes in a side box are no records, if most of the list is in the page's main part."""
+    furniture = Furniture()
+    holders = [(one, one.nodes[0].parent) for one in records.instances if one.nodes]
+    main = [one for one, holder in holders if holder is None or furniture.worth(holder) == 1]
+    if len(main) == len(records.instances) or 2 * len(main) <= len(records.instances):
+        return records
+    return replace(records, instances=main)
 
 
 def _announce_list(regions: Sequence[Region], *, is_guess: bool) -> None:

@@ -36,6 +36,7 @@ _PRESENTATION = frozenset(
     " info inline inner is item items js label large layout left lg li light line link list main"
     " margin md media medium middle mobile muted ng no normal nowrap outer pad padding primary pull"
     " red result results right row sc search secondary size sm small span std strong style tbl td"
+    " first last sub parent child current closed open more others isolate scope binding"
     " text tile top truncate txt ui uppercase val value white wrap wrapper xl xs".split()
 )
 _GENERATED = re.compile(r"\d[a-zA-Z]|^_|^(?:css|sc|jsx)-|[A-Z]{2}[a-z][A-Z]|[a-z][A-Z][a-z]?[A-Z]")

@@ -168,10 +168,13 @@ def _address_names(
         yield leaf.type.name
     if owner and owner.leaf is not title and title is not None:
         yield f"{owner.name.removesuffix('s') if column.many else owner.name}_url{ending}"
-    yield word + ending
+    # On a page that is one record, a bare "url" would read as the page's own address.
+    if namer.is_list or leaf.lists or leaf.kind == "image":
+        yield word + ending
     if owner:
         yield f"{owner.name}_url{ending}"
     yield from (f"{name}_{word}{ending}" for name in islice(namer.markup_names(leaf), 1))
+    yield leaf.kind + ending
 
 
 class _Names:

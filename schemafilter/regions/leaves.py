@@ -181,13 +181,15 @@ def _labels(label: Leaf, value: Leaf) -> bool:
     if (
         not is_marked
         and not is_first_cell
-        and (text[0].isdigit() or _is_within(label.element, ("a", "button")))
+        and (form_of(text) in ("number", "code") or _is_within(label.element, ("a", "button")))
     ):
         return False
     shared = [record for record in value.by_record if record in label.by_record]
     if len(shared) < 0.8 * max(len(value.by_record), 0 if is_marked else len(label.by_record)):
         return False
     first, second = label.by_record[shared[0]][0].nodes[0], value.by_record[shared[0]][0].nodes[0]
+    if _comes_after(first, second):
+        return False
     reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
     near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
     return not near.isdisjoint(islice(second.ancestors(), reach))
@@ -203,6 +205,11 @@ def _counts(number: Leaf, word: Leaf) -> bool:
         and all(form_of(value) in ("number", "code") for value in number.values)
         and not {number.element, number.element.parent}.isdisjoint(islice(word.node.ancestors(), 2))
     )
+
+
+def _comes_after(node: Node, other: Node) -> bool:
+    siblings = node.parent.children if node.parent and node.parent is other.parent else []
+    return bool(siblings) and siblings.index(node) > siblings.index(other)
 
 
 def _is_within(node: Node, tags: tuple[str, ...]) -> bool:

@@ -26,6 +26,7 @@ _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BY_TAG = {"time": "date", "address": "address", "cite": "source", "figcaption": "caption"}
 _BY_LABEL = {"by": "author", "in": "category", "on": "date", "at": "place", "from": "source"}
+_FILLERS = frozenset({"a", "an", "the", "of", "for", "to", "as", "at", "in", "on", "this", "your"})
 _PICTURE = re.compile("image|img|thumb|url")
 _UNIT = re.compile(r"\(?[\d.,]+[km+]? ([^\W\d]{3,}?)s?\)?", re.IGNORECASE)
 
@@ -33,7 +34,10 @@ _UNIT = re.compile(r"\(?[\d.,]+[km+]? ([^\W\d]{3,}?)s?\)?", re.IGNORECASE)
 def snake_case(text: str) -> str:
     text = _CAMEL.sub(" ", text.replace("#", " number ").replace("%", " percent "))
     text = re.sub(r"\(s\)|['’]", "", unicodedata.normalize("NFKC", text))
-    return "_".join(re.findall(r"[^\W_]+", text.lower())[:LONGEST_NAME])
+    words = re.findall(r"[^\W_]+", text.lower())
+    if len(words) > LONGEST_NAME:
+        words = [word for word in words if word not in _FILLERS]
+    return "_".join(words[:LONGEST_NAME])
 
 
 class Namer:
@@ -69,7 +73,8 @@ class Namer:
             yield leaf.type.name
         yield snake_case(leaf.header)
         label = snake_case(leaf.label)
-        yield _BY_LABEL.get(label, label)
+        if label[:1].isalpha() and (len(label) > 1 or not label.isascii()):
+            yield _BY_LABEL.get(label, label)
         for element in self.own_elements(leaf):
             if (item := element.get("itemprop")) and (item not in ("url", "image", "item")):
                 yield snake_case(item.split()[0])
@@ -104,8 +109,10 @@ class Namer:
         yield "heading" * any(element.tag in _HEADINGS for element in own)
 
     def markup_names(self, leaf: Leaf) -> Iterator[str]:
+        if len(words := leaf.element.text.split()) <= 3 and leaf.element.text[:1].isalpha():
+            yield snake_case(" ".join(words))  # The fixed text of a link, such as "Download".
         for names in names_in_markup(self.own_elements(leaf)):
-            yield from (name for name in names if not _PICTURE.search(name))
+            yield from (name for name in names if not _PICTURE.search(name) and len(name) < 16)
 
     def list_names(self, one: SchemaType) -> Iterator[str]:
         if one.name:

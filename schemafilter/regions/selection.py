@@ -31,6 +31,7 @@ def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]
     data = _without_duplicates([leaf for leaf in data if leaf.worth > 0])
     if is_list:
         return data
+    data = _without_echoes(_without_lone_constants(data))
     # The parts of a list's elements stay or go together.
     best: dict[object, float] = defaultdict(float)
     for leaf in data:
@@ -62,9 +63,9 @@ def _is_data(leaf: Leaf, is_list: bool, records: int) -> bool:
 def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:
     """How much a field is wanted; 0 is not at all."""
     element = leaf.element
-    near = (element, *islice(element.ancestors(), 2))
-    is_named = bool(leaf.label or leaf.header) or any(one.get("itemprop") for one in near[:2])
-    is_heading = any(one.tag == "h1" for one in near)
+    near = (element, element.parent or element)
+    is_named = bool(leaf.label or leaf.header) or any(one.get("itemprop") for one in near)
+    is_heading = _is_heading(leaf)
     if element.hidden and element.is_inline and not is_named:
         return 0.0
     if is_list:
@@ -78,6 +79,40 @@ def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:
         * (1 + is_named + 3 * is_heading + 0.5 * (leaf.kind == "image"))
         * (0.7 if len(leaf.lists) > 1 else 1.0)
     )
+
+
+def _without_lone_constants(leaves: list[Leaf]) -> list[Leaf]:
+    """Labelled text that never varies is data among labelled rows that do; elsewhere, a form."""
+    texts = [leaf for leaf in leaves if leaf.kind == "text"]
+    lone = {
+        leaf
+        for at, leaf in enumerate(texts)
+        if leaf.is_constant
+        and leaf.label
+        and not any(one.label and not one.is_constant for one in texts[max(0, at - 3) : at + 4])
+    }
+    return [leaf for leaf in leaves if leaf not in lone]
+
+
+def _without_echoes(leaves: list[Leaf]) -> list[Leaf]:
+    """Drop fixed text around the heading's value, such as "Read all reviews of Walden"."""
+    heading = next((one for one in leaves if one.kind == "text" and _is_heading(one)), None)
+    if heading is None or len(set(heading.cells.values())) < 2:
+        return leaves
+
+    def is_echo(leaf: Leaf) -> bool:
+        if leaf is heading or leaf.kind != "text" or leaf.lists or len(leaf.cells) < 2:
+            return False
+        titles = [heading.cells.get(record, ("",))[0] for record in leaf.cells]
+        texts = [cell[0] for cell in leaf.cells.values()]
+        around = {text.replace(title, "") for text, title in zip(texts, titles, strict=True)}
+        return len(around) == 1 < len(set(texts)) and not leaf.prefix
+
+    return [leaf for leaf in leaves if not is_echo(leaf)]
+
+
+def _is_heading(leaf: Leaf) -> bool:
+    return any(one.tag == "h1" for one in (leaf.element, *islice(leaf.element.ancestors(), 2)))
 
 
 def _without_duplicates(leaves: list[Leaf]) -> list[Leaf]:

@@ -184,7 +184,7 @@ def _group(sequences: list[list[Member]]) -> list[list[Member]]:
     for member in members:
         if member.types:
             groups[find(keys(member)[0])].append(member)
-        elif (name := markup_name(member.nodes[0])) not in filled:
+        elif (name := markup_name(member.nodes[0])) not in filled or member.nodes[0].text:
             groups[name].append(member)
     return list(groups.values())
 
