@@ -184,8 +184,10 @@ def _constant(name: str, baseline: Baseline, texts: list[str]) -> Iterator[Findi
     if count < CONSTANT_SHARE * len(texts) or field.usual.get("constant", 0) >= CONSTANT_SHARE:
         return
     most_distinct = max(one.distinct for one in baseline.fields.values())
-    identifies = field.distinct >= IDENTIFYING * most_distinct and field.distinct > CATEGORY
-    measures = field.distinct > CATEGORY and signs.is_amount(text)
+    # Among a few values, even those of a category mostly differ.
+    varies = field.distinct > (CATEGORY if field.values >= evidence.FEW_RECORDS else IDENTIFYING)
+    identifies = varies and field.distinct >= IDENTIFYING * most_distinct
+    measures = varies and signs.is_amount(text)
     if signs.is_date(text) and any(map(signs.is_date, field.examples)):
         wrong = False
     else:

@@ -26,6 +26,8 @@ RECORD_LIKE = 0.75
 FOREIGN = 0.25
 # One stray advert or teaser is a note. This share of the records, and at least two, is a fault.
 FAULTY_SHARE = 0.2
+# Sound detail pages differ in the odd part. With this share moved, a record has other markup.
+RESTYLED = 0.1
 # How far above the list to look for records that have been put in another container.
 LEVELS_UP = 2
 # Judging is slow beside reading, and a redesign shows on the first pages.
@@ -71,7 +73,8 @@ class Drift:
             return
         self._records += len(reading.found)
         self._moved.add(page, [""] * reading.moved)
-        self._restyled.add(page, ["" for one in reading.found if one.match.moved])
+        matches = [one.match for one in reading.found]
+        self._restyled.add(page, ["" for one in matches if one.moved > RESTYLED * len(one.hits)])
         if self._data.records == "list" and len(self._telling) >= FEWEST_FIELDS:
             self._lost.add(page, [text_of(nodes) for nodes in self._left_behind(reading)])
             pairs = zip(reading.found, reading.records, strict=True)

@@ -15,6 +15,9 @@ from math import exp, lgamma
 SIGNIFICANCE = 0.002
 # Beyond this many values, sampling adds nothing to the spread between runs.
 MOST_TRIALS = 400
+# A baseline smaller than this, as from a few detail pages, misses even common things by luck.
+FEW_RECORDS = 10
+SMALL_BASELINE_DOUBT = 0.3
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ class Test:
         weight = min(known, self.steadiness)
         if total > MOST_TRIALS:
             hits, total = round(hits * MOST_TRIALS / total), MOST_TRIALS
-        alpha, beta = usual * weight + self.doubt, (1 - usual) * weight + 1
+        doubt = self.doubt if known >= FEW_RECORDS else max(self.doubt, SMALL_BASELINE_DOUBT)
+        alpha, beta = usual * weight + doubt, (1 - usual) * weight + 1
         return _tail(hits, total, alpha, beta) < SIGNIFICANCE
 
 

@@ -102,7 +102,7 @@ def symptoms_of(name: str, fields: Mapping[str, Field], seen: Observed) -> list[
         found += _of_text(name, texts)
         found += _of_length(fields[name], list(dict.fromkeys(texts)))
         rows = spaced_sample([row for row in seen.rows if name in row], MOST_JUDGED)
-        found += _of_neighbours(name, fields, rows)
+        found += () if fields[name].is_list else _of_neighbours(name, fields, rows)
         found += _of_looks(name, fields, spaced_sample(texts, MOST_JUDGED))
         found += _of_places(name, fields, rows)
         if fields[name].is_list and name in seen.lists:
@@ -155,6 +155,8 @@ def _of_neighbours(
         for other, (theirs, *_) in row.items():
             if theirs not in text or other == name or len(theirs) < SHORTEST_COPY:
                 continue
+            if other.rpartition("[].")[0] != name.rpartition("[].")[0]:
+                continue  # An item of a list is not the record's neighbour.
             if theirs != text:
                 rest = text.removeprefix(theirs).removesuffix(theirs).strip(" ,;|-")
                 # A title may end in its author's name. A merged value is better without it.

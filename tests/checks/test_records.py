@@ -109,6 +109,13 @@ def test_sound_output_passes(baseline, name):
     assert faults(baseline.check(SOUND[name])) == []
 
 
+def test_a_baseline_of_five_records_allows_a_shared_amount_but_not_a_lost_field(registry):
+    warranties = ["48", "48", "48", "36", "60"]
+    known = [{**one, "months": n} for one, n in zip(books(5), warranties, strict=True)]
+    later = changed(records=LATER[:5], months=lambda one: "48", price=lambda one: None)
+    assert faults(Baseline.learn([known], registry).check(later)) == [("price", "gone")]
+
+
 def test_a_new_field_is_a_note(baseline):
     verdict = baseline.check(changed(badge=lambda one: "Sale"))
     assert verdict.passed
