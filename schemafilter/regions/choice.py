@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemafilter.errors import InputError
+from schemafilter.pages.nodes import TEXT
 from schemafilter.pages.page import Page
 from schemafilter.regions.chrome import Furniture
+from schemafilter.regions.extent import whole_list
 from schemafilter.regions.ranking import Region, novel_text, rank_regions
 from schemafilter.schema.types import Instance, Kind, SchemaType
 
@@ -43,13 +45,29 @@ def choose_records(
             raise InputError(f"there is no region {region}: the pages have {len(regions)}{found}")
         return Choice(regions[region - 1].type, is_list=True)
     if regions and (records == "list" or sum(list_evidence(root, pages, regions).values()) > 0):
-        _announce_list(regions, is_guess=records == "auto")
-        return Choice(_without_margins(regions[0].type), is_list=True)
+        chosen = whole_list(regions[0], regions)
+        _announce_list(chosen, regions, is_guess=records == "auto")
+        return Choice(chosen, is_list=True)
     if records == "list" or len(pages) == 1:
         raise _nothing_to_learn(pages, regions)
     hint = f" For a list on them, use {_offer(1, regions[0])}" if regions else ""
     log.info("Each page looks like one record (--records page).%s", hint)
     return Choice(root, is_list=False)
+
+
+def records_of_tree(root: SchemaType, pages: Sequence[Page]) -> Choice:
+    """Choose in another extractor's tree, which may describe no more than the pages' list."""
+    regions = rank_regions(root, pages)
+    if regions and sum(list_evidence(root, pages, regions).values()) > 0:
+        return Choice(regions[0].type, is_list=True)
+    if regions and not any(one.kind is Kind.BASIC for one in _outside_lists(root)):
+        return Choice(regions[0].type, is_list=True)
+    return Choice(root, is_list=False)
+
+
+def _outside_lists(root: SchemaType) -> list[SchemaType]:
+    listed = {inner for one in root.walk() if one.kind is Kind.SET for inner in one.walk()}
+    return [one for one in root.walk() if one not in listed]
 
 
 def list_evidence(
@@ -59,25 +77,26 @@ def list_evidence(
     best, furniture = regions[0], Furniture()
     alike = [one for one in regions if _looks(one) == _looks(best)]
     inside = {inner for one in alike for inner in one.type.walk()}
-    listed = {inner for one in root.walk() if one.kind is Kind.SET for inner in one.walk()}
+    singles = set(_outside_lists(root))
     outside, single_fields = 0.0, 0.0
     for one, texts in novel_text(root, len(pages)).items():
-        first = one.instances[0]
-        if one in inside or not first.nodes:
+        if one in inside or not one.instances[0].nodes:
             continue
-        worth = furniture.worth(first.nodes[0]) ** 2
+        worth = furniture.worth(one.instances[0].nodes[0]) ** 2
         outside += worth * sum(weight for _, weight in texts)
-        if one not in listed and len(one.instances) >= 0.8 * len(pages):
+        if one in singles and len(one.instances) >= 0.8 * len(pages):
             single_fields += worth
     content = sum(one.content * one.terms["main"] for one in alike)
     share = content / (content + outside)
+    per_page = sum(len(one.type.instances) for one in alike) / len(pages)
+    first = best.type.instances[0].nodes[0]
     terms = {
         "share of the text": 6.0 * (share - 0.45),
         "records have fields": min(1.0, best.terms["fields"] - 1.5),
         "called results": 3.0 * (best.terms["called results"] - 1.0),
         "in the main part": 3.0 * (best.terms["main"] - 1.0),
-        "enough records": 0.15
-        * (min(sum(len(one.type.instances) for one in alike) / len(pages), 20) - 4),
+        "enough records": 0.15 * (min(per_page, 12) - 4) + 0.02 * min(per_page, 60),
+        "only paragraphs": -2.0 * (first.tag in ("p", TEXT) and best.terms["fields"] < 1.5),
     }
     if len(pages) > 1:
         terms["fields outside"] = -0.25 * min(max(0.0, single_fields - 3), 12)
@@ -93,24 +112,13 @@ def _looks(region: Region) -> object:
     return (node.tag, node.roles, around) if node.roles or around else region.type
 
 
-def _without_margins(records: SchemaType) -> SchemaType:
-    """Look-alikes in a side box are no records, if most of the list is in the page's main part."""
-    furniture = Furniture()
-    holders = [(one, one.nodes[0].parent) for one in records.instances if one.nodes]
-    main = [one for one, holder in holders if holder is None or furniture.worth(holder) == 1]
-    if len(main) == len(records.instances) or 2 * len(main) <= len(records.instances):
-        return records
-    return replace(records, instances=main)
-
-
-def _announce_list(regions: Sequence[Region], *, is_guess: bool) -> None:
-    best = regions[0]
-    count, place = len(best.type.instances), _place(best.type.instances[0])
+def _announce_list(chosen: SchemaType, regions: Sequence[Region], *, is_guess: bool) -> None:
+    count, place = len(chosen.instances), _place(chosen.instances[0])
     other = " If each page is one record, use --records page." if is_guess else ""
     log.info("Records: a list of %d (%s). --region N picks another.%s", count, place, other)
-    nested = set(best.type.walk())
+    taken = {instance for one in chosen.walk() for instance in one.instances[:50]}
     for number, rival in enumerate(regions[1:4], 2):
-        if rival.score >= RIVAL * best.score and rival.type not in nested:
+        if rival.score >= RIVAL * regions[0].score and rival.type.instances[0] not in taken:
             log.info("  %s", _offer(number, rival))
 
 

@@ -25,7 +25,7 @@ _WORDS = dict.fromkeys(
     FURNITURE,
 ) | dict.fromkeys(
     "sidebar aside related recommended recommendations similar trending popular promo ad ads advert"
-    " sponsored share sharing social comment comments newsletter modal popup carousel".split(),
+    " sponsored share sharing social comment comments newsletter modal popup carousel slider".split(),
     MARGIN,
 )
 _NEGATIONS = frozenset({"has", "with", "no", "without", "is", "content", "main"})

@@ -9,6 +9,7 @@ from itertools import islice
 from schemafilter.regions.leaves import Leaf, leaves_of
 from schemafilter.regions.naming import Namer, title_among
 from schemafilter.regions.selection import select
+from schemafilter.regions.twins import join_twins
 from schemafilter.schema.types import SchemaType
 
 FIRST = ("title", "name", "url", "price")
@@ -40,7 +41,7 @@ def plan_fields(
     records: SchemaType, *, is_list: bool, all_fields: bool = False, only: Sequence[SchemaType] = ()
 ) -> list[Column]:
     """Return the fields. With ``only``, they are these named types, in this order."""
-    leaves = leaves_of(records)
+    leaves = join_twins(leaves_of(records), len(records.instances))
     if only:
         chosen = [next(leaf for leaf in leaves if one in (leaf.type, *leaf.twins)) for one in only]
         return [

@@ -42,6 +42,13 @@ class Leaf:
     twins: list[SchemaType] = field(default_factory=list)
     """The types that hold the same field in records that are built differently."""
 
+    def absorb(self, twin: Leaf, total: int) -> None:
+        self.by_record |= twin.by_record
+        self.fill = len(self.by_record) / total
+        self.twins += [twin.type, *twin.twins]
+        for cached in ("cells", "is_constant", "values"):
+            vars(self).pop(cached, None)
+
     @property
     def kind(self) -> Literal["text", "link", "image"]:
         attribute = self.type.instances[0].attribute
@@ -89,30 +96,7 @@ def leaves_of(records: SchemaType) -> list[Leaf]:
             value.label = value.label or label.type.instances[0].text.strip(" :：-–•")
         elif _counts(label, value):
             label.unit, value.unit_of = max(value.values, key=len), label
-    return _join_twins(leaves, len(records.instances))
-
-
-def _join_twins(leaves: list[Leaf], total: int) -> list[Leaf]:
-    """Leaves that never meet in a record, with one label or the same markup, are one field."""
-    kinds: dict[object, list[Leaf]] = defaultdict(list)
-    absorbed = set()
-    for leaf in sorted(leaves, key=lambda leaf: -leaf.fill):
-        classed = next((n for n in (leaf.element, leaf.element.parent) if n and n.roles), None)
-        if leaf.fill == 1 or leaf.lists or leaf.is_label or not (leaf.label or classed):
-            continue
-        mark = leaf.label or (leaf.element.tag, classed and classed.roles)
-        same = kinds[leaf.kind, leaf.prefix, mark]
-        twin = next((one for one in same if one.by_record.keys().isdisjoint(leaf.by_record)), None)
-        if twin is None:
-            same.append(leaf)
-            continue
-        twin.by_record |= leaf.by_record
-        twin.fill = len(twin.by_record) / total
-        twin.twins.append(leaf.type)
-        for cached in ("cells", "is_constant", "values"):
-            vars(twin).pop(cached, None)
-        absorbed.add(leaf)
-    return [leaf for leaf in leaves if leaf not in absorbed]
+    return leaves
 
 
 def _walk(

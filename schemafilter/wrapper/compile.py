@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from schemafilter.errors import InputError
 from schemafilter.pages.page import Page
-from schemafilter.regions.choice import Choice, choose_records, shell_error
+from schemafilter.regions.choice import Choice, records_of_tree, shell_error
 from schemafilter.regions.fields import Column, plan_fields
 from schemafilter.schema.types import assign_ids
 from schemafilter.wrapper.calibrate import calibrate
@@ -29,7 +29,7 @@ def wrapper_for(source: Source, registry: Registry) -> Wrapper:
     """Compile a tree that came from a file. Its main list, if it has one, holds the records."""
     if not source.pages:
         raise InputError(f"{source.name}: a wrapper needs pages, and this tree has only text")
-    choice = choose_records(source.root, source.pages)
+    choice = records_of_tree(source.root, source.pages)
     wrapper = compile_wrapper(choice, source.pages, Learned())
     add_expectations(wrapper, map(wrapper.read, source.pages), registry)
     return wrapper

@@ -105,3 +105,27 @@ def test_look_alikes_in_a_side_box_stay_out():
     around = f'<div><ul>{{}}</ul></div><div class="related"><ul>{card(*BOOKS[9])}{card(*BOOKS[10])}</ul></div>'
     pages = listing(FIRST, around=around), listing(SECOND, around=around)
     assert one_go(*pages) == as_records(FIRST + SECOND)
+
+
+def mixed(other):
+    """Books, with another kind of item after every second one."""
+    rows = [card(*book) + (other.format(*book) if at % 2 else "") for at, book in enumerate(BOOKS)]
+    return shell(f"<ul>{''.join(rows)}</ul>")
+
+
+def test_two_kinds_of_result_in_one_list_are_all_records():
+    found = one_go(
+        mixed('<li class="talk"><div><h3><i>On {0}</i></h3><p><q>{1} speaks</q></p></div></li>')
+    )
+    assert [one["title"] for one in found[:4]] == [
+        "Walden",
+        "Middlemarch",
+        "On Middlemarch",
+        "The Gilded Age",
+    ]
+    assert len(found) == 18
+
+
+def test_sponsored_items_in_the_list_are_no_records():
+    advert = '<li class="x"><div><small>Sponsored</small><h3><i>Not {0}</i></h3><p><q>{1} sells</q></p></div></li>'
+    assert one_go(mixed(advert)) == as_records(BOOKS)
