@@ -55,7 +55,9 @@ def attribute_names(cases):
         truth = json.loads((case / "truth.json").read_text("utf-8"))
         for attribute in truth[pages[0].name]:
             wanted = {page: truth[page][attribute] for page in records}
-            scores = {path: page_f1(wanted, records, path, list(records)) for path in paths(records)}
+            scores = {
+                path: page_f1(wanted, records, path, list(records)) for path in paths(records)
+            }
             best = max(scores, key=scores.get)
             yield case.name, attribute, best if scores[best] else "(not found)"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from schemafilter import Node
 
@@ -23,9 +24,7 @@ _LETTERS = {
 def is_amount(element: Node) -> bool:
     """Whether the element is one price. "$", "18" and "99" side by side are not $1899."""
     texts = [node.text for node in element.walk() if node.is_text]
-    glued = any(
-        a[-1:].isdigit() and b[:1].isdigit() for a, b in zip(texts, texts[1:], strict=False)
-    )
+    glued = any(a[-1:].isdigit() and b[:1].isdigit() for a, b in pairwise(texts))
     return not glued and _WHOLE.fullmatch(element.text) is not None
 
 

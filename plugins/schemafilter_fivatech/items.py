@@ -24,6 +24,7 @@ MID_SENTENCE = 0.15
 FULL_LINE = 50
 """Characters. A break after this many, with no full stop, only wraps the line."""
 
+_SIGNS = frozenset({"®", "™", "°", "*", "…", "..."})
 _TITLES = frozenset({"h1", "h2", "h3", "h4", "strong", "b"})
 _WORD = re.compile(r"\w")
 _JOINER = re.compile(r"[\W_]*(?:(?:and|und|et|or)[\W_]*)?")
@@ -143,7 +144,7 @@ def _is_part_of_text(uses: list[_Use], texts: Counter[str], samples: int, plain:
     if first.hidden:
         return True
     if not any(_WORD.search(use.node.text) for use in uses):
-        return all(len(use.node.text) == 1 and use.node.text in "®™°½¼¾*" for use in uses)
+        return all(use.node.text in _SIGNS for use in uses)
     if _are_labels(uses):
         return False
     is_emphasis = first.tag in EMPHASIS or any(map(_HIGHLIGHT.search, first.classes))

@@ -15,7 +15,7 @@ _NAMING_TAGS = frozenset({"dt", "th", "label", "b", "strong", "h2", "h3", "h4", 
 
 
 def key_by_label(sequences: Sequence[list[Item]], groups: list[list[Item]]) -> None:
-    """Give each labelled item its key: "ISBN" for a row, and ">ISBN" for the value after a label."""
+    """Give each labelled item its key: "ISBN" for a row, ">ISBN" for a value after its label."""
     if len(sequences) < 2:
         return
     labels = {

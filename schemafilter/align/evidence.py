@@ -66,7 +66,7 @@ def has_words(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def form_of(text: str) -> str:
-    """Sort a text coarsely: "number", "code" (mostly digits), "dated", "word", "phrase", "prose"."""
+    """Sort a text coarsely by its share of digits, and then by its length."""
     if len(text) > 90:
         return "prose"
     digits = sum(map(str.isdigit, text))

@@ -58,8 +58,8 @@ class Node:
     """
 
     __slots__ = (
-        "_children", "_column", "_text", "classes", "element", "hidden", "is_tail", "parent", "raw", "roles",
-        "spaced", "tag",
+        "_children", "_column", "_text", "classes", "element", "hidden", "is_tail", "parent", "raw",
+        "roles", "spaced", "tag",
     )  # fmt: skip
 
     def __init__(

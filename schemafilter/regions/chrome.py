@@ -20,12 +20,17 @@ MOST_OF_THE_PAGE = 0.6
 _TAGS = {"nav": FURNITURE, "footer": FURNITURE, "header": MARGIN, "aside": MARGIN}
 _ROLES = {"navigation": FURNITURE, "contentinfo": FURNITURE, "menu": FURNITURE, "dialog": MARGIN}
 _WORDS = dict.fromkeys(
-    "nav navbar navigation menu megamenu submenu dropdown footer breadcrumb breadcrumbs pagination"
-    " pager paging facet facets filter filters refinement refinements cookie cookies".split(),
+    """
+    nav navbar navigation menu megamenu submenu dropdown footer breadcrumb breadcrumbs
+    pagination pager paging facet facets filter filters refinement refinements cookie cookies
+    """.split(),
     FURNITURE,
 ) | dict.fromkeys(
-    "sidebar aside related recommended recommendations similar trending popular promo ad ads advert"
-    " sponsored share sharing social comment comments newsletter modal popup carousel slider".split(),
+    """
+    sidebar aside related recommended recommendations similar trending popular promo ad ads
+    advert sponsored share sharing social comment comments newsletter modal popup carousel
+    slider
+    """.split(),
     MARGIN,
 )
 _NEGATIONS = frozenset({"has", "with", "no", "without", "is", "content", "main"})

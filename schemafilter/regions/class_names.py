@@ -11,13 +11,13 @@ from schemafilter.regions.chrome import words_of
 # Words for what a value is, on any kind of site, with the usual abbreviations.
 _MEANINGS = {
     word: word
-    for word in (
-        "title name headline subtitle price date time author description summary snippet excerpt"
-        " abstract category tag rating score review comment vote view count brand address location"
-        " city phone email company type size color status badge source year duration amount unit"
-        " quantity note discount shipping availability stock sku code rank level instruction step"
-        " caption publisher section answer distance language format"
-    ).split()
+    for word in """
+    title name headline subtitle price date time author description summary snippet excerpt
+    abstract category tag rating score review comment vote view count brand address location
+    city phone email company type size color status badge source year duration amount unit
+    quantity note discount shipping availability stock sku code rank level instruction step
+    caption publisher section answer distance language format
+    """.split()
 } | {
     "desc": "description", "descr": "description", "byline": "author", "cat": "category",
     "tel": "phone", "timestamp": "date", "datetime": "date", "pubdate": "date", "qty": "quantity",
@@ -25,19 +25,23 @@ _MEANINGS = {
     "ttl": "title", "stars": "rating",
 }  # fmt: skip
 _QUALIFIERS = frozenset(
-    "sale old new original regular list was now current full short start end first last user prep"
-    " total min max street postal updated published author review comment vote view answer".split()
+    """
+    sale old new original regular list was now current full short start end first last user prep
+    total min max street postal updated published author review comment vote view answer
+    """.split()
 )
 # Words for how something looks or where it stands.
 _PRESENTATION = frozenset(
-    "a abs align b base big black block blue body bold border bottom box btn button card cell center"
-    " clear clearfix col color column container content css dark data default desktop display div"
-    " ellipsis entry field fl flex float font fr gray green grey grid group has hidden holder icon"
-    " info inline inner is item items js label large layout left lg li light line link list main"
-    " margin md media medium middle mobile muted ng no normal nowrap outer pad padding primary pull"
-    " red result results right row sc search secondary size sm small span std strong style tbl td"
-    " first last sub parent child current closed open more others isolate scope binding"
-    " text tile top truncate txt ui uppercase val value white wrap wrapper xl xs".split()
+    """
+    a abs align b base big black block blue body bold border bottom box btn button card cell
+    center clear clearfix col color column container content css dark data default desktop
+    display div ellipsis entry field fl flex float font fr gray green grey grid group has hidden
+    holder icon info inline inner is item items js label large layout left lg li light line link
+    list main margin md media medium middle mobile muted ng no normal nowrap outer pad padding
+    primary pull red result results right row sc search secondary size sm small span std strong
+    style tbl td first last sub parent child current closed open more others isolate scope
+    binding text tile top truncate txt ui uppercase val value white wrap wrapper xl xs
+    """.split()
 )
 _GENERATED = re.compile(r"\d[a-zA-Z]|^_|^(?:css|sc|jsx)-|[A-Z]{2}[a-z][A-Z]|[a-z][A-Z][a-z]?[A-Z]")
 _VOWEL = re.compile(r"[aeiouy]")

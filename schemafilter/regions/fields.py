@@ -1,4 +1,4 @@
-"""Turns a record type's leaves into named fields: nested where they repeat, important ones first."""
+"""Turns a record type's leaves into named fields: nested where they repeat, and in order."""
 
 from __future__ import annotations
 
@@ -183,7 +183,7 @@ class _Names:
         self.taken: set[str] = set()
 
     def claim(self, proposals: Iterable[str], position: int) -> str:
-        """Take the first free proposal; else number the best one; else fall back on the position."""
+        """Take the first free proposal, or number the best one, or go by the position."""
         tried = []
         for name in proposals:
             name = name.lstrip("_")

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal
 
 from schemafilter.align.evidence import LONGEST_LABEL, form_of, has_words
@@ -90,7 +90,7 @@ def leaves_of(records: SchemaType) -> list[Leaf]:
             _trim(leaf)
             leaf.header = _header(leaf, records)
     texts = [leaf for leaf in leaves if leaf.kind == "text"]
-    for label, value in zip(texts, texts[1:], strict=False):
+    for label, value in pairwise(texts):
         if _labels(label, value):
             label.is_label = True
             value.label = value.label or label.type.instances[0].text.strip(" :：-–•")
@@ -192,8 +192,12 @@ def _counts(number: Leaf, word: Leaf) -> bool:
 
 
 def _comes_after(node: Node, other: Node) -> bool:
-    siblings = node.parent.children if node.parent and node.parent is other.parent else []
-    return bool(siblings) and siblings.index(node) > siblings.index(other)
+    """For two nodes near each other, whether the first is later on the page."""
+    line = {one.parent: one for one in (node, *islice(node.ancestors(), 2 * LABEL_REACH))}
+    for one in (other, *islice(other.ancestors(), 2 * LABEL_REACH)):
+        if one.parent is not None and one.parent in line:
+            return one.parent.children.index(line[one.parent]) > one.parent.children.index(one)
+    return False
 
 
 def _is_within(node: Node, tags: tuple[str, ...]) -> bool:

@@ -180,12 +180,17 @@ def _group(sequences: list[list[Member]]) -> list[list[Member]]:
         for key in others:
             leader[find(key)] = find(first)
     groups: dict[object, list[Member]] = defaultdict(list)
-    filled = {markup_name(member.nodes[0]) for member in members if member.types}
     for member in members:
         if member.types:
             groups[find(keys(member)[0])].append(member)
-        elif (name := markup_name(member.nodes[0])) not in filled or member.nodes[0].text:
-            groups[name].append(member)
+    expected = Counter(markup_name(group[0].nodes[0]) for group in groups.values())
+    for some in sequences:
+        present = Counter(markup_name(member.nodes[0]) for member in some if member.types)
+        for member in (one for one in some if not one.types):
+            name = markup_name(member.nodes[0])
+            # An empty look-alike of a missing field is that field; a spare one is a landmark.
+            if present[name] >= expected[name] or member.nodes[0].text:
+                groups[name].append(member)
     return list(groups.values())
 
 

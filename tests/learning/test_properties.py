@@ -7,9 +7,9 @@ import pytest
 
 from sites import learn, records, shell
 
-WORDS = (
-    "amber birch cedar delta ember fjord grove heron inlet jetty knoll larch moss north oak".split()
-)
+WORDS = """
+    amber birch cedar delta ember fjord grove heron inlet jetty knoll larch moss north oak
+    """.split()
 ROLES = ["maker", "shade", "origin", "grade", "finish", "season", "series"]
 VALUES = [
     lambda rng: " ".join(rng.sample(WORDS, rng.randint(2, 3))).title(),

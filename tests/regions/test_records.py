@@ -5,8 +5,19 @@ import json
 import pytest
 
 from sites import (
-    BOOKS, FIRST, SECOND, THIRD, as_records, card, in_order, learn, learn_books, listing, one_go,
-    records, shell,
+    BOOKS,
+    FIRST,
+    SECOND,
+    THIRD,
+    as_records,
+    card,
+    in_order,
+    learn,
+    learn_books,
+    listing,
+    one_go,
+    records,
+    shell,
 )  # fmt: skip
 
 

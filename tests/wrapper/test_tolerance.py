@@ -188,3 +188,11 @@ def test_tbody_may_come_and_go():
     wrapper = learn_books(row, around="<table>{}</table>")
     page = listing(THIRD, row, "<table><tbody>{}</tbody></table>")
     assert [sorted(one.values()) for one in records(wrapper, page)] == [sorted(b) for b in THIRD]
+
+
+def test_an_icon_that_looks_like_the_field_beside_it_is_not_taken_for_it():
+    def render(title, _, price):
+        return f'<li><h2>{title}</h2><div><p><i class="icon"></i></p><p>{price}</p></div></li>'
+
+    page = listing([("Emma", "", "ask us"), ("Ivanhoe", "", "$2.00")], render)
+    assert [one["price"] for one in records(learn_books(render), page)] == ["ask us", "$2.00"]
