@@ -9,7 +9,7 @@ from schemafilter.exporting.telling import by_preference
 from schemafilter.wrapper.model import Ancestor
 
 NAMED_STEPS = 3
-"""Without an id on the way, this many steps with classes set a list apart from others."""
+"""This many steps with classes set a list apart from others."""
 
 
 def path_to(path: Sequence[Ancestor], dialect: Plain) -> str:
@@ -18,7 +18,7 @@ def path_to(path: Sequence[Ancestor], dialect: Plain) -> str:
     counted = [at for at, step in enumerate(path) if at and step.nth is not None]
     anchors = [at for at in named if path[at].id]
     start = anchors[-1] if anchors else named[-NAMED_STEPS:][0] if named else 0
-    kept = {start, *(at for at in named[-1 if anchors else -NAMED_STEPS :] if at > start)}
+    kept = {start, *(at for at in named[-NAMED_STEPS:] if at > start)}
     kept.update(range(named[-1] if named else 0, len(path)))
     for at in counted:
         kept.update(range(max((one for one in named if one < at), default=0), at + 1))

@@ -124,8 +124,16 @@ class _Planner:
             self._fill(rule, item)
         for line in item.lines:
             if _has_runs(line[-1]) and _fills(line[-1], slots):
-                scope.runs[self._path(line, item)[0]] = self.runs_in(line[-1])
+                for path in (self._path(line, item)[0], *self._by_labels(line[-1])):
+                    scope.runs.setdefault(path, self.runs_in(line[-1]))
         return scope
+
+    def _by_labels(self, parent: Part) -> Iterator[str]:
+        """An element full of labelled values is known by them, wherever it stands."""
+        values = [one for one in parent.children if one.tag == TEXT and one.strict and one.after]
+        if len(values) > 1:
+            usual = max(values, key=lambda one: one.share)
+            yield f".//{self.dialect.node(parent.tag)}[*[{self.dialect.has_label(usual.after)}]]"
 
     def _lines(self, heads: list[Line], slots: set[str]) -> Iterator[Line]:
         """Every part of an item: its first element, the siblings that go with it, all below."""

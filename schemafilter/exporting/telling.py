@@ -15,6 +15,8 @@ from schemafilter.wrapper.patterns import REQUIRED
 
 USUAL = 0.5
 """A part with a smaller share gives way to a look-alike with a larger one."""
+FEW_RIVALS = 3
+"""This many may be ruled out one by one, each by the most trusted test."""
 MOST_ROLES = 4
 """More would make a path longer, and hardly surer."""
 
@@ -95,9 +97,12 @@ class Teller:
         others = [one for one in siblings if not is_among(one, (part, *allies))]
         while rivals := [one for one in others if hop.passes(one)]:
             tests = (one for one in self._options(part, rivals, siblings) if one.passes(part))
-            test = next((one for one in tests if not all(map(one.passes, rivals))), None)
-            if test is None:
+            useful = [one for one in tests if not all(map(one.passes, rivals))]
+            if not useful:
                 break
+            # Among many rivals, a test that rules out most keeps the path readable.
+            choice = useful if len(rivals) > FEW_RIVALS else useful[:1]
+            test = min(choice, key=lambda one: sum(map(one.passes, rivals)))
             hop.tests.append(test)
         if part.column is not None and (rivals or not hop.tests):
             # A row may open with a header cell, which is no part of the template.
