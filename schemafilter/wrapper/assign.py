@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from schemafilter.wrapper.patterns import SURE, Pattern
 
@@ -31,6 +32,24 @@ def assign(children: Sequence[Pattern], scores: Sequence[Mapping[int, float]]) -
             chosen[at] = max(free, key=found.__getitem__)
             used.add(chosen[at])
     return chosen
+
+
+def is_settled(
+    children: Sequence[Pattern], scores: Sequence[Mapping[int, float]], slack: float
+) -> bool:
+    """Whether each sibling gets its best part, even if any score rises by up to ``slack``."""
+    ranked = [sorted(found, key=found.__getitem__, reverse=True) for found in scores]
+    best = [ranks[0] for ranks in ranked if ranks]
+    for last, child in pairwise(best):
+        if last >= child and not (children[last].part.repeats and children[child].part.repeats):
+            return False
+    if any(last >= child for last, child in pairwise(best)):
+        slack += 3 * ADVANCE  # What another part could gain on the way to it and from it.
+    return all(
+        found[ranks[0]] - found[ranks[1]] > slack + 1e-6
+        for found, ranks in zip(scores, ranked, strict=True)
+        if len(ranks) > 1
+    )
 
 
 def _near_best(scores: Mapping[int, float]) -> Mapping[int, float]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from math import fsum
 from typing import cast
 
 from lxml import etree
@@ -14,17 +14,18 @@ from lxml.etree import _Element as Element
 from schemafilter.align.evidence import form_of
 from schemafilter.align.siblings import content_of, holder_of
 from schemafilter.pages.nodes import Node
+from schemafilter.pages.page import Page
 from schemafilter.regions.chrome import Furniture, is_chrome
-from schemafilter.wrapper.matching import Match, Matcher
+from schemafilter.wrapper.matching import BareHit, Match, Matcher
 from schemafilter.wrapper.model import RECORD, Ancestor, Locator
-from schemafilter.wrapper.patterns import SURE, Pattern
+from schemafilter.wrapper.patterns import SURE, Memo, Pattern
 
 MOVED_FIT = 0.6
 """Away from their path, records must have this share of their fields, in their usual forms."""
 SEARCHED_CONTAINERS = 400
 """The most elements that are tried as the list's new home."""
 
-_WITH_CLASS = etree.XPath("descendant::*[contains(@class, $name)]")
+_WITH_CLASS = etree.XPath("descendant::*/@class[contains(., $name)]/..", regexp=False)
 
 
 @dataclass(slots=True)
@@ -44,17 +45,22 @@ class Finder:
         self.heads = [child for child in pattern.children if RECORD in child.part.starts]
         self.pattern = pattern
         self.forms = {part.text: part.form for part in pattern.part.walk() if part.text}
+        self._fits: Memo[float] = Memo()
 
-    def fit(self, match: Match) -> float:
-        filled = {hit.slot for hit in match.hits if hit.value}
-        return min(1.0, sum(self.weights.get(slot, 0.0) for slot in sorted(filled)) / self.total)
+    def fit(self, hits: Iterable[BareHit]) -> float:
+        filled = frozenset([hit[0] for hit in hits if hit[1]])
+        if (fit := self._fits.get(filled)) is None:
+            weight = sum(self.weights.get(slot, 0.0) for slot in sorted(filled))
+            self._fits.remember(filled, fit := min(1.0, weight / self.total))
+        return fit
 
     def on_path(self, matcher: Matcher) -> tuple[list[Found], list[Found]]:
         """Return the records where the wrapper expects them, and the look-alikes passed over."""
         ends = (follow(path, matcher.page.body) for path in self.locator.paths)
         containers = list(dict.fromkeys(node for nodes in ends for node in nodes))
         found = [one for container in containers for one in self.candidates(matcher, container)]
-        further = self._further_containers(matcher, containers) if found else []
+        known = [container.element for container in containers]
+        further = self.further_containers(matcher.page, known) if found else []
         found += [one for container in further for one in self.candidates(matcher, container)]
         if further or (len(containers) > 1 and len(self.locator.paths) > 1):
             found.sort(key=lambda one: matcher.page.order[one.nodes[0]])
@@ -64,21 +70,27 @@ class Finder:
             (records if self.accepts(one) else others).append(one)
         return records, others
 
-    def _further_containers(self, matcher: Matcher, known: list[Node]) -> list[Node]:
+    def further_containers(self, page: Page, known: Sequence[Element]) -> list[Node]:
+        """Return the elements off the paths that hold something with the records' own class."""
         if not self.locator.anywhere:
             return []
-        body = matcher.page.body
-        marked = set(with_class(body, self.locator.anywhere))
-        if marked <= {node.element for container in known for node in content_of(container)}:
+        marked, homes = with_class(page.body, self.locator.anywhere), set(known)
+        strays = [one for one in marked if one.getparent() not in homes]
+        if not strays:
             return []
-        furniture = Furniture()
-        nodes = (node for node in body.walk() if node.element in marked and not node.is_text)
+        homes.update(body for one in known if one.tag == "table" for body in one.findall("tbody"))
+        furniture, outer = Furniture(), set(marked)
+        nodes = (
+            page.node_of(one)
+            for one in strays
+            if one.getparent() not in homes and outer.isdisjoint(one.iterancestors())
+        )
         holders = (
             holder_of(node)
             for node in nodes
-            if furniture.worth(node) == 1 and marked.isdisjoint(node.element.iterancestors())
+            if page.body in node.ancestors() and furniture.worth(node) == 1
         )
-        return [holder for holder in dict.fromkeys(holders) if holder and holder not in known]
+        return [one for one in dict.fromkeys(holders) if one and one.element not in homes]
 
     def accepts(self, found: Found) -> bool:
         if found.fit < self.locator.least_fit:
@@ -94,7 +106,7 @@ class Finder:
                 found[-1].nodes += sibling.nodes
                 found[-1].match.add(matcher.match(child, sibling.nodes))
         for one in found:
-            one.fit = self.fit(one.match)
+            one.fit = self.fit(one.match.hits)
         return found
 
     def elsewhere(self, matcher: Matcher) -> list[Found]:
@@ -128,7 +140,11 @@ class Finder:
         texts = [hit for one in found[:20] for hit in one.match.hits if not hit.attribute]
         forms = [_is_like(form_of(hit.value), self.forms[hit.slot]) for hit in texts]
         least = self.locator.least_fit if is_marked else MOVED_FIT
-        return fmean(one.fit for one in found) >= least and fmean(forms or [0]) >= MOVED_FIT
+        return _mean([one.fit for one in found]) >= least and _mean(forms or [0]) >= MOVED_FIT
+
+
+def _mean(values: Sequence[float]) -> float:
+    return fsum(values) / len(values)  # Importing statistics would slow every start.
 
 
 def _is_like(form: str, usual: str) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemafilter.align.siblings import content_of, markup_name
+from schemafilter.align.siblings import markup_name
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.nodes import TEXT, Node, text_of
-from schemafilter.wrapper.pairing import Pairer, Pairs
+from schemafilter.wrapper.pairing import Clue, Pairer, Pairs
 from schemafilter.wrapper.patterns import Pattern, Sibling
 
 DETOURS = 2
@@ -28,6 +28,10 @@ class Hit(NamedTuple):
     value: str
     nodes: Sequence[Node] = ()
     attribute: str = ""
+
+
+BareHit = tuple[str, str, Sequence[Node], str]
+"""A hit as a plain tuple, which is much cheaper to make."""
 
 
 @dataclass(slots=True)
@@ -62,19 +66,19 @@ class Matcher:
         for name, slot in part.attributes.items():
             found.hits.append(Hit(slot, address_in(nodes[0].element, name) or "", nodes, name))
         if pattern.children:
-            found.add(self._match_children(pattern, content_of(nodes[0]), detours))
+            found.add(self.match_children(pattern, self.pairer.open(nodes[0]), detours))
         if part.starts and (found.hits or not pattern.children):
             found.hits[:0] = [Hit(slot, "", nodes, START) for slot in part.starts]
         return found
 
-    def _match_children(
+    def match_children(
         self, pattern: Pattern, nodes: Sequence[Node], detours: int, *, wary: bool = False
     ) -> Match:
         found, filled, idle = Match(), set(), []
         pairs = self.pairer.pair_up(pattern, nodes, wary=wary)
         for sibling, child in pairs:
             if child is None:
-                idle += [sibling] if sibling.has_content else []
+                idle += [sibling] if self.has_content(sibling) else []
             elif child.is_useful:
                 inner = self.match(child, sibling.nodes, detours)
                 for rival in rivals_of(sibling, child, pairs):
@@ -87,7 +91,7 @@ class Matcher:
                 elif inner.strays:
                     idle.append(sibling)
         missing = [child for child in pattern.useful if child not in filled]
-        rescued = detours and idle and missing and self._rescue(pattern, missing, idle, detours - 1)
+        rescued = detours and idle and missing and self.rescue(pattern, missing, idle, detours - 1)
         if rescued and rescued.hits:
             found.add(rescued)
             found.moved += 1
@@ -97,7 +101,12 @@ class Matcher:
             found.strays += idle
         return found
 
-    def _rescue(
+    def has_content(self, sibling: Sibling) -> bool:
+        if sibling.tag != TEXT:
+            self.pairer.note(Clue.EMPTY, sibling.nodes)
+        return sibling.has_content
+
+    def rescue(
         self, pattern: Pattern, missing: list[Pattern], idle: list[Sibling], detours: int
     ) -> Match:
         """Look for the missing parts one level deeper, and for their children one level higher."""
@@ -106,15 +115,15 @@ class Matcher:
             unwrapped = [
                 node
                 for one in idle
-                for node in (one.nodes if one.tag == TEXT else content_of(one.nodes[0]))
+                for node in (one.nodes if one.tag == TEXT else self.pairer.open(one.nodes[0]))
             ]
             wanted = [one for one in pattern.children if one in missing or not one.is_useful]
             attempts.append(
-                self._match_children(pattern.only(wanted), unwrapped, detours, wary=True)
+                self.match_children(pattern.only(wanted), unwrapped, detours, wary=True)
             )
         if inner := [one for child in missing if not child.part.strict for one in child.children]:
             loose = [node for one in idle for node in one.nodes]
-            attempts.append(self._match_children(pattern.only(inner), loose, detours, wary=True))
+            attempts.append(self.match_children(pattern.only(inner), loose, detours, wary=True))
         return max(attempts, key=lambda one: one.slots)
 
 

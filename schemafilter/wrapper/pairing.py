@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from schemafilter.align.evidence import has_words
-from schemafilter.align.siblings import holder_of, labels_along, markup_name, table_headers
+from schemafilter.align.siblings import (
+    content_of,
+    holder_of,
+    labels_along,
+    markup_name,
+    table_headers,
+)
 from schemafilter.pages.marks import marks_of
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
-from schemafilter.wrapper.assign import NEAR_BEST, assign
+from schemafilter.wrapper.assign import NEAR_BEST, assign, is_settled
 from schemafilter.wrapper.patterns import KEYED, REQUIRED, SURE, Pattern, Sibling
 
 ALIKE_INSIDE = 0.5
@@ -20,20 +28,45 @@ CONTENT = 0.9 * NEAR_BEST
 """The weight of content among look-alikes. It is below that of any markup or label."""
 
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "sup", "sub", "wbr", "code"})
-_DIVIDERS = ("|", "•", "·")
+DIVIDERS = ("|", "•", "·")
 _COMES_IN_NUMBERS = frozenset({"a", "li", "p"})
 
 Pairs = list[tuple[Sibling, Pattern | None]]
 
 
+class Clue(Enum):
+    """What a pairing can go by, beyond the siblings' tags and roles and which texts have words."""
+
+    CHILDREN = auto()
+    EMPTY = auto()
+    ID = auto()
+    LABEL = auto()
+    FORM = auto()
+    INSIDE = auto()
+    WORDS = auto()
+    ENDS = auto()
+    COLUMNS = auto()
+    HEADERS = auto()
+    RESTYLED = auto()
+    CLASSES_ON_PAGE = auto()
+
+
+class Look(NamedTuple):
+    clue: Clue
+    nodes: Sequence[Node]
+    pattern: Pattern | None
+
+
 class Pairer:
-    """Works on one page."""
+    """Works on one page.
+
+    Whatever goes by a clue must ``note`` it first. Plans check the same clues on other elements.
+    """
 
     def __init__(self, page: Page, expected: frozenset[str]) -> None:
         self.page = page
         self.expected = expected
-        self.closer_looks = 0
-        """Counts the decisions that went by more than markup, labels and columns."""
+        self.looks: list[Look] = []
         self._headers: dict[Node | None, dict[int, str]] = {}
 
     @cached_property
@@ -45,21 +78,33 @@ class Pairer:
         """Whether most of the template's class names are gone, as after a new build of the site."""
         return 2 * len(self.expected & self.marks) < len(self.expected)
 
+    def note(self, clue: Clue, nodes: Sequence[Node] = (), pattern: Pattern | None = None) -> None:
+        self.looks.append(Look(clue, nodes, pattern))
+
+    def open(self, element: Node) -> list[Node]:
+        """Return an element's content, and note that it was looked at."""
+        self.note(Clue.CHILDREN, (element,))
+        return content_of(element)
+
     def pair_up(self, pattern: Pattern, nodes: Sequence[Node], *, wary: bool = False) -> Pairs:
         """Return each sibling with its part. ``wary`` asks for more than a bare tag in common."""
         siblings = self._cut(pattern, nodes)
+        for sibling in siblings if pattern.ids else ():
+            if sibling.tag != TEXT:
+                self.note(Clue.ID, sibling.nodes, pattern)
         if pattern.has_labels:
             labels = labels_along([one.nodes for one in siblings], pattern.labels.__contains__)
             for sibling, (label, after) in zip(siblings, labels, strict=True):
                 sibling.label, sibling.after = label, after
+                self.note(Clue.LABEL, sibling.nodes, pattern)
         if pattern.has_columns:
             self._number_columns(pattern, siblings)
         key = (wary, *(pattern.key_of(sibling) for sibling in siblings))
         chosen = pattern.choices.get(key)
         if chosen is None:
-            looks = self.closer_looks
+            looks = len(self.looks)
             chosen = self._choose(pattern, siblings, wary)
-            if looks == self.closer_looks:
+            if looks == len(self.looks):
                 pattern.choices.remember(key, chosen)
         return list(zip(siblings, chosen, strict=True))
 
@@ -70,19 +115,31 @@ class Pairer:
         scores = [self._scores(pattern, sibling, wary) for sibling in siblings]
         if _is_one_to_one(children, scores):
             return list(children)
-        wanted = Counter(at for found in scores for at in found if not children[at].part.repeats)
-        for sibling, found in zip(siblings, scores, strict=True):
-            is_contested = len(found) > 1 or any(wanted[at] > 1 for at in found)
-            if is_contested and any(children[at].is_useful for at in found):
-                self.closer_looks += 1
-                for at in found:
-                    found[at] += CONTENT * children[at].content_score(sibling)
+        if not is_settled(children, scores, CONTENT):
+            self._add_content(children, siblings, scores)
         chosen = [None if at is None else children[at] for at in assign(children, scores)]
         for at in range(1, len(chosen)):
             previous = chosen[at - 1]
             if not chosen[at] and previous and _is_one_more(previous, *siblings[at - 1 : at + 1]):
                 chosen[at] = previous
         return chosen
+
+    def _add_content(
+        self, children: Sequence[Pattern], siblings: list[Sibling], scores: list[dict[int, float]]
+    ) -> None:
+        wanted = Counter(at for found in scores for at in found if not children[at].part.repeats)
+        for sibling, found in zip(siblings, scores, strict=True):
+            is_contested = len(found) > 1 or any(wanted[at] > 1 for at in found)
+            if is_contested and any(children[at].is_useful for at in found):
+                for at in found:
+                    found[at] += CONTENT * self._content_score(children[at], sibling)
+
+    def _content_score(self, child: Pattern, sibling: Sibling) -> float:
+        if child.goes_by_form:
+            self.note(Clue.FORM, sibling.nodes)
+        if child.inside and not sibling.nodes[0].is_text:
+            self.note(Clue.INSIDE, sibling.nodes[:1])
+        return child.content_score(sibling)
 
     def _scores(self, pattern: Pattern, sibling: Sibling, wary: bool) -> dict[int, float]:
         found = {}
@@ -103,17 +160,25 @@ class Pairer:
 
     def _may_stand_in(self, child: Pattern, sibling: Sibling, wary: bool) -> bool:
         """Tell a part whose markup changed from a new thing in the place of a missing one."""
-        self.closer_looks += 1
         roles = sibling.nodes[0].roles
-        if len(child.inside) > 2 and child.inside_score(sibling) >= ALIKE_INSIDE:
+        if len(child.inside) > 2 and self._content_score(child, sibling) >= ALIKE_INSIDE:
             return True
-        if child.classes and roles and self.is_restyled:
-            return not wary or child.content_score(sibling) >= ALIKE_INSIDE
+        if child.classes and roles and self._sees_new_style():
+            return not wary or self._content_score(child, sibling) >= ALIKE_INSIDE
         if child.part.share < REQUIRED:
             return not wary and not child.classes and sibling.tag in ("a", "img")
-        if roles and child.classes and {f".{role}" for role in child.classes} <= self.marks:
-            return False
-        return not wary or child.content_score(sibling) >= ALIKE_INSIDE
+        if roles and child.classes:
+            self.note(Clue.CLASSES_ON_PAGE, (), child)
+            if self.has_classes_of(child):
+                return False
+        return not wary or self._content_score(child, sibling) >= ALIKE_INSIDE
+
+    def _sees_new_style(self) -> bool:
+        self.note(Clue.RESTYLED)
+        return self.is_restyled
+
+    def has_classes_of(self, pattern: Pattern) -> bool:
+        return {f".{role}" for role in pattern.classes} <= self.marks
 
     def _cut(self, pattern: Pattern, nodes: Sequence[Node]) -> list[Sibling]:
         siblings: list[Sibling] = []
@@ -137,7 +202,8 @@ class Pairer:
     def _has_words(self, run: Sibling) -> bool:
         if any(node.tag == TEXT and has_words(node.raw) for node in run.nodes):
             return True
-        self.closer_looks += len(run.nodes) > 1 or run.nodes[0].tag != TEXT
+        if len(run.nodes) > 1 or run.nodes[0].tag != TEXT:
+            self.note(Clue.WORDS, run.nodes)
         return has_words(run.text)
 
     def _flows(self, pattern: Pattern, nodes: Sequence[Node], at: int) -> bool:
@@ -147,24 +213,40 @@ class Pairer:
             return True
         if not node.is_inline or not pattern.takes_text:
             return False
+        if pattern.ids:
+            self.note(Clue.ID, (node,), pattern)
         best = max((score for _, score in pattern.options(node.tag, node)), default=0.0)
         if best >= SURE:
             return False
-        self.closer_looks += 1
-        if (best and node.roles and self.is_restyled) or node.text.endswith(":"):
+        if (best and node.roles and self._sees_new_style()) or self._ends(node).endswith(":"):
             return False
-        before = nodes[at - 1].text if at and nodes[at - 1].is_text else "|"
-        after = nodes[at + 1].text if at + 1 < len(nodes) and nodes[at + 1].is_text else "|"
-        is_set_apart = before.endswith(_DIVIDERS) and after.startswith(_DIVIDERS)
-        return node.tag in _EMPHASIS or not is_set_apart
+        if node.tag in _EMPHASIS:
+            return True
+        before, after = (
+            self._ends(nodes[near]) if 0 <= near < len(nodes) and nodes[near].is_text else "|"
+            for near in (at - 1, at + 1)
+        )
+        return not (before.endswith(DIVIDERS) and after.startswith(DIVIDERS))
+
+    def _ends(self, node: Node) -> str:
+        self.note(Clue.ENDS, (node,))
+        return node.text[:1] + node.text[-1:]
 
     def _number_columns(self, pattern: Pattern, siblings: list[Sibling]) -> None:
         cells = [one for one in siblings if one.tag in ("td", "th")]
         for cell in cells:
             cell.column = cell.nodes[0].column
-        row = cells[0].nodes[0].parent if cells else None
-        if row is None or not pattern.headers:
-            return
+        rows = list(dict.fromkeys(row for cell in cells if (row := cell.nodes[0].parent)))
+        for row in rows:
+            self.note(Clue.COLUMNS, (row,))
+        if rows and pattern.headers:
+            self.note(Clue.HEADERS, rows[:1], pattern)
+            headers = self.shifted_headers(pattern, rows[0])
+            for cell in cells:
+                cell.after = (headers.get(cell.column or 0) or "?") if headers else ""
+
+    def shifted_headers(self, pattern: Pattern, row: Node) -> dict[int, str]:
+        """Return the headers above a row, or nothing if its columns are where they were."""
         table = holder_of(row)
         if table not in self._headers:
             self._headers[table] = table_headers(row)
@@ -174,8 +256,7 @@ class Pairer:
             name in headers.values() and headers.get(column) != name
             for column, name in pattern.headers.items()
         )
-        for cell in cells:
-            cell.after = (headers.get(cell.column or 0) or "?") if is_shifted else ""
+        return headers if is_shifted else {}
 
 
 def _is_one_to_one(children: Sequence[Pattern], scores: list[dict[int, float]]) -> bool:

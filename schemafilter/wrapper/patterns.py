@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from schemafilter.align.evidence import Label, form_of
 from schemafilter.align.siblings import inside_of
@@ -43,24 +43,6 @@ class Sibling:
         return self.tag in (TEXT, "img") or bool(self.nodes[0].children)
 
 
-class Move(NamedTuple):
-    """Where among an element's children a part is."""
-
-    part: Pattern
-    at: int | None
-    """The child element; for a text, the one that it follows, or -1. None: a text with markup."""
-    row: int | None = None
-    """The row, where that child is a ``tbody``."""
-    run: slice | None = None
-    """For a text, its place among the element's nodes."""
-
-
-class Plan(NamedTuple):
-    moves: list[Move]
-    has_spares: bool
-    """Some children stand for no part."""
-
-
 class Memo(dict[Hashable, Answer]):
     """Forgets everything when it is full, so that memory stays flat over any number of pages."""
 
@@ -84,11 +66,13 @@ class Pattern:
         self.folds = frozenset(part.folds)
         self.is_useful: bool = bool(part.text or part.attributes or self.children or part.starts)
         self.useful = [child for child in self.children if child.is_useful]
+        self.goes_by_form = bool(part.form) and len(self.inside) <= 2
         parts = [child.part for child in self.children]
         self.has_lists: bool = any(one.part.repeats or one.has_lists for one in self.useful)
         self.takes_text = any(one.tag == TEXT and one.text for one in parts)
         self.has_labels = any(one.label or (one.after and one.column is None) for one in parts)
         self.labels = frozenset(one.label for one in parts if one.label)
+        self.names = self.labels.union(one.after for one in parts if one.after)
         self.has_columns = any(one.column is not None for one in parts)
         self.headers = {
             one.column: one.after
@@ -97,7 +81,6 @@ class Pattern:
         }
         self.ids = frozenset(one.id for one in parts if one.id)
         self.choices: Memo[list[Pattern | None]] = Memo()
-        self.plans: Memo[Plan] = Memo()
         self._options: Memo[list[tuple[int, float]]] = Memo()
         self._variants: Memo[Pattern] = Memo()
 
@@ -173,7 +156,7 @@ class Pattern:
 
     def content_score(self, sibling: Sibling) -> float:
         """From 0 to 1: how like the part's instances the sibling is inside."""
-        if len(self.inside) > 2 or not self.part.form:
+        if not self.goes_by_form:
             return self.inside_score(sibling)
         return 0.6 * (form_of(sibling.text) == self.part.form) + 0.4 * self.inside_score(sibling)
 

@@ -1,138 +1,174 @@
-"""The hot path: replays earlier pairings straight on lxml's elements.
+"""Plans: what the tolerant matcher did with an element, kept for the others that are like it.
 
-Most elements have children with the same markup as one seen before. The first is paired up by the
-tolerant matcher, and its pairs are kept as a plan for the others. An element whose pairing goes
-by anything but its children's markup gets no plan, so both ways give the same records.
+A plan is filed under the markup of the element's children, and then under the answer to each clue
+that the matcher looked at, in turn. An element that leads to the same plan would have been paired
+up the same way, so planned and tolerant reading give the same records. No key holds a value.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from schemafilter.align.evidence import has_words
 from schemafilter.align.siblings import content_of
-from schemafilter.pages.addresses import address_in
-from schemafilter.pages.nodes import TEXT, Node, element_text, read_class, text_of, tidy
-from schemafilter.wrapper.matching import DETOURS, START, Hit, Match, Matcher, rivals_of
-from schemafilter.wrapper.pairing import Pairer, Pairs
-from schemafilter.wrapper.patterns import Move, Pattern, Plan
+from schemafilter.pages.nodes import TEXT
+from schemafilter.wrapper.clues import CHECKS, Check, Inspector
+from schemafilter.wrapper.matching import START, BareHit, Matcher, rivals_of
+from schemafilter.wrapper.pairing import Look, Pairs
+from schemafilter.wrapper.patterns import Pattern
+from schemafilter.wrapper.spots import Spot, Spotter
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
+ROOM = 20_000
+"""The plans of a wrapper cover this many siblings and clues at most, so that memory stays flat."""
 
-class PlannedMatcher(Matcher):
-    """Finds the same hits as ``Matcher``, without their nodes, strays and moves."""
+Barren = tuple[tuple[int, bool], ...]
+"""The moves that found nothing, each with whether its element held something else."""
 
-    def __init__(self, pairer: Pairer) -> None:
-        super().__init__(pairer)
-        self._tolerant = Matcher(pairer)
 
-    def match(self, pattern: Pattern, nodes: Sequence[Node], detours: int = DETOURS) -> Match:
-        if pattern.part.tag == TEXT:
-            return self._tolerant.match(pattern, nodes)
-        found = Match()
-        self._run(pattern, nodes[0].element, found.hits)
-        return found
+class Move(NamedTuple):
+    """What to read from one sibling. It repeats its part, since a tuple unpacks in one step."""
 
-    def _run(self, pattern: Pattern, element: Element, hits: list[Hit]) -> bool:
-        """Add an element's hits, and return whether something in it may have had no place."""
-        part, first = pattern.part, len(hits)
-        if part.text:
-            hits.append(Hit(part.text, element_text(element)))
-        for name, slot in part.attributes.items():
-            hits.append(Hit(slot, address_in(element, name) or "", (), name))
-        has_strays = False
-        if pattern.children:
-            children = list(element)
-            plan = self._plan(pattern, element, children)
-            outcome = self._follow(plan, element, children, hits) if plan else None
-            if outcome is None:
-                tolerant = self._tolerant.match(pattern, (self.page.node_of(element),))
-                hits[first:] = tolerant.hits
-                return bool(tolerant.strays)
-            has_strays = outcome
-        if part.starts and (len(hits) > first or not pattern.children):
-            hits[first:first] = [Hit(slot, "", (), START) for slot in part.starts]
-        return has_strays
+    at: int
+    """The same as in ``spot``, or -1 if the sibling is a run of text."""
+    starts: tuple[BareHit, ...]
+    text: str
+    attributes: tuple[tuple[str, str], ...]
+    has_children: bool
+    pattern: Pattern
+    spot: Spot
+    rivals: tuple[int, ...] = ()
+    number: int = 0
+    """Its place among the pairs."""
 
-    def _follow(
-        self, plan: Plan, element: Element, children: list[Element], hits: list[Hit]
-    ) -> bool | None:
-        """Return whether there may be strays, or None where the tolerant matcher would detour."""
-        has_strays = plan.has_spares
-        for child, at, row, run in plan.moves:
-            if run is None and at is not None:
-                before = len(hits)
-                inner = self._run(child, children[at] if row is None else children[at][row], hits)
-                if len(hits) == before and (inner or plan.has_spares):
-                    return None
-                has_strays |= inner
-                continue
-            if at is None:
-                text = text_of(Node(element).children[run or slice(None)])
-            else:
-                text = tidy((element.text if at < 0 else children[at].tail) or "")
-            hits += [Hit(slot, "", (), START) for slot in child.part.starts]
-            if child.part.text:
-                hits.append(Hit(child.part.text, text))
-        return has_strays
 
-    def _plan(self, pattern: Pattern, element: Element, children: list[Element]) -> Plan | None:
-        if pattern.has_labels or pattern.has_columns or element.tag == "table":
-            # These depend on text, on other rows or on grandchildren, which no key holds.
-            node = self.page.node_of(element) if pattern.has_columns else Node(element)
-            return _plan_of(pattern, node, self.pairer.pair_up(pattern, content_of(node)), children)
-        key = _markup_key(pattern, element, children)
-        plan = pattern.plans.get(key)
-        if plan is None:
-            node, looks = Node(element), self.pairer.closer_looks
-            plan = _plan_of(pattern, node, self.pairer.pair_up(pattern, node.children), children)
-            if plan and looks == self.pairer.closer_looks:
-                pattern.plans.remember(key, plan)
+class Fork(NamedTuple):
+    check: Check
+    spot: Spot
+    pattern: Pattern
+    branches: dict[Hashable, Any]
+    """For each answer, a further fork or what was filed."""
+
+
+@dataclass(slots=True)
+class Plan:
+    moves: list[Move]
+    """One for each sibling that fills a slot."""
+    paired: list[Move]
+    """One for each sibling that stands for a part."""
+    has_spares: bool
+    """Some siblings stand for no part."""
+    lacks_parts: bool
+    searches: dict[Hashable, Any] = field(default_factory=dict)
+
+
+class Search(NamedTuple):
+    """How the search for an element's missing parts among its spare siblings ends."""
+
+    finds: list[tuple[str, Spot, str]]
+    """The slot, place and attribute of each hit."""
+    has_strays: bool
+
+
+def move_to(pattern: Pattern, spot: Spot, *, is_run: bool = False) -> Move:
+    part = pattern.part
+    starts = tuple((slot, "", (), START) for slot in part.starts)
+    attributes = tuple(part.attributes.items())
+    at = -1 if is_run else spot.at
+    return Move(at, starts, part.text, attributes, bool(pattern.children), pattern, spot)
+
+
+class Planner:
+    """Makes and keeps the plans of one wrapper."""
+
+    def __init__(self) -> None:
+        self.plans: dict[Pattern, dict[Hashable, Any]] = defaultdict(dict)
+        self._size = 0
+
+    def plan(
+        self, inspector: Inspector, pattern: Pattern, key: Hashable, children: list[Element]
+    ) -> Plan:
+        looks, spotter = inspector.pairer.looks, Spotter(children)
+        looks.clear()
+        pairs = _pair_up(inspector, pattern, children)
+        paired = []
+        has_spares = any(child is None for _, child in pairs)
+        for number, (sibling, child) in enumerate(pairs):
+            if child is not None:
+                rivals = rivals_of(sibling, child, pairs) if has_spares else []
+                move = move_to(child, spotter.spot(sibling.nodes), is_run=sibling.tag == TEXT)
+                places = tuple(spotter.spot(one.nodes).at for one in rivals)
+                paired.append(move._replace(rivals=places, number=number))
+        moves = [move for move in paired if move.pattern.is_useful]
+        lacks_parts = not {move.pattern for move in moves}.issuperset(pattern.useful)
+        plan = Plan(moves, paired, has_spares, lacks_parts)
+        self._make_room(len(children) + len(looks))
+        _file(self.plans[pattern], key, _forks(looks, spotter, pattern), inspector, children, plan)
         return plan
 
+    def search(
+        self,
+        inspector: Inspector,
+        pattern: Pattern,
+        plan: Plan,
+        key: tuple[int, Barren],
+        children: list[Element],
+    ) -> Search:
+        """Take the matcher's detours, from where the plan's own moves left off."""
+        matcher, looks = Matcher(inspector.pairer), inspector.pairer.looks
+        pairs = _pair_up(inspector, pattern, children)
+        looks.clear()
+        detours, barren = key[0], dict(key[1])
+        filled = {move.pattern for move in plan.moves if move.number not in barren}
+        missing = [child for child in pattern.useful if child not in filled]
+        idle = [
+            sibling
+            for number, (sibling, child) in enumerate(pairs)
+            if (matcher.has_content(sibling) if child is None else barren.get(number))
+        ]
+        is_worth_it = detours and idle and missing
+        hits = matcher.rescue(pattern, missing, idle, detours - 1).hits if is_worth_it else []
+        spotter = Spotter(children)
+        finds = [(hit.slot, spotter.spot(hit.nodes), hit.attribute) for hit in hits]
+        search = Search(finds, has_strays=bool(idle))
+        self._make_room(1 + len(finds) + len(looks))
+        _file(plan.searches, key, _forks(looks, spotter, pattern), inspector, children, search)
+        return search
 
-def _markup_key(pattern: Pattern, element: Element, children: list[Element]) -> tuple[object, ...]:
-    text = element.text
-    key: list[object] = [None if not text or text.isspace() else has_words(text)]
-    for child in children:
-        text = child.tail
-        key += (
-            child.tag,
-            read_class(child.get("class"))[1],
-            None if not text or text.isspace() else has_words(text),
-        )
-    if pattern.ids:
-        key += [pattern.id_key(child.get("id")) for child in children]
-    return tuple(key)
+    def _make_room(self, size: int) -> None:
+        self._size += size
+        if self._size > ROOM:
+            self.plans.clear()
+            self._size = size
 
 
-def _plan_of(pattern: Pattern, node: Node, pairs: Pairs, children: list[Element]) -> Plan | None:
-    plan = Plan([], has_spares=any(child is None for _, child in pairs))
-    if plan.has_spares:
-        paired = {child for _, child in pairs}
-        has_rivals = any(child and rivals_of(sibling, child, pairs) for sibling, child in pairs)
-        if has_rivals or not paired.issuperset(pattern.useful):
-            return None
-    position = {element: at for at, element in enumerate(children)}
-    rows: dict[Element, int] = {}
-    for sibling, child in pairs:
-        if child is None or not child.is_useful:
-            continue
-        first = sibling.nodes[0]
-        if sibling.tag == TEXT:
-            if node.tag == "table":
-                return None
-            start = node.children.index(first)
-            is_plain = len(sibling.nodes) == 1 and first.tag == TEXT
-            at = None if not is_plain else position[first.element] if first.is_tail else -1
-            plan.moves.append(Move(child, at, run=slice(start, start + len(sibling.nodes))))
-        elif first.parent is node or first.parent is None:
-            plan.moves.append(Move(child, position[first.element]))
-        else:  # A row inside a tbody.
-            if first.element not in rows:
-                rows.update((row, at) for at, row in enumerate(first.parent.element))
-            plan.moves.append(Move(child, position[first.parent.element], rows[first.element]))
-    return plan
+def _pair_up(inspector: Inspector, pattern: Pattern, children: list[Element]) -> Pairs:
+    return inspector.pairer.pair_up(pattern, content_of(inspector.page.node_of(children[-1])))
+
+
+def _forks(looks: Sequence[Look], spotter: Spotter, pattern: Pattern) -> list[Fork]:
+    asked = dict.fromkeys(
+        (CHECKS[clue], spotter.spot(nodes) if nodes else Spot(-1), about or pattern)
+        for clue, nodes, about in looks
+    )
+    return [Fork(*question, {}) for question in asked]
+
+
+def _file(
+    branches: dict[Hashable, Any],
+    key: Hashable,
+    forks: list[Fork],
+    inspector: Inspector,
+    children: list[Element],
+    outcome: Plan | Search,
+) -> None:
+    for fork in forks:
+        known = branches.setdefault(key, fork)
+        if type(known) is not Fork or known[:3] != fork[:3]:
+            return  # Only a clue that was not noted can cause this. Then nothing is kept.
+        branches, key = known.branches, fork.check(inspector, fork.spot, children, fork.pattern)
+    branches[key] = outcome

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from schemafilter.pages.nodes import Node
@@ -9,11 +10,11 @@ from schemafilter.pages.page import Page
 from schemafilter.wrapper.by_label import hits_by_label
 from schemafilter.wrapper.emptiness import has_no_results, last_known, says_it_is_empty
 from schemafilter.wrapper.locating import Finder, Found
-from schemafilter.wrapper.matching import Matcher
+from schemafilter.wrapper.matching import BareHit, Matcher
 from schemafilter.wrapper.model import Ancestor, WrapperFile
 from schemafilter.wrapper.pairing import Pairer
 from schemafilter.wrapper.patterns import REQUIRED, Pattern
-from schemafilter.wrapper.plans import PlannedMatcher
+from schemafilter.wrapper.planned import PlannedReader
 from schemafilter.wrapper.steps import apply_steps
 from schemafilter.wrapper.values import Assembler, Record
 
@@ -51,20 +52,30 @@ class Reader:
             if part.share >= REQUIRED
             for role in part.classes
         )
+        self._planned = PlannedReader(data, self.finder)
 
-    def read(self, page: Page, *, planned: bool = False) -> Reading:
-        """``planned`` is quicker and gives the same records, but not the places of their values."""
-        matcher = (PlannedMatcher if planned else Matcher)(Pairer(page, self.expected))
+    def skim(self, page: Page) -> Reading:
+        """The same as ``read`` and much quicker, but it may leave ``found`` and the like empty."""
+        found = self._planned.read(Pairer(page, self.expected))
+        if not found:
+            return self.read(page)
+        records = self._records(page, (hits for hits, _ in found))
+        return Reading(records, sum(fit for _, fit in found) / len(found))
+
+    def read(self, page: Page) -> Reading:
+        matcher = Matcher(Pairer(page, self.expected))
         reading = (
             self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)
         )
-        base = page.url or self.data.learned.base_url
-        for one in reading.found:
-            record = {"_page": page.name, **self.assembler.record(one.match.hits, base)}
-            reading.records.append(apply_steps(record, self.data.steps))
+        reading.records = self._records(page, (one.match.hits for one in reading.found))
         if reading.found:
             reading.fit = sum(one.fit for one in reading.found) / len(reading.found)
         return reading
+
+    def _records(self, page: Page, found: Iterable[Iterable[BareHit]]) -> list[Record]:
+        base, steps = page.url or self.data.learned.base_url, self.data.steps
+        records = [{"_page": page.name, **self.assembler.record(hits, base)} for hits in found]
+        return [apply_steps(record, steps) for record in records] if steps else records
 
     def _read_page(self, matcher: Matcher) -> Reading:
         body: list[Node] = [matcher.page.body]
@@ -72,7 +83,7 @@ class Reader:
         by_label = hits_by_label(body[0], self.data.fields, found.match.hits)
         found.match.hits += by_label
         found.match.moved += len(by_label)
-        found.fit = self.finder.fit(found.match)
+        found.fit = self.finder.fit(found.match.hits)
         if found.fit >= self.data.locator.least_fit:
             return Reading(found=[found])
         reason = f"the page does not fit this wrapper (it has {found.fit:.0%} of the usual fields)"

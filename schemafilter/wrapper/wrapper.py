@@ -69,7 +69,7 @@ class Wrapper:
         Raises ``MisfitError`` if it does not follow the template.
         """
         parsed = to_page(page, html=html, url=url)
-        reading = self._reader.read(parsed, planned=True)
+        reading = self.skim(parsed)
         if reading.misfit:
             hint = f"schemafilter repair {parsed.name} -w {self.name} -o new.json"
             advice = f". Try: {hint}" if self.name != "WRAPPER" else ""
@@ -79,6 +79,10 @@ class Wrapper:
     def read(self, page: Page) -> Reading:
         """Return the records with how well they fit. A misfit is reported in it, not raised."""
         return self._reader.read(page)
+
+    def skim(self, page: Page) -> Reading:
+        """Like ``read`` and much quicker, but without the places of the records on the page."""
+        return self._reader.skim(page)
 
     def with_steps(self, steps: Iterable[Step]) -> Wrapper:
         data = msgspec.structs.replace(self.data, steps=[*self.data.steps, *steps])
