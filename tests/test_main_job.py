@@ -137,3 +137,17 @@ def test_a_misspelt_setting_is_refused(run, pages, tmp_path):
     done = run("extract", "pages")
     assert done.returncode == 2
     assert "pyproject.toml: there is no option 'visal'. Did you mean 'visual'?" in done.stderr
+
+
+def test_checking_names_the_plugin_whose_feature_a_wrapper_needs(run, pages, tmp_path):
+    (tmp_path / "vowels.py").write_text(
+        "from schemafilter import Feature, hookimpl\n"
+        "@hookimpl\n"
+        "def register_features():\n"
+        "    return [Feature('has_e', lambda text: float('e' in text))]\n"
+    )
+    run("learn", "pages", "-o", "shop.json", "--plugin", "vowels.py", *OFF)
+    assert titles(run("extract", "pages", "-w", "shop.json"))[0] == "Walden"
+    done = run("check", "pages", "-w", "shop.json")
+    assert done.returncode == 2
+    assert "the feature 'has_e' of the plugin 'vowels'" in done.stderr

@@ -103,7 +103,8 @@ def _companions(head: dict[int, list[int]], others: dict[int, dict[int, list[int
     rounds = sum(map(len, head.values()))
     if max(map(len, head.values())) < 3 and rounds < 4 and len(head) > 1:
         return []
-    steady, occasional = [], []
+    steady: list[int] = []
+    occasional: list[int] = []
     for symbol, found in others.items():
         counts: Counter[tuple[int, int]] = Counter()
         for sample, ats in found.items():

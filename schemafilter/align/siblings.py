@@ -50,7 +50,7 @@ def labels_along(
     runs: Sequence[Sequence[Node]], is_known: Callable[[str], bool]
 ) -> list[tuple[Label | None, str]]:
     """Return each sibling's own label, and the lone label that it stands under."""
-    found = []
+    found: list[tuple[Label | None, str]] = []
     current = ""
     for nodes in runs:
         label = label_of(nodes)

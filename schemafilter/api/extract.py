@@ -156,7 +156,7 @@ def _load(
     return [one if isinstance(one, Wrapper) else Wrapper.load(one) for one in given]
 
 
-def _learn(inputs: Sequence[StrPath | PageSource], **options: Any) -> Wrapper:
+def _learn(inputs: Iterable[StrPath | PageSource], **options: Any) -> Wrapper:
     """Learn without a word on the pages that cannot be used. Extracting them will say it."""
     from schemafilter.api.learn import learn
 

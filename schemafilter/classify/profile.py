@@ -103,11 +103,13 @@ class Profile:
         return {feature.name: normal for feature, normal in pairs if normal}
 
     @classmethod
-    def from_names(cls, normals: Mapping[str, Normal], features: Sequence[Feature]) -> Profile:
+    def from_names(
+        cls, normals: Mapping[str, Normal], features: Sequence[Feature], plugins: Mapping[str, str]
+    ) -> Profile:
         known = {feature.name: feature for feature in features}
         if missing := [name for name in normals if name not in known]:
             raise PluginError(
-                f"a saved classifier uses the feature {missing[0]!r}, which no loaded plugin "
-                "offers. Load that plugin, or learn again without it"
+                f"a saved classifier uses the feature {missing[0]!r} of the plugin "
+                f"{plugins.get(missing[0], 'features')!r}, which is not loaded. Load that plugin, or learn again without it"
             )
         return cls(tuple(known[name] for name in normals), tuple(normals.values()))

@@ -115,10 +115,15 @@ class ValueClassifier:
 
     def to_json(self) -> dict[str, Any]:
         """Each feature is written as ``"mean ± spread"``, which takes one line in a file."""
+        # The project's own features are always at hand; any other is saved with its plugin.
+        foreign = {
+            f.name: f.plugin for f in self._profile.features if f.plugin not in ("", "features")
+        }
         return {
             "count": self.count,
             "limit": self._limit,
             "features": {name: _write(one) for name, one in self._profile.by_name().items()},
+            **({"plugins": foreign} if foreign else {}),
             **{
                 name: {"usual": _write(recurring.usual), "shares": dict(recurring.shares)}
                 for name, recurring in self._tokens.items()
@@ -137,12 +142,13 @@ class ValueClassifier:
                 for name in READERS
             }
             count, limit = int(data["count"]), _positive(data["limit"])
+            plugins = dict(data.get("plugins", {}))
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise InputError(
                 f"a saved classifier is damaged ({error!r}). Learn it again"
             ) from error
         of_values = [feature for feature in features if feature.of == "value"]
-        return cls(Profile.from_names(normals, of_values), tokens, count, limit)
+        return cls(Profile.from_names(normals, of_values, plugins), tokens, count, limit)
 
 
 def _write(normal: Normal) -> str:

@@ -26,13 +26,13 @@ def gather(
     given: Pages, base_url: str | None, limits: Limits | None
 ) -> tuple[list[Page], list[PageError]]:
     """Return the pages to learn from, and what is wrong with each of those left out."""
-    pages, problems = [], []
+    pages: list[Page] = []
+    problems = []
     for source in _spread_out(_sources(given, limits)):
         try:
-            is_parsed = isinstance(source, Page)
-            pages.append(
-                source if is_parsed else load_page(source, base_url=base_url, limits=limits)
-            )
+            if isinstance(source, PageSource):
+                source = load_page(source, base_url=base_url, limits=limits)
+            pages.append(source)
         except PageError as error:
             problems.append(error)
     if not pages:

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from math import sqrt
 from statistics import fmean
 
 from schemafilter.align.evidence import form_of
@@ -161,7 +162,7 @@ def title_among(leaves: Sequence[Leaf], *, is_list: bool) -> Leaf | None:
             - 2.5 * (length > 130)
             - 0.02 * place
         )
-        return evidence * leaf.fill * variety**0.5
+        return evidence * leaf.fill * sqrt(variety)
 
     texts = [leaf for leaf in leaves if leaf.kind == "text" and not leaf.lists]
     scores = {

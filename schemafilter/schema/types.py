@@ -37,7 +37,7 @@ class Instance:
     """One occurrence of a type: a run of siblings on a page, or plain text without a page.
 
     ``parent`` is the instance of the enclosing type that holds this one. A link or image names the
-    ``attribute`` of its one node. An instance that is only part of its nodes' text gives ``ranges``.
+    ``attribute`` of its one node. An instance that is part of its nodes' text gives ``ranges``.
     ``origin`` is the entry of the tree file that it came from, which is written back as it was.
     """
 

@@ -127,6 +127,6 @@ class WrapperFile(_Data, kw_only=True):
     steps: list[Step] = []
     locator: Locator
     template: Part
-    """For a list, its children are the siblings that make up a record; for a page, it is the body."""
+    """The body; for a list, a part whose children are the siblings that make up a record."""
     expects: dict[str, Any] | None = None
     """A baseline of the records that it was learned from, with each field's classifier."""

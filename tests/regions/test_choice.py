@@ -102,7 +102,8 @@ def test_an_example_that_is_on_no_page_gets_the_nearest_values():
 
 
 def test_look_alikes_in_a_side_box_stay_out():
-    around = f'<div><ul>{{}}</ul></div><div class="related"><ul>{card(*BOOKS[9])}{card(*BOOKS[10])}</ul></div>'
+    side = card(*BOOKS[9]) + card(*BOOKS[10])
+    around = f'<div><ul>{{}}</ul></div><div class="related"><ul>{side}</ul></div>'
     pages = listing(FIRST, around=around), listing(SECOND, around=around)
     assert one_go(*pages) == as_records(FIRST + SECOND)
 
@@ -127,5 +128,5 @@ def test_two_kinds_of_result_in_one_list_are_all_records():
 
 
 def test_sponsored_items_in_the_list_are_no_records():
-    advert = '<li class="x"><div><small>Sponsored</small><h3><i>Not {0}</i></h3><p><q>{1} sells</q></p></div></li>'
+    advert = '<li class="x"><small>Sponsored</small><h3><i>Not {0}</i></h3><q>{1} sells</q></li>'
     assert one_go(mixed(advert)) == as_records(BOOKS)

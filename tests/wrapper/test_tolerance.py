@@ -31,18 +31,34 @@ def changed(old, new):
     [
         pytest.param(listing(THIRD), id="unchanged"),
         pytest.param(changed("</h2>", '</h2><span class="stock">3 left</span>'), id="new field"),
-        pytest.param(changed('<ul class="books">', '<ul class="ads"><li>Sale!</li></ul><ul class="books">'), id="banner"),
-        pytest.param(listing(THIRD, around='<div class="x"><ul class="books">{}</ul></div>'), id="list wrapped"),
-        pytest.param(changed("<h2>", '<div class="in"><h2>').replace("</li>", "</div></li>"), id="record's content wrapped"),
-        pytest.param(changed('<span class="price">', '<div><span class="price">').replace("</li>", "</div></li>"), id="field wrapped"),
-        pytest.param(changed("<li ", "<div><li ").replace("</li>", "</li></div>"), id="records wrapped"),
+        pytest.param(
+            changed('<ul class="books">', '<ul class="ads"><li>Sale!</li></ul><ul class="books">'),
+            id="banner",
+        ),
+        pytest.param(
+            listing(THIRD, around='<div class="x"><ul class="books">{}</ul></div>'),
+            id="list wrapped",
+        ),
+        pytest.param(
+            changed("<h2>", '<div class="in"><h2>').replace("</li>", "</div></li>"),
+            id="record's content wrapped",
+        ),
+        pytest.param(
+            changed('<span class="price">', '<div><span class="price">').replace(
+                "</li>", "</div></li>"
+            ),
+            id="field wrapped",
+        ),
+        pytest.param(
+            changed("<li ", "<div><li ").replace("</li>", "</li></div>"), id="records wrapped"
+        ),
         pytest.param(changed("h2>", "h3>"), id="another heading"),
         pytest.param(changed("span", "div"), id="other tags"),
         pytest.param(changed('class="', 'class="v2-'), id="all classes renamed"),
         pytest.param(changed('class="price"', 'class="price sale"'), id="one more class"),
         pytest.param(changed("Frankenstein", "<mark>Frank</mark>enstein"), id="highlight"),
     ],
-)  # fmt: skip
+)
 def test_a_changed_page_gives_the_same_records(wrapper, page):
     assert records(wrapper, page) == as_records(THIRD)
 
@@ -99,7 +115,7 @@ def test_one_result_is_one_record(wrapper):
         '<ul class="books"></ul>',
         "<p>No results found.</p>",
         '<ul class="books"><li class="empty">Nothing here yet</li></ul>',
-        "<h2>Sorry, no books match.</h2><ul><li>Check the spelling</li><li>Use fewer words</li></ul>",
+        "<h2>Sorry, no books match.</h2><ul><li>Check the spelling</li><li>Say less</li></ul>",
     ],
 )
 def test_a_page_without_results_is_no_failure(wrapper, content):
@@ -112,9 +128,13 @@ def test_a_page_without_results_is_no_failure(wrapper, content):
         "<html><body><h1>503</h1><p>Service unavailable</p></body></html>",
         "<html><body><h1>Access denied</h1></body></html>",
         shell("<h1>About us</h1>" + "".join(f"<p>Chapter {n} of our story.</p>" for n in range(9))),
-        listing(THIRD, lambda *b: "<tr><td>{}</td><td>{}</td><td>{}</td></tr>".format(*b), "<table>{}</table>"),
+        listing(
+            THIRD,
+            lambda *b: "<tr><td>{}</td><td>{}</td><td>{}</td></tr>".format(*b),
+            "<table>{}</table>",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_page_that_does_not_fit_is_reported_by_name(wrapper, page, tmp_path):
     (tmp_path / "odd.html").write_text(page)
     with pytest.raises(schemafilter.MisfitError, match=r"odd\.html: no records fit .* ul\.books"):
@@ -172,7 +192,8 @@ def test_labelled_values_are_found_in_a_new_layout():
 def test_a_new_table_column_shifts_nothing():
     def table(books, extra=""):
         def row(title, author, price):
-            return f"<tr><td>{title}</td>{extra and '<td>1</td>'}<td>{author}</td><td>{price}</td></tr>"
+            stock = extra and "<td>1</td>"
+            return f"<tr><td>{title}</td>{stock}<td>{author}</td><td>{price}</td></tr>"
 
         header = f"<tr><th>Title</th>{extra}<th>Author</th><th>Price</th></tr>"
         return listing(books, row, f"<table>{header}{{}}</table>")
