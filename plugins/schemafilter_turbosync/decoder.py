@@ -13,7 +13,7 @@ from schemafilter_turbosync.judge import Judge
 from schemafilter_turbosync.layout import Floats, Layout, Piece, crowding
 from schemafilter_turbosync.names import name_words
 
-MERGE_COST = 1.3
+MERGE_COST = 1.65
 """Nats a record that a merge must gain: the given boundaries are usually right."""
 SPLIT_COST = 1.3
 """The same for a split."""
@@ -30,6 +30,8 @@ CONSTANT_COST = 3.0
 CROWD_COST = 4.0
 """More for any move, per unit of crowding. Among the many fields of a whole page, a field
 without a peer is no sign of a fault, and some cut will look good by chance."""
+HOPELESS = 8.0
+"""A move that loses this much on its own pieces is not saved by the field that it frees."""
 BEAM = 3
 """A merge may pay only after a split has freed its field, so the runners-up are kept."""
 
@@ -69,7 +71,8 @@ class _State:
         scores = table.take(np.arange(own + len(table)), axis=1, mode="clip")
         rows, chosen = linear_sum_assignment(scores, maximize=True)
         self.fields = [one if one < own else None for one in chosen.tolist()]
-        self.score = float(scores[rows, chosen].sum()) + bonus
+        self.earned: list[float] = scores[rows, chosen].tolist()
+        self.score = sum(self.earned) + bonus
 
 
 class ColumnSearch:
@@ -99,19 +102,20 @@ class ColumnSearch:
         return CONSTANT_COST * self.layout.is_constant(piece)
 
     def _neighbours(self, now: _State) -> Iterator[_State]:
-        for at, count, whole in self.layout.wholes(self.source, now.pieces):
-            cost = self._merge_cost(*now.pieces[at : at + 2]) if count > 1 else 0.0
+        for at, width, whole in self.layout.wholes(self.source, now.pieces):
+            stop, cost = at + width, self.crowd_cost
+            if width > 1:
+                cost += self._merge_cost(*now.pieces[at:stop])
+            floor = sum(now.earned[at:stop]) + cost - HOPELESS
             for way in self._ways_of(whole):
-                if count > 1 or way.cut:
+                if (width > 1 or way.cut) and sum(map(np.max, way.fits)) + way.bonus > floor:
                     after = _State(
-                        [*now.pieces[:at], *way.pieces, *now.pieces[at + count :]],
-                        [*now.fits[:at], *way.fits, *now.fits[at + count :]],
-                        now.bonus + way.bonus - cost - self.crowd_cost,
+                        [*now.pieces[:at], *way.pieces, *now.pieces[stop:]],
+                        [*now.fits[:at], *way.fits, *now.fits[stop:]],
+                        now.bonus + way.bonus - cost,
                     )
-                    after.moves = [
-                        *now.moves,
-                        Move(at, count, whole, way.cut, after.score - now.score),
-                    ]
+                    move = Move(at, width, whole, way.cut, after.score - now.score)
+                    after.moves = [*now.moves, move]
                     yield after
 
     def _merge_cost(self, left: Piece, right: Piece) -> float:

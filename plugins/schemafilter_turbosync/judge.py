@@ -12,8 +12,10 @@ from schemafilter_turbosync.layout import Floats, Piece
 
 RARITY_COST = 1.15
 """Nats a record, per unit of log rarity, for using a field that few other sources have."""
-OWN_SUPPORT = 0.05
-"""How common a field counts as that no other source has."""
+OWN_SIGHTINGS = 0.5
+"""A field that no other source has counts as seen this often: among few sources it is no rarity."""
+LEAST_SUPPORT = 0.05
+"""However many sources there are, one may have a field of its own."""
 CREDIBLE = 0.5
 """From this support on, a field is believed in full; a rarer one may be a shared mistake."""
 ODDNESS = 1.5
@@ -23,7 +25,7 @@ ODDNESS = 1.5
 class Judge:
     """Scores spans under each shared field, and last under "a field of this source's own".
 
-    ``support`` is the share of the other sources that have each field. ``rules`` tests spans
+    ``support`` is the share of the ``others`` that have each field. ``rules`` tests spans
     against a field's rule; a rule that no other source meets has a row here but none in ``model``.
     """
 
@@ -31,12 +33,13 @@ class Judge:
         self,
         model: Callable[[Spans], ArrayLike],
         support: Sequence[float],
+        others: int,
         rules: Mapping[int, Callable[[Spans], Floats]],
     ) -> None:
         self.model = model
         self.rules = rules
         self.own = len(support)
-        shares = np.maximum([*support, 0], OWN_SUPPORT)
+        shares = np.maximum([*support, OWN_SIGHTINGS / (others + 1)], LEAST_SUPPORT)
         self.belief = np.minimum(shares / CREDIBLE, 1)
         self.belief[-1] = 0
         self.costs = -RARITY_COST * np.log(shares)

@@ -20,11 +20,15 @@ Floats = NDArray[np.float64]
 MOST_WORDS = 60
 """Longer values are prose. Their start is enough to match them."""
 UNCROWDED = 7
-"""This many fields without a peer are no crowd."""
+"""This many fields in a source are no crowd."""
+CONSTANT = 0.8
+"""The share of equal values from which a field says nothing of its own."""
 KNOWN_SEAM = 8.0
 """Nats for cutting before a label that starts a field elsewhere."""
 SEAM = 3.0
 """Nats for cutting before any other label, or at a bar."""
+TYPE_SEAM = 2.0
+"""Nats for cutting before a date, price or such."""
 TORN_LABEL = -8.0
 """Nats for cutting a label off its value."""
 
@@ -77,6 +81,8 @@ class Layout:
         self.seams = SEAM * (np.array(["", *self._marks]) == "|")
         """Nats for a cut before each word, whatever the fields on either side."""
         self.type_ends, self.types = typed_runs(self.words)
+        (typed,) = ((self.types > 0) & (self.types < len(NAMES))).nonzero()
+        self.seams[typed] += TYPE_SEAM
         cells = joined([piece.spans for pieces in self.given for piece in pieces])
         self.corpus = Corpus(self.words, cells, self._find_labels())
         self.given_seams = self.seams.copy()
@@ -106,10 +112,12 @@ class Layout:
         return int(typed.sum()) / max(len(typed), 1)
 
     def is_constant(self, piece: Piece) -> bool:
-        """Whether a piece says the same word or two in every record."""
+        """Whether a piece says the same word or two in nearly every record."""
         values = self.values(piece)
-        is_short = len(values.starts) > 2 and (values.ends - values.starts).max() <= 2
-        return bool(is_short and len(set(self.texts(values))) == 1)
+        enough = max(3, CONSTANT * len(values.starts))
+        if np.count_nonzero(values.ends - values.starts <= 2) < enough:
+            return False
+        return max(Counter(self.texts(values)).values()) >= enough
 
     def dangling_share(self, left: Piece, right: Piece) -> float:
         """Return the share of records with a separator left hanging between two neighbours."""
@@ -169,9 +177,9 @@ class Layout:
         return ends
 
 
-def crowding(strays: int) -> float:
-    """Return 0 for a tidy table, and about 2 for the many stray fields of a whole page."""
-    return float(np.log(max(strays / UNCROWDED, 1)))
+def crowding(fields: int) -> float:
+    """Return 0 for a tidy table, and about 2 for the many fields of a whole page."""
+    return float(np.log(max(fields / UNCROWDED, 1)))
 
 
 def joined(spans: Sequence[Spans]) -> Spans:

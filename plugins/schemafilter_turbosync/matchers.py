@@ -24,7 +24,7 @@ VACANCY_WEIGHT = 0.8
 """How much less alike two groups may be, in logs, per nat of surprise that they never meet."""
 MOST_SURPRISE = 2.5
 """Even a perfect fit into the vacancies needs some likeness."""
-TYPE_CLASH = 0.7
+TYPE_CLASH = 0.85
 """What is taken off the likeness of groups of different data types."""
 
 Groups = list[list[SourceField]]

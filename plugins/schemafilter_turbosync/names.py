@@ -34,9 +34,9 @@ def column_name(fields: Sequence[SourceField]) -> str:
     if votes:
         return votes.most_common(1)[0][0]
     types = Counter(type_of(value) for field in fields for value in field.values)
-    return next(
-        (name for name, count in types.items() if name and 2 * count > types.total()), "text"
-    )
+    plain = fields[0].name.strip() if len(fields) == 1 else ""
+    typed = (name for name, count in types.items() if name and 2 * count > types.total())
+    return next(typed, plain or "text")
 
 
 def _is_telling(word: str) -> bool:

@@ -94,7 +94,7 @@ class Turbo:
             row = next((at for at in free if (test(examples[at]) > 0).mean() > 0.5), len(support))
             support[row : row + 1] = [1.0]
             rules[row] = test
-        return Judge(model, support, rules)
+        return Judge(model, support, others, rules)
 
     def _examples(self, field: SharedField, source: int) -> Spans:
         tables = self.layout.tables

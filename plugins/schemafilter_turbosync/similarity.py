@@ -51,7 +51,7 @@ def field_similarity(fields: Sequence[SourceField]) -> Floats:
     leads = np.array([field in firsts for field in fields])
     alike *= 1 + BOTH_LEAD * np.outer(leads, leads)
     weights = _prominence(fields)
-    alike *= weights[:, None] * weights
+    alike *= np.outer(weights, weights)
     trusted = np.array([field.name if field.trusted else "" for field in fields])
     same = (trusted[:, None] == trusted) & (trusted != "")
     return np.where(same, SAME_REFERENCE_COLUMN, alike)

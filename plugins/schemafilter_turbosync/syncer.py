@@ -118,6 +118,6 @@ def _field(source: Source, child: SchemaType) -> Field:
     values = child.values or [""]
     is_prose = fmean(value.count(" ") >= MOST_WORDS for value in values) > PROSE
     is_address = all(value.startswith(_ADDRESSES) and " " not in value for value in values)
-    name = child.name or child.id
+    name = child.id if child.name is None else child.name
     can_change = child.kind is Kind.BASIC and not is_prose and not is_address
     return Field(name, texts, source.labels.get(name, ""), can_change)

@@ -38,7 +38,10 @@ def plan_table(
     sources, trusted = list(map(_as_source, sites)), list(map(_as_source, references))
     context = Context(sources, registry, inducer(registry), trusted, rules, options)
     changes = run_passes(context, passes, "all")
-    names = [[child.name or child.id for child in source.root.children] for source in sources]
+    names = [
+        [one.id if one.name is None else one.name for one in source.root.children]
+        for source in sources
+    ]
     columns = list(dict.fromkeys(name for some in names for name in some))
     for source, own in zip(sources, names, strict=True):
         last = source.steps[-1] if source.steps else None

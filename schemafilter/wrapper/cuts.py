@@ -11,7 +11,7 @@ SEPARATORS = ",;|-–—/•·"
 """Marks that part two values when they stand alone; a comma or semicolon also ends a word."""
 
 _WORD = re.compile(r"[|•]|[^\s|•]*[^\s|•,;]|[,;]")
-_EDGES = re.compile(r"^(?:[,;|•·]\s*|[-–—/]\s+)+|(?:\s*[,;|•·]|\s+[-–—/])+$")
+_EDGE = re.compile(r"(?:[,;|•·]\s*|[-–—/]\s+)*")
 _RUNS = ((re.compile(r"[^\W\d_A-Z]+"), "a"), (re.compile("[A-Z]{2,}"), "AA"))
 _MARKS = frozenset(SEPARATORS)
 
@@ -75,10 +75,17 @@ def cut(text: str, cues: Mapping[str, float]) -> tuple[str, str]:
 
 def stripped(text: str, label: str) -> str:
     """Take the label and stray separators off a text."""
-    text = _EDGES.sub("", text.strip()) or text
+    text = _trimmed(text) or text
     rest = text[len(label) :]
     if label and text.startswith(label) and not (label[-1].isalnum() and rest[:1].isalnum()):
-        return _EDGES.sub("", rest.strip())
+        return _trimmed(rest)
+    return text
+
+
+def _trimmed(text: str) -> str:
+    text = text.strip()
+    for _ in range(2):  # The end is reversed, since a search for it would take quadratic time.
+        text = _EDGE.sub("", text, count=1)[::-1]
     return text
 
 

@@ -122,6 +122,11 @@ def test_numbers_lists_objects_and_rare_fields_are_kept(sync, source):
     }
 
 
+def test_a_field_without_a_name_is_kept(sync, source):
+    row = sync(source("a.jsonl", [{"": "7", "q": "8 x"}]), SHOPS[0]).rows[0]
+    assert [value for value in row.values() if value] == ["a", "7", "8 x"]
+
+
 def test_an_empty_source_is_named_and_the_rest_written(run, source, tmp_path):
     done = run("sync", SHOPS[0], source("none.jsonl", []), "-o", "out")
     assert done.returncode == 1
