@@ -93,6 +93,7 @@ def plan_for(data: WrapperFile, dialect: Plain) -> Plan:
     limits = ["only their positions tell where records begin"] * any(hop.position for hop in hops)
     if data.locator.anywhere and not limits:
         marked = dialect.has_class(data.locator.anywhere)
+        limits.append(f"a .{data.locator.anywhere} in a sidebar or carousel is taken as a record")
         return Plan(_distinct(f"//{hop.node}[{marked}]" for hop in hops), scope, {}, limits)
     records, runs = [], {}
     for path in data.locator.paths:
