@@ -157,6 +157,8 @@ def _of_neighbours(
                 continue
             if other.rpartition("[].")[0] != name.rpartition("[].")[0]:
                 continue  # An item of a list is not the record's neighbour.
+            if theirs != text and text.startswith(("http://", "https://")) and " " not in text:
+                continue  # An address often ends in a name, or in its own short form.
             if theirs != text:
                 rest = text.removeprefix(theirs).removesuffix(theirs).strip(" ,;|-")
                 # A title may end in its author's name. A merged value is better without it.
