@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 
 from schemafilter import Label, label_of
 from schemafilter_fivatech.items import TEXT, Item
 
 LABELLED = 0.5
 """Peers are labelled rows, not a list, when this share of them has a label that recurs."""
+
+STEADY = 0.6
+"""A label without a colon is in this share of the samples; a seller's name recurs less."""
 
 _NAMING_TAGS = frozenset({"dt", "th", "label", "b", "strong", "h2", "h3", "h4", "h5", "h6"})
 
@@ -34,7 +38,7 @@ def key_by_label(sequences: Sequence[list[Item]], groups: list[list[Item]]) -> N
     for members in groups:
         members = [item for item in members if not item.shape.is_empty]
         keyed = {item: keys[item] for item in members if item in keys}
-        if keyed and _are_labelled_rows(members, keyed, recurring):
+        if keyed and _are_labelled_rows(members, keyed, recurring, labels):
             chosen |= {
                 item: label
                 for item, label in keyed.items()
@@ -94,15 +98,33 @@ def _pass_labels_on(
             current = None
 
 
-def _are_labelled_rows(members: list[Item], keyed: dict[Item, Label], recurring: set[str]) -> bool:
+def _are_labelled_rows(
+    members: list[Item], keyed: dict[Item, Label], recurring: set[str], own: dict[Item, Label]
+) -> bool:
     known = [item for item, label in keyed.items() if label.text in recurring]
     if len(known) < LABELLED * len(members):
         return False
-    if max(Counter(item.sample for item in members).values()) == 1:
+    per_sample = Counter(item.sample for item in members)
+    has_colons = 2 * sum(keyed[item].has_colon for item in known) > len(known)
+    if max(per_sample.values()) == 1:
         return len(known) >= 0.8 * len(members) and all(keyed[item].has_colon for item in known)
-    # Two result pages may share their records; then the rest of each is the same as well.
-    digests: dict[str, set[int]] = defaultdict(set)
-    for item in known:
-        digests[keyed[item].text].add(item.shape.digest)
-    is_rich = sum(item.shape.texts for item in known) > 3 * len(known)
-    return not is_rich or any(len(seen) > 1 for seen in digests.values())
+    if has_colons or known[0].tag in ("dt", "dd", "th") or keyed[known[0]] is not own.get(known[0]):
+        return True
+    seen = Counter(label.text for label in keyed.values())
+    recurrence = fmean(seen[label.text] for label in keyed.values()) / len(per_sample)
+    is_headed = any(node.tag == "th" for node in known[0].node.children[:1])
+    return is_headed or (recurrence >= STEADY and not _are_records(members, recurrence))
+
+
+def _are_records(members: list[Item], recurrence: float) -> bool:
+    """Two result pages may share records, whose titles then recur like labels."""
+    kinds = Counter((item.shape.parts, item.shape.texts) for item in members)
+    (parts, texts), count = kinds.most_common(1)[0]
+    opens_with_title = members[0].tag in ("li", "article") and any(
+        (tag, "#text") in parts for tag in ("a", "h2", "h3", "h4")
+    )
+    is_uniform = count >= 0.6 * len(members) and texts >= 3
+    # A labelled row's value differs between samples; a shared record is the same throughout.
+    digests = Counter(item.shape.digest for item in members)
+    is_shared = texts > 3 and len(digests) <= len(members) * (1.5 - recurrence) + 0.5
+    return is_shared or (is_uniform and (opens_with_title or recurrence < 0.95))

@@ -12,6 +12,7 @@ LEAST_SAMPLES = 4
 USUAL = 0.5
 """A type that this share of the samples has is part of a plan."""
 
+_STRUCK = frozenset({"del", "s", "strike"})
 _AUTHORS_BLOCKS = frozenset({"p", "ul", "ol", "li", "br", "blockquote", "div", "img", "hr"})
 
 
@@ -32,7 +33,7 @@ def is_free_prose(types: Sequence[SchemaType], elements: Sequence[Node]) -> bool
     if usual > 1 or len(scraps) - usual < 2 or any(one.is_constant for one in scraps[:20]):
         return False
     return all(
-        node.is_inline or node.tag in _AUTHORS_BLOCKS
+        (node.is_inline and node.tag not in _STRUCK) or node.tag in _AUTHORS_BLOCKS
         for element in elements
         for child in element.children
         for node in child.walk()

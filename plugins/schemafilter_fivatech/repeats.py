@@ -154,14 +154,25 @@ def _is_list(runs: list[list[Item]], has_companions: bool, adjacent: float) -> b
         "apart": 0.0
         if has_companions or is_in_parts
         else -2.0 * (1 - adjacent) - 1.0 * (not adjacent),
+        "paragraphs": 3.0 * (first.tag == "p" and _are_sentences(runs)),
         "lines": -0.5 * (first.tag == TEXT),
         "place matters": -(3.5 if len(runs) < 5 else 8.0) * _place_effect(runs),
     }
     return sum(evidence.values()) > 0.5
 
 
+def _are_sentences(runs: list[list[Item]]) -> bool:
+    """Whole sentences in varying number are a text, not fields."""
+    texts = [item.instance.text for run in runs[:PLACE_SAMPLES] for item in run]
+    ended = sum(text.endswith((".", "!", "?", "。")) for text in texts)
+    return len({len(run) for run in runs}) > 1 and ended >= REGULAR * len(texts)
+
+
 def _period(runs: list[list[Item]]) -> int:
     """Notice records of two or three siblings that look alike but for their content."""
+    first = runs[0][0]
+    if first.tag != "tr" and (first.tag in ("li", "article") or len(first.shape.parts) > 3):
+        return 1  # These are records each, even if every third one is on sale.
     for period in (2, 3):
         if all(len(run) % period == 0 for run in runs) and sum(map(len, runs)) >= 3 * period:
             rounds = [run[at : at + period] for run in runs for at in range(0, len(run), period)]

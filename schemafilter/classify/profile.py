@@ -110,6 +110,7 @@ class Profile:
         if missing := [name for name in normals if name not in known]:
             raise PluginError(
                 f"a saved classifier uses the feature {missing[0]!r} of the plugin "
-                f"{plugins.get(missing[0], 'features')!r}, which is not loaded. Load that plugin, or learn again without it"
+                f"{plugins.get(missing[0], 'features')!r}, which is not loaded. "
+                "Load that plugin, or learn again without it"
             )
         return cls(tuple(known[name] for name in normals), tuple(normals.values()))

@@ -84,7 +84,11 @@ def list_evidence(
             continue
         worth = furniture.worth(one.instances[0].nodes[0]) ** 2
         outside += worth * sum(weight for _, weight in texts)
-        if one in singles and len(one.instances) >= 0.8 * len(pages):
+        if (
+            one in singles
+            and not one.instances[0].attribute
+            and len(one.instances) >= 0.8 * len(pages)
+        ):
             single_fields += worth
     content = sum(one.content * one.terms["main"] for one in alike)
     share = content / (content + outside)

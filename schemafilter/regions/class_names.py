@@ -53,6 +53,7 @@ def names_in_markup(elements: Sequence[Node]) -> tuple[list[str], list[str]]:
     odd: list[str] = []
     for element in elements:
         hooks = [element.get(name) or "" for name in ("data-testid", "data-test", "id")]
+        hooks += ["author"] * (element.get("rel") == "author")
         for name in (*reversed(element.classes[:6]), *hooks):
             words = words_of(name.split("--")[0])
             if not words or words[0] in ("a", "text", "font", "bg", "col", "icon"):

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from schemafilter.align.siblings import inside_of, table_headers
+from schemafilter.pages.nodes import Node
 from schemafilter.regions.chrome import Furniture
 from schemafilter.regions.ranking import Region
 from schemafilter.schema.types import Instance, SchemaType
@@ -20,7 +22,9 @@ _ADVERT = re.compile(r"\W*(?:ads?|advert\w*|sponsored.*|promoted.*|anzeige|publi
 
 
 def whole_list(best: Region, regions: Sequence[Region]) -> SchemaType:
-    kinds = [best.type] + [one.type for one in regions if _is_another_kind(one, best)]
+    kinds = [best.type] + [
+        one.type for one in regions if _is_another_kind(one, best) or _continues(one, best)
+    ]
     records = best.type
     if len(kinds) > 1:
         instances = [instance for kind in kinds for instance in kind.instances]
@@ -30,7 +34,7 @@ def whole_list(best: Region, regions: Sequence[Region]) -> SchemaType:
         )
         children = [child for kind in kinds for child in kind.children]
         records = replace(records, instances=instances, children=children)
-    return _without_margins(records)
+    return _without_margins(_without_table_ends(records))
 
 
 def _is_another_kind(other: Region, best: Region) -> bool:
@@ -50,6 +54,41 @@ def _is_another_kind(other: Region, best: Region) -> bool:
             if not one.children
         )
     )
+
+
+def _continues(other: Region, best: Region) -> bool:
+    """A second list of the very same named markup, as under another heading, is more of it."""
+    first, main = other.type.instances[0].nodes[0], best.type.instances[0].nodes[0]
+    return (
+        other is not best
+        and bool(main.roles)
+        and (first.tag, first.roles) == (main.tag, main.roles)
+        and inside_of(first) == inside_of(main)
+        and other.terms["main"] >= best.terms["main"]
+        and best.terms["fields"] >= 1.5
+        and other.type not in best.type.walk()
+        and best.type not in other.type.walk()
+    )
+
+
+def _without_table_ends(records: SchemaType) -> SchemaType:
+    """A table's header, and a last row that sums it up, may have the markup of its records."""
+    rows = [one for one in records.instances if not _is_table_end(one.nodes[0])]
+    is_whole = len(rows) == len(records.instances) or 2 * len(rows) <= len(records.instances)
+    return records if is_whole else replace(records, instances=rows)
+
+
+def _is_table_end(row: Node) -> bool:
+    rows = row.parent.children if row.tag == "tr" and row.parent and row.children else []
+    if len(rows) > 2 and row is rows[-1]:
+        return row.children[0].get("colspan") not in (
+            None,
+            "1",
+            rows[-2].children and rows[-2].children[0].get("colspan"),
+        )
+    if rows and row is rows[0]:
+        return [cell.text for cell in row.children] == list(table_headers(row).values())
+    return False
 
 
 def _places(records: SchemaType) -> set[object]:

@@ -21,7 +21,7 @@ class LinkedData:
         self._properties: dict[Page, dict[str, str]] = {}
 
     def name_of(self, leaf: Leaf) -> str:
-        examples = leaf.type.instances[:10]
+        examples = leaf.instances[:10]
         names = Counter(
             self._on(one.page).get(_comparable(one.text.removeprefix(leaf.prefix)), "")
             for one in examples

@@ -42,6 +42,11 @@ class Leaf:
     twins: list[SchemaType] = field(default_factory=list)
     """The types that hold the same field in records that are built differently."""
 
+    @cached_property
+    def instances(self) -> list[Instance]:
+        """Those of its type that are in the chosen records."""
+        return [instance for found in self.by_record.values() for instance in found]
+
     def absorb(self, twin: Leaf, total: int) -> None:
         self.by_record |= twin.by_record
         self.fill = len(self.by_record) / total
@@ -51,18 +56,25 @@ class Leaf:
 
     @property
     def kind(self) -> Literal["text", "link", "image"]:
-        attribute = self.type.instances[0].attribute
+        attribute = self.instances[0].attribute
         return "link" if attribute == "href" else "image" if attribute == "src" else "text"
 
     @property
     def node(self) -> Node:
-        return self.type.instances[0].nodes[0]
+        return self.instances[0].nodes[0]
 
     @cached_property
     def element(self) -> Node:
         """The element that holds its first value."""
-        nodes = self.type.instances[0].nodes
+        nodes = self.instances[0].nodes
         return nodes[0].parent or nodes[0] if len(nodes) > 1 or nodes[0].is_text else nodes[0]
+
+    @property
+    def is_struck(self) -> bool:
+        """It is crossed out, as a former price is."""
+        return any(
+            one.tag in ("del", "s", "strike") for one in (self.element, self.element.parent) if one
+        )
 
     @cached_property
     def cells(self) -> dict[Instance, tuple[str, ...]]:
@@ -93,7 +105,7 @@ def leaves_of(records: SchemaType) -> list[Leaf]:
     for label, value in pairwise(texts):
         if _labels(label, value):
             label.is_label = True
-            value.label = value.label or label.type.instances[0].text.strip(" :：-–•")
+            value.label = value.label or label.instances[0].text.strip(" :：-–•")
         elif _counts(label, value):
             label.unit, value.unit_of = max(value.values, key=len), label
     return leaves
@@ -120,7 +132,7 @@ def _walk(
 
 def _trim(leaf: Leaf) -> None:
     """Find the label and the separators that the values carry."""
-    values = leaf.type.values
+    values = [instance.text for instance in leaf.instances]
     labelled = Counter(found[0] for value in values if (found := _OWN_LABEL.match(value)))
     for prefix, count in labelled.most_common(1):
         has_value = any(len(value) > len(prefix) for value in values)
@@ -152,7 +164,7 @@ def _header(leaf: Leaf, records: SchemaType) -> str:
 
 def _labels(label: Leaf, value: Leaf) -> bool:
     """Whether a leaf is fixed text that names the one after it."""
-    text = label.type.instances[0].text
+    text = label.instances[0].text
     is_marked = text.endswith((":", "：")) or value.prefix.startswith(":")
     is_marked = is_marked or _is_within(label.element, ("dt", "th", "label"))
     is_first_cell = _is_first_of_two_cells(label.element)
@@ -160,7 +172,7 @@ def _labels(label: Leaf, value: Leaf) -> bool:
         return False
     if not (label.type.is_constant or (is_marked and len(label.type.instances) == 1)):
         return False
-    if value.type.instances[0].text.endswith(":") or (value.is_constant and not is_marked):
+    if value.instances[0].text.endswith(":") or (value.is_constant and not is_marked):
         return False
     if (
         not is_marked

@@ -50,9 +50,7 @@ class Namer:
         self.load: Counter[Node] = Counter()
         for leaf in leaves:
             if leaf.kind == "text":
-                self.load.update(
-                    {n for i in leaf.type.instances[:40] for n in self._line(i.nodes[0])}
-                )
+                self.load.update({n for i in leaf.instances[:40] for n in self._line(i.nodes[0])})
 
     def _line(self, node: Node) -> list[Node]:
         line = []
@@ -87,6 +85,7 @@ class Namer:
         if leaf.unit_of:
             yield f"{snake_case(leaf.unit_of.unit)}_unit"
         kind = kind_of(leaf.values)
+        yield "old_price" * (kind == "price" and leaf.is_struck)
         own = self.own_elements(leaf)
         plain, odd = names_in_markup(own)
         plain = [name for name in plain if _suits(name, leaf.values)]
@@ -135,7 +134,7 @@ def _suits(name: str, values: Sequence[str]) -> bool:
 def _names_the_document(leaf: Leaf) -> float:
     """How much of the pages' ``title`` elements its values make up."""
     shares = []
-    for instance in leaf.type.instances[:5]:
+    for instance in leaf.instances[:5]:
         title = tidy(instance.page.root.findtext("head/title") or "") if instance.page else ""
         shares.append(
             min(1.0, 3 * len(instance.text) / len(title)) if instance.text in title else 0

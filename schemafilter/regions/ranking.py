@@ -15,10 +15,14 @@ from schemafilter.schema.types import Instance, Kind, SchemaType
 
 LONG_VALUE = 300
 """Characters. Past this, more text is no more evidence that a value is data."""
+IMAGE = 6
+"""What a picture counts for, in characters: enough for a gallery to be found."""
 FULL_PAGE = 30
 EXAMPLES = 30
 INNER_SHARE = 0.6
 """A list with this share of another's content inside it holds the records; the other, its rows."""
+OWN_FIELDS = 2.5
+"""With this many fields beside an inner list, an element is a record and no mere section."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Region:
     terms: dict[str, float]
     content: float
     """Characters of text that is not the template's."""
+    columns: float
+    """How many fields vary, with rare ones counting less."""
 
     @property
     def score(self) -> float:
@@ -44,21 +50,20 @@ def rank_regions(root: SchemaType, pages: Sequence[Page]) -> list[Region]:
         if one.kind is Kind.SET and (region := _rate(one, novel, pages, furniture))
     }
     for outer, region in regions.items():
-        inner = (regions[one] for one in outer.walk() if one is not outer and one in regions)
-        if any(_are_its_records(one, region) for one in inner):
-            region.terms["holds the records"] = 0.3
+        for inner in (regions[one] for one in outer.walk() if one is not outer and one in regions):
+            has_own_fields = region.columns - inner.columns >= OWN_FIELDS
+            if has_own_fields and region.terms["several"] == 1:
+                inner.terms["inside the records"] = 0.5
+            elif inner.content >= INNER_SHARE * region.content and inner.terms["fields"] >= 1.5:
+                region.terms["holds the records"] = 0.3
     return sorted(regions.values(), key=lambda region: -region.score)
-
-
-def _are_its_records(inner: Region, outer: Region) -> bool:
-    return inner.content >= INNER_SHARE * outer.content and inner.terms["fields"] >= 1.5
 
 
 def novel_text(root: SchemaType, pages: int) -> dict[SchemaType, list[tuple[Instance, float]]]:
     """Weigh each text by its length, and by how little it repeats in its type and across pages."""
     weighed = {}
     for one in root.walk():
-        if one.kind is not Kind.BASIC or not one.instances or one.instances[0].attribute:
+        if one.kind is not Kind.BASIC or not one.instances or one.instances[0].attribute == "href":
             continue
         counts = Counter(one.values)
         if len(counts) == 1 < len(one.instances):
@@ -67,7 +72,7 @@ def novel_text(root: SchemaType, pages: int) -> dict[SchemaType, list[tuple[Inst
         weighed[one] = [
             (
                 instance,
-                min(len(text := instance.text), LONG_VALUE)
+                min(len(text := instance.text), IMAGE if instance.attribute else LONG_VALUE)
                 / sqrt(counts[text])
                 * (0.2 if on_pages[text] == pages > 1 else 1.0),
             )
@@ -96,8 +101,9 @@ def _rate(
             if holder is not None:
                 sizes[holder] += weight
                 holders.add(holder)
-        columns += (len(holders) / len(records)) ** 2
-        if basic.instances and basic.instances[0].attribute and not basic.is_constant:
+        if not basic.instances or not basic.instances[0].attribute:
+            columns += (len(holders) / len(records)) ** 2
+        elif not basic.is_constant:
             columns += 0.5 * min(1.0, len(basic.instances) / len(records)) ** 2
     content = sum(sizes.values())
     if not content:
@@ -117,7 +123,7 @@ def _rate(
         "several": min(1.0, max(per_page.values()) / 4),
         "seen": _visibility(examples),
     }
-    return Region(one, terms, content)
+    return Region(one, terms, content, columns)
 
 
 def _discounted(records: int, pages: int) -> float:

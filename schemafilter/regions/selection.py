@@ -8,6 +8,7 @@ from itertools import islice
 
 from schemafilter.align.evidence import has_words
 from schemafilter.regions.chrome import MARGIN, Furniture
+from schemafilter.regions.class_names import names_in_markup
 from schemafilter.regions.kinds import kind_of
 from schemafilter.regions.leaves import Leaf
 from schemafilter.schema.types import Instance
@@ -17,9 +18,13 @@ PAGE_FIELDS = 70
 PAGE_ADDRESSES = 8
 STRAY = 0.2
 """Below this worth a field is an accident of one page, or a marginal box."""
-ALWAYS = 0.95
+ALWAYS = 0.92
 """Fixed text in fewer records than this is a badge, which says something about those records."""
 
+_FACTS = frozenset(
+    {"author", "availability", "brand", "category", "city", "company", "location", "stock"}
+)
+"""Under such a class, text is data even if a few pages never vary it."""
 _CONTROLS = frozenset({"label", "button", "th", "dt"})
 
 
@@ -57,7 +62,9 @@ def _is_data(leaf: Leaf, is_list: bool, records: int) -> bool:
         return True
     if not is_list:
         return False
-    return leaf.fill < ALWAYS or kind_of(leaf.values) in ("price", "date", "rating")
+    is_link = any(one.tag in ("a", "button") for one in (leaf.element, leaf.element.parent) if one)
+    is_fact = not is_link and not _FACTS.isdisjoint(names_in_markup([leaf.element])[0])
+    return is_fact or leaf.fill < ALWAYS or kind_of(leaf.values) in ("price", "date", "rating")
 
 
 def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:

@@ -27,7 +27,7 @@ def _markup(leaf: Leaf) -> Hashable:
 
 
 def _part(leaf: Leaf) -> Hashable:
-    if leaf.label or leaf.header or leaf.is_constant or len(leaf.by_record) < 2:
+    if leaf.is_struck or leaf.label or leaf.header or leaf.is_constant or len(leaf.by_record) < 2:
         return None
     line = [leaf.element, *islice(leaf.element.ancestors(), 2)]
     if any(one.tag in _HEADINGS or any("title" in name for name in one.classes) for one in line):

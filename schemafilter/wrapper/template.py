@@ -184,14 +184,22 @@ def _group(sequences: list[list[Member]]) -> list[list[Member]]:
         if member.types:
             groups[find(keys(member)[0])].append(member)
     expected = Counter(markup_name(group[0].nodes[0]) for group in groups.values())
+    spare: dict[str, list[Member]] = defaultdict(list)
     for some in sequences:
         present = Counter(markup_name(member.nodes[0]) for member in some if member.types)
         for member in (one for one in some if not one.types):
             name = markup_name(member.nodes[0])
-            # An empty look-alike of a missing field is that field; a spare one is a landmark.
-            if present[name] >= expected[name] or member.nodes[0].text:
+            if member.nodes[0].text or not expected[name]:
                 groups[name].append(member)
-    return list(groups.values())
+            elif present[name] >= expected[name]:
+                spare[name].append(member)
+    # An empty look-alike is a field without a value, unless it is always there beside the field.
+    always = [
+        found
+        for found in spare.values()
+        if len(found) == len({m.sample for m in found}) == len(sequences)
+    ]
+    return [*groups.values(), *always]
 
 
 def _in_order(groups: list[list[Member]], sequences: list[list[Member]]) -> list[list[Member]]:

@@ -130,3 +130,20 @@ def test_two_kinds_of_result_in_one_list_are_all_records():
 def test_sponsored_items_in_the_list_are_no_records():
     advert = '<li class="x"><small>Sponsored</small><h3><i>Not {0}</i></h3><q>{1} sells</q></li>'
     assert one_go(mixed(advert)) == as_records(BOOKS)
+
+
+@pytest.mark.parametrize("surcharge", ["", "1"])
+def test_pages_that_share_records_are_still_lists(surcharge):
+    later = [
+        (title, author, price.replace("$", f"${surcharge}")) for title, author, price in BOOKS[1:7]
+    ]
+    assert one_go(listing(BOOKS[:6]), listing(later)) == as_records(BOOKS[:6] + later)
+
+
+def test_sellers_that_recur_are_data_and_no_labels():
+    def render(title, *rest):
+        offer = '<li class="offer"><b>{} Books</b> <i>${}.00</i></li>'.format
+        offers = [offer(BOOKS[(len(title) + n) % 12][1], n + 3) for n in range(2 + len(title) % 4)]
+        return card(title, *rest).replace("</li>", f"<ul>{''.join(offers)}</ul></li>")
+
+    assert [len(one["offers"]) for one in one_go(listing(BOOKS[:6], render))] == [4, 5, 4, 3, 4, 5]

@@ -231,6 +231,14 @@ def test_a_list_of_objects_keeps_its_parts_together():
     ("record", "around"),
     [
         ("<tr><td><a>{}</a></td></tr><tr><td><i>{}</i> <b>{}</b></td></tr>", "<table>{}</table>"),
+        (
+            "<tr><td><a>{}</a></td><td>{}</td></tr><tr><td colspan=2>{}</td></tr>",
+            "<table>{}</table>",
+        ),
+        (
+            "<tr><td><h3>{}</h3></td></tr><tr><td><i>{}</i> <tt>{}</tt></td></tr>",
+            "<table>{}</table>",
+        ),
         ("<dt>{}</dt><dd><i>{}</i> <b>{}</b></dd>", "<dl>{}</dl>"),
         ("<h3>{}</h3><p>{}</p><div>{}</div><hr>", "<div>{}</div>"),
         ("<a>{}</a><br>{}<br>{}<br><br>", "<div>{}</div>"),
@@ -271,3 +279,53 @@ def test_a_value_is_one_field_whether_or_not_it_is_a_link():
         return card(title, f'<a href="#">{author}</a>' if len(title) % 2 else author, price)
 
     assert one_go(listing(FIRST, render), listing(SECOND, render)) == as_records(FIRST + SECOND)
+
+
+def test_a_bold_header_row_and_a_total_are_no_records():
+    header = "<tr><td><b>Book</b></td><td><b>Writer</b></td><td><b>Cost</b></td></tr>"
+    total = '<tr><td colspan="2">Total</td><td>$99.00</td></tr>'
+    row = "<tr><td>{}</td><td>{}</td><td>{}</td></tr>".format
+    found = one_go(listing(BOOKS, row, f"<table>{header}{{}}{total}</table>"))
+    assert found == [{"book": title, "writer": by, "cost": price} for title, by, price in BOOKS]
+
+
+def test_a_sale_price_is_the_price_and_the_struck_one_is_apart():
+    def render(number, book):
+        price = f"<del>$2{number}.00</del> <ins>{book[2]}</ins>" if number % 3 == 0 else book[2]
+        return f'<li><h2>{book[0]}</h2><p class="price">{price}</p></li>'
+
+    found = one_go(listing(enumerate(BOOKS), render))
+    assert len(found) == 12
+    assert found[:2] == [
+        {"title": "Walden", "price": "$4.50", "old_price": "$20.00"},
+        {"title": "Middlemarch", "price": "$9.99", "old_price": None},
+    ]
+
+
+def test_a_gallery_without_text_is_a_list():
+    found = one_go(listing(BOOKS, '<li><a href="/{0}"><img src="/{0}.jpg"></a></li>'.format))
+    assert found[0] == {"url": "/Walden", "image": "/Walden.jpg"}
+
+
+def test_a_list_under_two_headings_is_one_list():
+    first, second = ("".join(card(*book) for book in half) for half in (BOOKS[:6], BOOKS[6:]))
+    more = f"<section><h2>More</h2><div><ol>{second}</ol></div></section>"
+    assert one_go(shell(f"<h2>Fiction</h2><ul>{first}</ul>{more}")) == as_records(BOOKS)
+
+
+def test_a_fact_that_never_varies_is_kept():
+    def render(*book):
+        return card(*book).replace("</li>", '<p class="availability">In stock</p></li>')
+
+    assert first_record(render)["availability"] == "In stock"
+
+
+def test_paragraphs_in_varying_number_are_one_field():
+    pages = [
+        shell(f"<h1>{title}</h1><div>{''.join(f'<p>{text}</p>' for text in texts)}</div>")
+        for title, texts in [
+            ("Walden", ["A year by a pond.", "It took the author ten years to write it down."]),
+            ("Emma", ["A matchmaker errs.", "It was the last to be printed in her life.", "Good."]),
+        ]
+    ]
+    assert [len(list(one.values())[1]) for one in one_go(*pages, records="page")] == [2, 3]
