@@ -16,7 +16,7 @@ from schemafilter_turbosync.similarity import field_similarity, type_shares
 
 ALIKE = 0.27
 """Fields less alike than this stay apart. It stands in for the paper's number of columns."""
-CLUSTER_ALIKE = 0.35
+CLUSTER_ALIKE = 0.42
 """The same for ClusMatch, where nothing else keeps a source's own fields apart."""
 SAME_MODEL = 0.5
 """How much more alike two fields count when one model explains both."""
