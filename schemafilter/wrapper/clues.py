@@ -13,10 +13,10 @@ from lxml import etree
 
 from schemafilter.align.evidence import form_of, has_words, label_of
 from schemafilter.align.siblings import inside_of
-from schemafilter.pages.nodes import UNREAD_TAGS, Node, tidy
+from schemafilter.pages.nodes import UNREAD_TAGS, Node
 from schemafilter.wrapper.pairing import DIVIDERS, Clue, Pairer
 from schemafilter.wrapper.patterns import Pattern
-from schemafilter.wrapper.spots import Spot, markup_of
+from schemafilter.wrapper.spots import Spot, markup_of, tidied
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -54,6 +54,11 @@ class Inspector:
         return pattern.id_key(spot.element(children).get(b"id"))
 
     def label(self, spot: Spot, children: list[Element], pattern: Pattern) -> Hashable:
+        if spot.plain:
+            text = getattr(children[spot.at], spot.plain) or ""
+            is_marked = ":" in text or "：" in text or children[spot.at].tag in _HEADERS
+            if not is_marked:
+                return text if (text := tidied(text)) in pattern.labels else None
         pieces = spot.pieces(children)
         if pieces is None:
             nodes = spot.nodes(self.page, children)
@@ -66,7 +71,7 @@ class Inspector:
             _opening_texts(*pieces, texts)
             opening = "".join(texts)
             if not is_header and ":" not in opening and "：" not in opening:
-                first = tidy(texts[0]) if texts else ""
+                first = tidied(texts[0]) if texts else ""
                 return (first, len(texts)) if first in pattern.labels else None
             nodes = [Node(children[-1], raw=text) for text in texts]
         label = label_of(nodes)
@@ -113,11 +118,14 @@ class Inspector:
 
 Check = Callable[[Inspector, Spot, "list[Element]", Pattern], Hashable]
 
+IN_THE_SHAPE = frozenset({Clue.CHILDREN, Clue.EMPTY, Clue.INSIDE})
+"""The clues that ``shape_of`` settles."""
+
 CHECKS = {clue: cast("Check", getattr(Inspector, clue.name.lower())) for clue in Clue}
 
 
 def _opening_texts(opening: str | None, elements: Sequence[Element], texts: list[str]) -> bool:
-    """Add the texts from the first with words to the second, and return whether that was reached."""
+    """Add the texts from the first with words to the second, and say if that was reached."""
     if opening and _add(opening, texts):
         return True
     for element in elements:

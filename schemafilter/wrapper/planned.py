@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from lxml import etree
+
 from schemafilter.pages.addresses import address_in
-from schemafilter.pages.nodes import UNREAD_TAGS, tidy
+from schemafilter.pages.nodes import UNREAD_TAGS, read_class, tidy
 from schemafilter.wrapper.by_label import hits_by_label
 from schemafilter.wrapper.clues import Inspector
 from schemafilter.wrapper.locating import Finder, marks_in
@@ -14,14 +16,19 @@ from schemafilter.wrapper.matching import DETOURS, START, BareHit, Hit, Matcher
 from schemafilter.wrapper.model import Ancestor, WrapperFile
 from schemafilter.wrapper.pairing import Pairer
 from schemafilter.wrapper.patterns import Pattern
-from schemafilter.wrapper.plans import Barren, Fork, Move, Plan, Planner, Search, move_to
-from schemafilter.wrapper.spots import ROLES, Spot, markup_of, text_in
+from schemafilter.wrapper.plans import Barren, Find, Fork, Move, Plan, Planner, Search, move_to
+from schemafilter.wrapper.spots import ROLES, Spot, markup_of, shape_of, text_in, tidied
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 Skimmed = tuple[Sequence[BareHit], float]
 """A record's hits and its fit."""
+
+_CLASSES_BELOW, *_CLASSES_AROUND = (
+    etree.XPath(f"{path}::*/@class", smart_strings=False, regexp=False)
+    for path in ("descendant", "ancestor-or-self", "preceding", "following")
+)
 
 
 class Runner(Inspector):
@@ -44,6 +51,22 @@ class Runner(Inspector):
             entry = branches.get(check(self, spot, children, pattern))
         return entry
 
+    def record(self, moves: list[Move], children: list[Element]) -> list[BareHit]:
+        """Return the hits of a record's siblings, each by its stencil if it has one."""
+        hits: list[BareHit] = []
+        for move in moves:
+            finds = None
+            if move.has_children and move.at >= 0:
+                key, elements = shape_of(children[move.at])
+                finds = self._past_forks(self.planner.stencils[move.pattern].get(key), elements)
+                if finds is None:
+                    finds = self.planner.stencil(self, move.pattern, key, elements)
+            if finds is None:
+                self.follow((move._replace(rivals=()),), children, hits, DETOURS)
+            else:
+                self._read(finds, elements, hits)
+        return hits
+
     def follow(
         self, moves: Iterable[Move], children: list[Element], hits: list[BareHit], detours: int
     ) -> Barren:
@@ -59,7 +82,7 @@ class Runner(Inspector):
                 continue
             element = children[at]
             if text:
-                value = text_in(element) if len(element) else tidy(element.text or "")
+                value = text_in(element) if len(element) else tidied(element.text)
                 hits.append((text, value, (), ""))
             for name, slot in attributes:
                 hits.append((slot, address_in(element, name) or "", (), name))
@@ -88,14 +111,20 @@ class Runner(Inspector):
             nodes = self.pairer.open(self.page.node_of(element))
             hits[first:] = Matcher(self.pairer).match_children(pattern, nodes, detours).hits
         else:
-            for slot, spot, attribute in search.finds:
-                hits.append((slot, self._value(spot, attribute, children), (), attribute))
+            self._read(search.finds, children, hits)
         return search.has_strays
 
-    def _value(self, spot: Spot, attribute: str, children: list[Element]) -> str:
-        if not attribute:
-            return spot.text(self.page, children)
-        return "" if attribute == START else address_in(spot.element(children), attribute) or ""
+    def _read(self, finds: list[Find], children: list[Element], hits: list[BareHit]) -> None:
+        for slot, attribute, at, plain, spot in finds:
+            if attribute == START:
+                value = ""
+            elif attribute:
+                value = address_in(spot.element(children), attribute) or ""
+            elif plain:
+                value = tidied(getattr(children[at], plain))
+            else:
+                value = spot.text(self.page, children)
+            hits.append((slot, value, (), attribute))
 
     def _best_of(
         self, hits: list[BareHit], pattern: Pattern, rivals: Sequence[int], children: list[Element]
@@ -134,7 +163,8 @@ class PlannedReader:
         ends = (_follow_path(path, page.body.element) for path in locator.paths)
         containers = list(dict.fromkeys(element for elements in ends for element in elements))
         found = [one for container in containers for one in self._candidates(runner, container)]
-        further = self.finder.further_containers(page, containers) if found else []
+        is_all = len(containers) == 1 and not _is_class_elsewhere(locator.anywhere, containers[0])
+        further = self.finder.further_containers(page, containers) if found and not is_all else []
         found += [one for node in further for one in self._candidates(runner, node.element)]
         if further or (len(containers) > 1 and len(locator.paths) > 1):
             if any(moves[0].at < 0 for moves, _ in found):
@@ -143,8 +173,7 @@ class PlannedReader:
             found.sort(key=lambda one: order[one[1][one[0][0].at]])
         records: list[Skimmed] = []
         for moves, children in found:
-            hits: list[BareHit] = []
-            runner.follow(moves, children, hits, DETOURS)
+            hits = runner.record(moves, children)
             fit = self.finder.fit(hits)
             if fit >= locator.least_fit and not (
                 locator.unless and self._is_ruled_out(runner, moves, children)
@@ -161,7 +190,7 @@ class PlannedReader:
             if move.pattern in self.finder.heads:
                 found.append(([], children))
             if found:
-                found[-1][0].append(move._replace(rivals=()) if move.rivals else move)
+                found[-1][0].append(move)
         return found
 
     def _is_ruled_out(self, runner: Runner, moves: list[Move], children: list[Element]) -> bool:
@@ -170,6 +199,20 @@ class PlannedReader:
             return False
         nodes = [node for move in moves for node in move.spot.nodes(runner.page, children)]
         return not marks_in(nodes).isdisjoint(unless)
+
+
+def _is_class_elsewhere(name: str, container: Element) -> bool:
+    """Whether a class is used outside the container's children that have it."""
+    if not name:
+        return False
+    found = [classes(container) for classes in _CLASSES_AROUND]
+    found += [
+        _CLASSES_BELOW(child)
+        for child in container[:]
+        if name not in read_class(child.get(b"class"))[0]
+    ]
+    names = " ".join(map(" ".join, found))
+    return name in names and name in names.split()
 
 
 def _may_hold(element: Element, marks: list[str]) -> bool:

@@ -3,6 +3,9 @@
 A plan is filed under the markup of the element's children, and then under the answer to each clue
 that the matcher looked at, in turn. An element that leads to the same plan would have been paired
 up the same way, so planned and tolerant reading give the same records. No key holds a value.
+
+A record whose whole shape keeps coming gets a stencil, filed in the same way: one flat list of the
+places of its values.
 """
 
 from __future__ import annotations
@@ -14,10 +17,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from schemafilter.align.siblings import content_of
 from schemafilter.pages.nodes import TEXT
-from schemafilter.wrapper.clues import CHECKS, Check, Inspector
-from schemafilter.wrapper.matching import START, BareHit, Matcher, rivals_of
+from schemafilter.wrapper.clues import CHECKS, IN_THE_SHAPE, Check, Inspector
+from schemafilter.wrapper.matching import DETOURS, START, BareHit, Hit, Matcher, rivals_of
 from schemafilter.wrapper.pairing import Look, Pairs
-from schemafilter.wrapper.patterns import Pattern
+from schemafilter.wrapper.patterns import Memo, Pattern
 from schemafilter.wrapper.spots import Spot, Spotter
 
 if TYPE_CHECKING:
@@ -25,7 +28,11 @@ if TYPE_CHECKING:
 
 ROOM = 20_000
 """The plans of a wrapper cover this many siblings and clues at most, so that memory stays flat."""
+SIGHTINGS = 3
+"""A shape gets a stencil when it has come this often. Most shapes of a varied site never do."""
 
+Find = tuple[str, str, int, str, Spot]
+"""A hit without its value: slot, attribute, the spot's ``at`` and ``plain``, and the spot."""
 Barren = tuple[tuple[int, bool], ...]
 """The moves that found nothing, each with whether its element held something else."""
 
@@ -69,8 +76,7 @@ class Plan:
 class Search(NamedTuple):
     """How the search for an element's missing parts among its spare siblings ends."""
 
-    finds: list[tuple[str, Spot, str]]
-    """The slot, place and attribute of each hit."""
+    finds: list[Find]
     has_strays: bool
 
 
@@ -87,6 +93,8 @@ class Planner:
 
     def __init__(self) -> None:
         self.plans: dict[Pattern, dict[Hashable, Any]] = defaultdict(dict)
+        self.stencils: dict[Pattern, dict[Hashable, Any]] = defaultdict(dict)
+        self._sightings: Memo[int] = Memo()
         self._size = 0
 
     def plan(
@@ -133,21 +141,45 @@ class Planner:
         is_worth_it = detours and idle and missing
         hits = matcher.rescue(pattern, missing, idle, detours - 1).hits if is_worth_it else []
         spotter = Spotter(children)
-        finds = [(hit.slot, spotter.spot(hit.nodes), hit.attribute) for hit in hits]
+        finds = _finds(hits, spotter)
         search = Search(finds, has_strays=bool(idle))
         self._make_room(1 + len(finds) + len(looks))
         _file(plan.searches, key, _forks(looks, spotter, pattern), inspector, children, search)
         return search
 
+    def stencil(
+        self, inspector: Inspector, pattern: Pattern, key: Hashable, elements: list[Element]
+    ) -> list[Find] | None:
+        """Return nothing while the shape is rare."""
+        seen = self._sightings.get(mark := hash(key), 0) + 1
+        self._sightings.remember(mark, seen % SIGHTINGS)
+        if seen < SIGHTINGS:
+            return None
+        pairer, spotter = inspector.pairer, Spotter(elements, knows_shape=True)
+        pairer.looks.clear()
+        hits = Matcher(pairer).match(pattern, (inspector.page.node_of(elements[0]),), DETOURS).hits
+        looks = [look for look in pairer.looks if look.clue not in IN_THE_SHAPE]
+        finds = _finds(hits, spotter)
+        self._make_room(len(elements) + len(looks))
+        forks = _forks(looks, spotter, pattern)
+        _file(self.stencils[pattern], key, forks, inspector, elements, finds)
+        return finds
+
     def _make_room(self, size: int) -> None:
         self._size += size
         if self._size > ROOM:
             self.plans.clear()
+            self.stencils.clear()
             self._size = size
 
 
 def _pair_up(inspector: Inspector, pattern: Pattern, children: list[Element]) -> Pairs:
     return inspector.pairer.pair_up(pattern, content_of(inspector.page.node_of(children[-1])))
+
+
+def _finds(hits: Sequence[Hit], spotter: Spotter) -> list[Find]:
+    spots = ((hit, spotter.spot(hit.nodes)) for hit in hits)
+    return [(hit.slot, hit.attribute, spot.at, spot.plain, spot) for hit, spot in spots]
 
 
 def _forks(looks: Sequence[Look], spotter: Spotter, pattern: Pattern) -> list[Fork]:
@@ -164,7 +196,7 @@ def _file(
     forks: list[Fork],
     inspector: Inspector,
     children: list[Element],
-    outcome: Plan | Search,
+    outcome: Plan | Search | list[Find],
 ) -> None:
     for fork in forks:
         known = branches.setdefault(key, fork)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from schemafilter.align.evidence import has_words
+from schemafilter.align.evidence import _WORD
 from schemafilter.pages.nodes import BLOCK_TAGS, UNREAD_TAGS, Node, read_class, text_of, tidy
 from schemafilter.pages.page import Page
 
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 KNOWN_CLASSES = 8192
+
+_word_in = _WORD.search
 
 
 class _Roles(dict[str | None, frozenset[str]]):
@@ -35,13 +37,13 @@ def markup_of(element: Element) -> tuple[Hashable, list[Element]]:
     """
     children = element[:]
     text = element.text
-    key: list[Hashable] = [None if not text or text.isspace() else has_words(text)]
+    key: list[object] = [None if not text or text.isspace() else not _word_in(text)]
     for child in children:
         text = child.tail
         key += (
             child.tag,
             ROLES[child.get(b"class")],
-            None if not text or text.isspace() else has_words(text),
+            None if not text or text.isspace() else not _word_in(text),
         )
     if element.tag == "table":
         for body in element.iterchildren("tbody"):
@@ -53,17 +55,36 @@ def markup_of(element: Element) -> tuple[Hashable, list[Element]]:
     return tuple(key), children
 
 
+def shape_of(element: Element) -> tuple[Hashable, list[Element]]:
+    """Return the same as ``markup_of``, but for all levels at once. The page's root is last."""
+    elements = list(element.iter())
+    key = [
+        (
+            one.tag,
+            ROLES[one.get(b"class")],
+            len(one),
+            None if not (text := one.text) or text.isspace() else not _word_in(text),
+            None if not (text := one.tail) or text.isspace() else not _word_in(text),
+        )
+        for one in elements
+    ]
+    elements.append(element.getroottree().getroot())
+    return tuple(key), elements
+
+
 class Spot(NamedTuple):
     """Where some nodes are, in any element with the same markup."""
 
     at: int
-    """An element, by its place in the list that ``markup_of`` returns."""
+    """An element, by its place in the list from ``markup_of`` or ``shape_of``."""
     path: tuple[int, ...] = ()
     """The children to step into from there."""
     span: tuple[int, int] | None = None
     """For a run in that element, the children before and after it; -1 is the element's start."""
     run: tuple[tuple[Spot, int], ...] = ()
     """For a run, each node's parent and its place among that one's nodes."""
+    plain: Literal["text", "tail", ""] = ""
+    """Where on the element the text is, if it has no markup."""
 
     def element(self, children: list[Element]) -> Element:
         element = children[self.at]
@@ -81,6 +102,8 @@ class Spot(NamedTuple):
         if not self.run:
             element = self.element(children)
             return element.text, element[:]
+        if self.plain:
+            return getattr(children[self.at], self.plain), ()
         if self.span is None:
             return None
         before, end = self.span
@@ -89,6 +112,8 @@ class Spot(NamedTuple):
         return opening, inner[before + 1 : end]
 
     def text(self, page: Page, children: list[Element]) -> str:
+        if self.plain:
+            return tidied(getattr(children[self.at], self.plain))
         pieces = self.pieces(children)
         text = None if pieces is None else _text(*pieces)
         return text_of(self.nodes(page, children)) if text is None else text
@@ -97,19 +122,24 @@ class Spot(NamedTuple):
 class Spotter:
     """Finds the spots of the nodes below one element."""
 
-    def __init__(self, children: list[Element]) -> None:
+    def __init__(self, children: list[Element], *, knows_shape: bool = False) -> None:
+        self._knows_shape = knows_shape
         self._at = {element: at for at, element in enumerate(children)} | {children[-1]: -1}
         self._places: dict[Node, int] = {}
 
     def spot(self, nodes: Sequence[Node]) -> Spot:
         first = nodes[0]
         if len(nodes) == 1 and not first.is_text:
-            return self._of_element(first.element)
+            spot = self._of_element(first.element)
+            is_plain = self._knows_shape and not len(first.element)
+            return spot._replace(plain="text") if is_plain else spot
         run = tuple(
             (self._of_element(node.parent.element), self._place(node, node.parent))
             for node in nodes
             if node.parent
         )
+        if len(nodes) == 1 and first.element in self._at:
+            return Spot(self._at[first.element], run=run, plain="tail" if first.is_tail else "text")
         parent, start = run[0]
         if first.parent is None or run != tuple((parent, start + n) for n in range(len(run))):
             return parent._replace(run=run)
@@ -141,6 +171,12 @@ class Spotter:
         return self._places[node]
 
 
+def tidied(text: str | None) -> str:
+    """The same as ``tidy``, and quicker for a text that is tidy inside."""
+    text = text.strip() if text else ""
+    return text if text.isprintable() and "  " not in text else tidy(text)
+
+
 def text_in(element: Element) -> str:
     """The same as ``Node(element).text``."""
     text = _text(element.text, element[:])
@@ -150,10 +186,10 @@ def text_in(element: Element) -> str:
 def _text(opening: str | None, elements: Sequence[Element]) -> str | None:
     """Return None where it takes nodes to tell, because all that there is may be hidden."""
     if not elements:
-        return tidy(opening) if opening else ""
+        return tidied(opening)
     pieces = [opening or ""]
     has_hidden = _collect(elements, pieces)
-    text = tidy("".join(pieces))
+    text = tidied("".join(pieces))
     return None if has_hidden is None or (has_hidden and not text) else text
 
 

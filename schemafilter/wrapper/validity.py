@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from schemafilter.wrapper.model import RECORD, Field, WrapperFile
+from schemafilter.wrapper.steps import Join
+
+_ATTRIBUTE = re.compile(r"[\w:.-]+")
 
 
 def fault_in(data: WrapperFile) -> str | None:
@@ -17,6 +21,15 @@ def fault_in(data: WrapperFile) -> str | None:
             return "`locator.paths` does not lead to a list"
         if not any(RECORD in part.starts for part in data.template.children):
             return "no part of `template` starts a record"
+    for name in (name for part in data.template.walk() for name in part.attributes):
+        if not _ATTRIBUTE.fullmatch(name):
+            return f"{name!r} is not the name of an attribute"
+    if not all(
+        0 <= share <= 1 for share in (data.locator.least_fit, *data.locator.weights.values())
+    ):
+        return "`locator.least_fit` and `locator.weights` must be from 0 to 1"
+    if any(isinstance(step, Join) and not step.fields for step in data.steps):
+        return "a `join` step names no fields"
     slots = Counter(one.slot for field in data.fields for one in field.walk())
     if twice := [slot for slot, count in slots.items() if count > 1]:
         return f"two fields read the slot {twice[0]!r}"

@@ -42,7 +42,7 @@ class Wrapper:
         try:
             data = msgspec.convert(read_document(path, FORMAT), WrapperFile)
             fault = fault_in(data)
-        except (msgspec.ValidationError, RecursionError) as error:
+        except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
             fault = str(error)
         if fault:
             raise InputError(f"{name}: the wrapper is damaged: {fault}")

@@ -120,9 +120,10 @@ def outcome(reading):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_plans_and_the_matcher_agree_on_mutated_pages(seed):
+def test_plans_and_the_matcher_agree_on_mutated_pages(seed, monkeypatch):
+    monkeypatch.setattr(plans, "SIGHTINGS", 1 if seed % 2 else 1000)  # All stencils, or none.
     rng = random.Random(seed)
-    site, is_list = Site(rng), seed % 4
+    site, is_list = Site(rng), seed % 5
     pages = [site.page(6 if is_list else 1) for _ in range(2 if is_list else 6)]
     wrapper = learn(*pages, records="list" if is_list else "page", passes=[])
     if seed % 3 == 0:
