@@ -12,6 +12,7 @@ from schemafilter_fivatech.items import TEXT, Item
 LABELLED = 0.5
 """Peers are labelled rows, not a list, when this share of them has a label that recurs."""
 
+MANY_ROWS = 20
 STEADY = 0.6
 """A label without a colon is in this share of the samples; a seller's name recurs less."""
 
@@ -81,7 +82,7 @@ def _pass_labels_on(
             is_last = at == len(items) - 1
             is_marked = label.has_colon or item.tag == "dt"
             is_fixed = label.text in recurring and (item.tag in _NAMING_TAGS or not is_last)
-            if is_marked or (is_fixed and item.tag != "a"):
+            if is_marked or (is_fixed and item.tag not in ("a", "li")):
                 keys[item] = label
                 current, symbol = Label(*label), None
                 continue
@@ -113,18 +114,17 @@ def _are_labelled_rows(
     seen = Counter(label.text for label in keyed.values())
     recurrence = fmean(seen[label.text] for label in keyed.values()) / len(per_sample)
     is_headed = any(node.tag == "th" for node in known[0].node.children[:1])
-    return is_headed or (recurrence >= STEADY and not _are_records(members, recurrence))
+    return is_headed or (recurrence >= STEADY and not _are_records(members, keyed, recurrence))
 
 
-def _are_records(members: list[Item], recurrence: float) -> bool:
+def _are_records(members: list[Item], keyed: dict[Item, Label], recurrence: float) -> bool:
     """Two result pages may share records, whose titles then recur like labels."""
-    kinds = Counter((item.shape.parts, item.shape.texts) for item in members)
-    (parts, texts), count = kinds.most_common(1)[0]
-    opens_with_title = members[0].tag in ("li", "article") and any(
-        (tag, "#text") in parts for tag in ("a", "h2", "h3", "h4")
-    )
+    texts, count = Counter(item.shape.texts for item in members).most_common(1)[0]
+    versions = {(label.text, item.shape.digest) for item, label in keyed.items()}
+    if texts > 3 and len(versions) == len({label.text for label in keyed.values()}):
+        return True  # The rest of a labelled row would differ somewhere.
+    first = members[0]
+    has_title = any((tag, "#text") in first.shape.parts for tag in ("a", "h2", "h3", "h4"))
     is_uniform = count >= 0.6 * len(members) and texts >= 3
-    # A labelled row's value differs between samples; a shared record is the same throughout.
-    digests = Counter(item.shape.digest for item in members)
-    is_shared = texts > 3 and len(digests) <= len(members) * (1.5 - recurrence) + 0.5
-    return is_shared or (is_uniform and (opens_with_title or recurrence < 0.95))
+    is_list = first.tag in ("li", "article") or (first.tag != "tr" and len(members) > MANY_ROWS)
+    return is_uniform and ((has_title and is_list) or recurrence < 0.95)

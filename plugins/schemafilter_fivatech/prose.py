@@ -11,6 +11,8 @@ LEAST_SAMPLES = 4
 """Fewer samples cannot show that their markup follows no plan."""
 USUAL = 0.5
 """A type that this share of the samples has is part of a plan."""
+RAGGED_SCRAPS = 6
+STEADY = 0.9
 
 _STRUCK = frozenset({"del", "s", "strike"})
 _AUTHORS_BLOCKS = frozenset({"p", "ul", "ol", "li", "br", "blockquote", "div", "img", "hr"})
@@ -29,6 +31,8 @@ def is_free_prose(types: Sequence[SchemaType], elements: Sequence[Node]) -> bool
         for one in top.walk()
         if one.kind is Kind.BASIC and not one.instances[0].attribute
     ]
+    if _is_ragged_line(scraps, elements):
+        return True
     usual = sum(len(one.instances) >= USUAL * len(elements) for one in scraps)
     if usual > 1 or len(scraps) - usual < 2 or any(one.is_constant for one in scraps[:20]):
         return False
@@ -39,6 +43,16 @@ def is_free_prose(types: Sequence[SchemaType], elements: Sequence[Node]) -> bool
         for node in child.walk()
         if not node.roles or not node.text
     ) and not any(_is_set_apart(one, set(elements)) for one in scraps)
+
+
+def _is_ragged_line(scraps: Sequence[SchemaType], elements: Sequence[Node]) -> bool:
+    """A byline may be worded in so many ways that no piece of it is a field."""
+    return (
+        len(scraps) >= RAGGED_SCRAPS
+        and all(len(one.instances) < STEADY * len(elements) for one in scraps)
+        and all(child.is_inline for element in elements for child in element.children)
+        and all(any(child.is_text for child in one.children) for one in elements if one.children)
+    )
 
 
 def _is_set_apart(one: SchemaType, elements: set[Node]) -> bool:

@@ -77,5 +77,5 @@ def _known_name(words: Sequence[str], tail: Sequence[str]) -> str:
         before = _MEANINGS.get(tail[-2], "") if len(tail) > 1 else ""
         return f"{last}_{before}" if before and last in _QUALIFIERS else ""
     before = words[words.index(last) - 1] if last in words[1:] else ""
-    is_qualified = before in _QUALIFIERS and (before != "list" or meaning == "price")
+    is_qualified = before in _QUALIFIERS - {meaning} and (before != "list" or meaning == "price")
     return f"{before}_{meaning}" if is_qualified else meaning

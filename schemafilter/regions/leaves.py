@@ -184,7 +184,7 @@ def _labels(label: Leaf, value: Leaf) -> bool:
     if len(shared) < 0.8 * max(len(value.by_record), 0 if is_marked else len(label.by_record)):
         return False
     first, second = label.by_record[shared[0]][0].nodes[0], value.by_record[shared[0]][0].nodes[0]
-    if _comes_after(first, second):
+    if _comes_after(first, second) or (not is_marked and _are_list_items(first, second)):
         return False
     reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
     near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
@@ -210,6 +210,14 @@ def _comes_after(node: Node, other: Node) -> bool:
         if one.parent is not None and one.parent in line:
             return one.parent.children.index(line[one.parent]) > one.parent.children.index(one)
     return False
+
+
+def _are_list_items(node: Node, other: Node) -> bool:
+    """One item of a list does not name the next."""
+    items = [
+        {n for n in (one, *islice(one.ancestors(), 1)) if n.tag == "li"} for one in (node, other)
+    ]
+    return all(items) and items[0].isdisjoint(items[1])
 
 
 def _is_within(node: Node, tags: tuple[str, ...]) -> bool:

@@ -34,7 +34,7 @@ class Region:
     content: float
     """Characters of text that is not the template's."""
     columns: float
-    """How many fields vary, with rare ones counting less."""
+    """How many fields vary outside its inner lists, with rare ones counting less."""
 
     @property
     def score(self) -> float:
@@ -51,7 +51,7 @@ def rank_regions(root: SchemaType, pages: Sequence[Page]) -> list[Region]:
     }
     for outer, region in regions.items():
         for inner in (regions[one] for one in outer.walk() if one is not outer and one in regions):
-            has_own_fields = region.columns - inner.columns >= OWN_FIELDS
+            has_own_fields = region.columns >= OWN_FIELDS and region.columns > inner.columns
             if has_own_fields and region.terms["several"] == 1:
                 inner.terms["inside the records"] = 0.5
             elif inner.content >= INNER_SHARE * region.content and inner.terms["fields"] >= 1.5:
@@ -91,7 +91,7 @@ def _rate(
     if len(records) < 2:
         return None
     sizes: dict[Instance, float] = dict.fromkeys(records, 0.0)
-    columns = 0.0
+    columns: dict[SchemaType, float] = defaultdict(float)
     for basic in one.walk():
         holders = set()
         for instance, weight in novel.get(basic, ()):
@@ -102,9 +102,9 @@ def _rate(
                 sizes[holder] += weight
                 holders.add(holder)
         if not basic.instances or not basic.instances[0].attribute:
-            columns += (len(holders) / len(records)) ** 2
+            columns[basic] = (len(holders) / len(records)) ** 2
         elif not basic.is_constant:
-            columns += 0.5 * min(1.0, len(basic.instances) / len(records)) ** 2
+            columns[basic] = 0.5 * min(1.0, len(basic.instances) / len(records)) ** 2
     content = sum(sizes.values())
     if not content:
         return None
@@ -116,14 +116,18 @@ def _rate(
         )
         ** 0.85,
         "called results": 1.0 + 0.5 * _is_called_results(records[0]),
-        "fields": min(max(columns, 0.5), 5.0) ** 0.7,
+        "fields": min(max(sum(columns.values()), 0.5), 5.0) ** 0.7,
         "even": sqrt(min(1.0, median(sizes.values()) / fmean(sizes.values()) + 0.1)),
         "main": fmean(furniture.worth(instance.nodes[0]) for instance in examples),
         "on every page": len(per_page) / len(pages),
         "several": min(1.0, max(per_page.values()) / 4),
         "seen": _visibility(examples),
     }
-    return Region(one, terms, content, columns)
+    lists = (inner for inner in one.walk() if inner.kind is Kind.SET and inner is not one)
+    nested = {basic for inner in lists for basic in inner.walk()}
+    return Region(
+        one, terms, content, sum(n for basic, n in columns.items() if basic not in nested)
+    )
 
 
 def _discounted(records: int, pages: int) -> float:

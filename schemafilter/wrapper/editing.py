@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from typing import Any
 
+from schemafilter.checks.baseline_file import renamed
 from schemafilter.errors import InputError, unknown_name
 from schemafilter.wrapper.model import Field
 from schemafilter.wrapper.steps import Columns
@@ -36,18 +36,19 @@ def edited(
             raise InputError(f"that would give two fields the name {path!r}")
     if data.steps:
         data.steps.append(Columns({field.name: field.slot for field in fields}))
-    else:
-        data.fields = fields
-    if data.expects:
-        old_paths = {field.slot: path for path, field in before.items()}
-        _follow(data.expects, {old_paths[field.slot]: path for path, field in _paths(fields)})
+        return Wrapper(data, wrapper.name)
+    data.fields = fields
+    if data.expects:  # Otherwise `check` would miss every renamed or dropped field.
+        old_paths = {field.slot: path for path, field in _paths(wrapper.data.fields, "[].")}
+        names = {old_paths[field.slot]: path for path, field in _paths(fields, "[].")}
+        data.expects = renamed(data.expects, names)
     return Wrapper(data, wrapper.name)
 
 
-def _paths(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
+def _paths(fields: Sequence[Field], dot: str = ".") -> Iterator[tuple[str, Field]]:
     for field in fields:
-        yield prefix + field.name, field
-        yield from _paths(field.fields, f"{prefix}{field.name}.")
+        yield field.name, field
+        yield from ((field.name + dot + path, one) for path, one in _paths(field.fields, dot))
 
 
 def _find(name: str, known: Mapping[str, Field]) -> Field:
@@ -65,10 +66,3 @@ def _chosen(fields: Sequence[Field], kept: Sequence[str], dropped: set[str]) -> 
     for field in chosen:
         field.fields = _chosen(field.fields, () if field.slot in kept else kept, dropped)
     return [field for field in chosen if field.fields or field.kind != "objects"]
-
-
-def _follow(expects: dict[str, Any], new_names: Mapping[str, str]) -> None:
-    """Keep the wrapper's baseline in step, so that ``check`` does not miss a dropped field."""
-    for section in ("fields", "classifiers"):
-        if isinstance(old := expects.get(section), dict):
-            expects[section] = {new: old[name] for name, new in new_names.items() if name in old}
