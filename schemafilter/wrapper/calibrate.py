@@ -18,6 +18,8 @@ from schemafilter.wrapper.reader import Reader
 LANDMARKS = 40
 LEAST_FIT = 0.4
 """No record needs more than this share of the usual fields: real ones lack many."""
+LEAST_FIT_IF_NAMED = 0.2
+"""Less will do for records with a class of their own, which vouches for them."""
 MARGIN = 0.7
 """Nor more than this share of what the poorest learned record had."""
 
@@ -39,7 +41,9 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
     right = [one for one in found if one.nodes[0] in firsts]
     wrong = [one for one in found if one.nodes[0] not in firsts]
     poorest = min((one.fit for one in right), default=1.0)
-    locator.least_fit = max(0.01, round(min(LEAST_FIT, MARGIN * poorest), 2))
+    is_named = data.records == "list" and all(record.nodes[0].roles for record in records)
+    least = LEAST_FIT_IF_NAMED if is_named else LEAST_FIT
+    locator.least_fit = max(0.01, round(min(least, MARGIN * poorest), 2))
     if data.records == "page":
         return
     homes = _containers(right)

@@ -12,7 +12,7 @@ from schemafilter.wrapper.model import Ancestor, Locator
 SAME_TEMPLATE = 0.5
 """A page of the template has at least this share of its landmarks, even with the list gone."""
 MESSAGE_TEXTS = 2
-"""How many texts may stand in the place of the records on a page that does not say it is empty."""
+"""How many texts may stand in an empty list on a page that does not say that it is empty."""
 ADVICE_TEXTS = 25
 """How many on a page that says so: it often goes on with tips for a better search."""
 
@@ -57,4 +57,9 @@ def has_no_results(locator: Locator, page: Page, marks: set[str]) -> bool:
     if step is locator.paths[0][0] and len(locator.paths[0]) > 1 and not (says_so or landmarks):
         return False
     texts = sum(len(texts_in(node)) for node in nodes)
-    return texts - step.spare <= (ADVICE_TEXTS if says_so else MESSAGE_TEXTS)
+    if says_so:
+        return texts - step.spare <= ADVICE_TEXTS
+    if step is locator.paths[0][-1]:
+        return texts - step.spare <= MESSAGE_TEXTS
+    # The list itself is gone. One line may be a message in another language; none is a shell.
+    return texts > 0 and texts - step.spare <= 1

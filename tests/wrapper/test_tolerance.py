@@ -127,6 +127,8 @@ def test_a_page_without_results_is_no_failure(wrapper, content):
     [
         "<html><body><h1>503</h1><p>Service unavailable</p></body></html>",
         "<html><body><h1>Access denied</h1></body></html>",
+        shell("<h1>About</h1><p>We sell books.</p>"),
+        shell('<div id="app"></div>'),
         shell("<h1>About us</h1>" + "".join(f"<p>Chapter {n} of our story.</p>" for n in range(9))),
         listing(
             THIRD,
@@ -217,3 +219,8 @@ def test_an_icon_that_looks_like_the_field_beside_it_is_not_taken_for_it():
 
     page = listing([("Emma", "", "ask us"), ("Ivanhoe", "", "$2.00")], render)
     assert [one["price"] for one in records(learn_books(render), page)] == ["ask us", "$2.00"]
+
+
+def test_a_record_with_only_its_title_is_still_a_record(wrapper):
+    page = shell('<ul class="books"><li class="book"><h2>Emma</h2></li></ul>')
+    assert records(wrapper, page) == [{"title": "Emma", "price": None, "author": None}]
