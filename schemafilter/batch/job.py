@@ -6,7 +6,7 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from schemafilter.errors import MisfitError, PageError
@@ -34,6 +34,7 @@ class Job:
     base_url: str | None = None
 
     def run(self, source: PageSource) -> Outcome:
+        _keep_freed_memory()
         with _collecting_once():
             return self._run(source)
 
@@ -51,7 +52,7 @@ class Job:
             return Outcome(failure=PageError(source.name, reason))
 
     def _route(self, page: Page) -> list[Record]:
-        readings = [(wrapper, wrapper.read(page)) for wrapper in self.wrappers]
+        readings = [(wrapper, wrapper.skim(page)) for wrapper in self.wrappers]
         fitting = [(wrapper, reading) for wrapper, reading in readings if not reading.misfit]
         if not fitting:
             names = ", ".join(wrapper.name for wrapper in self.wrappers)
@@ -64,6 +65,15 @@ class Job:
     def _all_columns(self) -> dict[str, None]:
         """The records of one run all have the same keys, whichever wrapper read them."""
         return dict.fromkeys(column for wrapper in self.wrappers for column in wrapper.columns)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Keep glibc from handing each page's memory back, only to fault it in for the next page.
+
+    It holds on to twice the size of the largest block that was freed. This one is never touched.
+    """
+    bytes(8 << 20)
 
 
 @contextmanager

@@ -9,11 +9,15 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from lxml import etree
+
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _MARKER = b"<base cut>"
 """Valid anywhere, and as unread as what it replaces."""
+
+_CUTS = etree.XPath("count(/descendant::base/@cut)")
 
 RAW_TEXT = (
     rb"!--[^<>]*+(?!(?<=--)>).*?(?:-->|\Z)"
@@ -48,4 +52,4 @@ def cut_unread(markup: bytes) -> tuple[bytes, int]:
 
 
 def cuts_in(root: Element) -> int:
-    return sum(element.get("cut") is not None for element in root.iter("base"))
+    return int(_CUTS(root))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from lxml import etree
@@ -40,10 +41,12 @@ def _one_of(axis: str, tags: str) -> str:
     return " or ".join(f"{axis}::{tag}" for tag in tags.split())
 
 
-def _strays(tag: str, usual_parent: str, test: str) -> str:
+def _strays(tag: str, usual_parents: str, test: str) -> str:
     """Counting is much cheaper than testing each element, and usually settles it."""
     every = f"/descendant::{tag}"
-    return f"count({every}) > count(/descendant::{usual_parent}/{tag}) and {every}[{test}]"
+    counts = accumulate(f" + count(/descendant::{one}/{tag})" for one in usual_parents.split())
+    unsettled = " and ".join(f"count({every}) > 0{count}" for count in counts)
+    return f"{unsettled} and {every}[{test}]"
 
 
 def _any(*signs: str) -> etree.XPath:
@@ -59,11 +62,12 @@ _OUTSIDE_THE_BODY = _any(
     "/*/body[2]",
     "/*/text()[normalize-space()]",
     f"/*/*[not({_one_of('self', f'head body {_UNSEEN}')})]",
-    f"/*/head/*[not({_one_of('self', _UNSEEN)})]",
+    "count(/*/head/*) > count(/*/head/meta) + count(/*/head/link) + count(/*/head/base)"
+    f" + count(/*/head/title) and /*/head/*[not({_one_of('self', _UNSEEN)})]",
     "/*/head/*/body",
 )
 _NESTED_LINKS = _any("/descendant::a/descendant::a")
-_NESTED_ITEMS = _any(_strays("li", "ul", _IN_AN_ITEM.format("li")))
+_NESTED_ITEMS = _any(_strays("li", "ul ol", _IN_AN_ITEM.format("li")))
 _NESTED_TERMS = _any(
     *(
         _strays(tag, "dl", _IN_AN_ITEM.format(outer))
@@ -74,7 +78,7 @@ _NESTED_TERMS = _any(
 _BROKEN_TABLE = _any(
     "count(/descendant::td) > count(/descendant::tr/td)",
     "count(/descendant::th) > count(/descendant::tr/th)",
-    _strays("tr", "tbody", f"not({_one_of('parent', 'table thead tbody tfoot')})"),
+    _strays("tr", "tbody table", f"not({_one_of('parent', 'table thead tbody tfoot')})"),
     "/descendant::table/*[not("
     + _one_of("self", f"tr tbody thead tfoot caption colgroup col input {_UNSEEN}")
     + ")]",

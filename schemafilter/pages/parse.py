@@ -64,8 +64,8 @@ def build_tree(markup: bytes, name: str, limits: Limits, *, lean: bool = False) 
     kept, cuts = cut_unread(markup) if lean else (markup, 0)
     root, complaints = _read(kept)
     if cuts and root is not None and cuts != cuts_in(root):
-        root, complaints = _read(markup)
-    if root is None or not _touch_up(root, complaints, markup):
+        root, complaints = _read(kept := markup)
+    if root is None or not _touch_up(root, complaints, kept):
         from schemafilter.pages.html5 import repair
 
         root = repair(markup, _parsers.huge, name, limits)

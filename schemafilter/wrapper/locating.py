@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum
-from typing import cast
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -25,7 +24,7 @@ MOVED_FIT = 0.6
 SEARCHED_CONTAINERS = 400
 """The most elements that are tried as the list's new home."""
 
-_WITH_CLASS = etree.XPath("descendant::*/@class[contains(., $name)]/..", regexp=False)
+_WITH_CLASS = etree.XPath("descendant::*/@class[contains(., $name)]", regexp=False)
 
 
 @dataclass(slots=True)
@@ -157,8 +156,8 @@ def _is_like(form: str, usual: str) -> bool:
 
 
 def with_class(body: Node, name: str) -> list[Element]:
-    found = cast("list[Element]", _WITH_CLASS(body.element, name=name))
-    return [one for one in found if name in (one.get("class") or "").split()]
+    attributes = _WITH_CLASS(body.element, name=name)
+    return [one.getparent() for one in attributes if name in one.split()]
 
 
 def follow(path: Sequence[Ancestor], body: Node) -> list[Node]:

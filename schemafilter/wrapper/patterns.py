@@ -33,6 +33,13 @@ class Sibling:
     label: Label | None = None
     after: str = ""
     column: int | None = None
+    _inside: set[str] | None = None
+
+    @property
+    def inside(self) -> set[str]:
+        if self._inside is None:
+            self._inside = inside_of(self.nodes[0])
+        return self._inside
 
     @property
     def text(self) -> str:
@@ -161,5 +168,5 @@ class Pattern:
         return 0.6 * (form_of(sibling.text) == self.part.form) + 0.4 * self.inside_score(sibling)
 
     def inside_score(self, sibling: Sibling) -> float:
-        found = inside_of(sibling.nodes[0]) if self.inside else set()
+        found = sibling.inside if self.inside else set()
         return 2 * len(found & self.inside) / (len(found) + len(self.inside)) if found else 0.0

@@ -58,7 +58,7 @@ def markup_of(element: Element) -> tuple[Hashable, list[Element]]:
 def shape_of(element: Element) -> tuple[Hashable, list[Element]]:
     """Return the same as ``markup_of``, but for all levels at once. The page's root is last."""
     elements = list(element.iter())
-    key = [
+    key: list[object] = [
         (
             one.tag,
             ROLES[one.get(b"class")],
@@ -172,9 +172,12 @@ class Spotter:
 
 
 def tidied(text: str | None) -> str:
-    """The same as ``tidy``, and quicker for a text that is tidy inside."""
+    """The same as ``tidy``, and quicker. Of blank and invisible marks, only " " is printable."""
     text = text.strip() if text else ""
-    return text if text.isprintable() and "  " not in text else tidy(text)
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split())
+        return text if text.isprintable() else tidy(text)
+    return text
 
 
 def text_in(element: Element) -> str:
