@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -13,7 +15,9 @@ PLUGIN_OPTIONS = "schemafilter.plugins"
 """The key in click's ``meta`` under which each plugin's table waits for ``load_plugins``."""
 
 
-def defaults_for(group: click.Group, ctx: click.Context, name: str) -> dict[str, Any]:
+def defaults_for(
+    group: click.Group, ctx: click.Context, name: str, args: list[str]
+) -> dict[str, Any]:
     """An option at the top goes to every command that has it; a command's own table wins."""
     settings = load_settings()
     ctx.meta[PLUGIN_OPTIONS] = settings.pop("plugins", {})
@@ -27,8 +31,44 @@ def defaults_for(group: click.Group, ctx: click.Context, name: str) -> dict[str,
         known = {key for command in commands for key in _options(group, ctx, command)}
         _refuse(foreign - known, known)
     _refuse(own.keys() - options.keys(), set(options))
+    if name == "clean":  # The other commands read the wrapper, but this one would overwrite it.
+        shared.pop("wrapper", None)
     given = {key: value for key, value in (shared | own).items() if key in options}
-    return {str(options[key].name): _as_typed(options[key], value) for key, value in given.items()}
+    settled = _settled_by(args, group.commands[name]) if given else set()
+    return {
+        str(options[key].name): _checked(options[key], key, value, ctx)
+        for key, value in given.items()
+        if options[key].name not in settled
+    }
+
+
+def _settled_by(args: list[str], command: click.Command) -> set[str]:
+    """The options that the command line gives, or decides by means of another."""
+    parser = command.make_parser(click.Context(command, resilient_parsing=True))
+    typed = parser.parse_args(list(args))[0]
+    settled = set(typed)
+    if command.name == "check" and settled & {"baseline", "wrapper"}:
+        settled |= {"baseline", "wrapper"}
+    if command.name == "extract" and "." in os.path.basename(typed.get("output", "")):
+        from schemafilter.tables.write import choose_format
+
+        with suppress(InputError):  # An unknown extension says nothing about the format.
+            choose_format(typed["output"])
+            settled.add("format")
+    return settled
+
+
+def _checked(option: click.Parameter, key: str, value: Any, ctx: click.Context) -> Any:
+    """Click would blame a wrong value on the command line, where the user never typed it."""
+    value = _as_typed(option, value)
+    try:
+        option.type_cast_value(ctx, value)
+    except click.BadParameter as error:
+        raise InputError(
+            f"{find_settings()}: {key}: {error.message} "
+            "An option for one command alone goes under [tool.schemafilter.COMMAND]"
+        ) from error
+    return value
 
 
 def _options(group: click.Group, ctx: click.Context, name: str) -> dict[str, click.Parameter]:

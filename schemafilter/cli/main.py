@@ -66,7 +66,7 @@ class Commands(click.Group):
             raise unknown_name("command", args[0], COMMANDS)
         name, command, rest = super().resolve_command(ctx, args)
         if name and not {"-h", "--help"} & set(rest):
-            ctx.default_map = {name: defaults_for(self, ctx, name)}
+            ctx.default_map = {name: defaults_for(self, ctx, name, rest)}
         return name, command, rest
 
 
