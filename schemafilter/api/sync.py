@@ -14,7 +14,7 @@ from schemafilter.files import StrPath, write_text
 from schemafilter.plugin.context import Change
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.syncing.account import account
-from schemafilter.syncing.joining import Plan, plan_table
+from schemafilter.syncing.joining import Plan, check_pass_is_on, plan_table
 from schemafilter.syncing.rules import read_rules
 from schemafilter.syncing.sites import (
     TABLE,
@@ -77,17 +77,20 @@ def sync(
     """
     registry = registry or load_plugins()
     paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    trusted = [reference] if isinstance(reference, str | os.PathLike) else list(reference)
     check_names(paths)
     for kind, name in (("matchers", matcher), ("field_models", field_model)):
         if name is not None and name not in getattr(registry, kind):
             raise registry.unknown(kind, name)
     if output is not None:
-        _check_output(Path(output), paths)
+        _check_output(Path(output), paths, trusted)
+    if trusted or rules:
+        check_pass_is_on(registry, passes)
     known = read_rules(rules) if rules else []
     learning: dict[str, Any] = {"passes": passes, "extractor": extractor, "visual": visual}
     learning |= {"records": records, "region": region, "all_fields": all_fields}
     learning |= {"base_url": base_url, "registry": registry}
-    references = read_references(reference, learning)
+    references = read_references(trusted, learning)
     sites, problems = _read_sources(paths, learning)
     if len(sites) == 1 and not references and not known:
         log.info("There is one source and nothing to compare it with, so its fields stay as given.")
@@ -110,13 +113,17 @@ def sync(
     return synced
 
 
-def _check_output(folder: Path, paths: Sequence[StrPath]) -> None:
+def _check_output(folder: Path, paths: Sequence[StrPath], references: Sequence[StrPath]) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file, and sync writes a folder")
     written = {os.path.realpath(folder / name) for name in TABLES}
-    for path in paths:
-        if os.path.realpath(record_file(path) or Path(path, TABLE)) in written:
-            raise InputError(f"{os.fspath(path)}: the table would overwrite or hide this source")
+    for role, some in (("source", paths), ("reference", references)):
+        for path in some:
+            if os.path.realpath(record_file(path) or Path(path, TABLE)) in written:
+                raise InputError(
+                    f"{os.fspath(path)}: the table would overwrite or hide this {role}. "
+                    "Give -o another folder"
+                )
 
 
 def _read_sources(

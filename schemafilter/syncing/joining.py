@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from schemafilter.errors import InputError
@@ -36,6 +37,7 @@ def plan_table(
 ) -> Plan:
     """Fields that the passes leave with one name share a column."""
     sources, trusted = list(map(_as_source, sites)), list(map(_as_source, references))
+    rules = _spelt_as_in(trusted, rules)
     context = Context(sources, registry, inducer(registry), trusted, rules, options)
     changes = run_passes(context, passes, "all")
     names = [
@@ -60,13 +62,31 @@ def join_table(
     passes: Sequence[str] | None = None,
 ) -> Wrapper:
     """Return the wrapper with the steps that fit its records to the references and rules."""
-    chosen = [one for name, one in registry.passes.items() if passes is None or name in passes]
-    if not any(one.scope == "all" for one in chosen):
-        raise InputError("--reference and --rules need the pass 'turbo-sync', which is off")
+    check_pass_is_on(registry, passes)
     references = read_references(reference, {"registry": registry, "passes": passes})
     site = Site("the pages", list(records), wrapper)
     plan = plan_table([site], references, read_rules(rules) if rules else [], registry, passes, {})
     return wrapper.with_steps(plan.steps[site.name])
+
+
+def check_pass_is_on(registry: Registry, passes: Sequence[str] | None) -> None:
+    """Without a pass over all sources, references and rules would be ignored."""
+    chosen = [one for name, one in registry.passes.items() if passes is None or name in passes]
+    if not any(one.scope == "all" for one in chosen):
+        raise InputError("--reference and --rules need the pass 'turbo-sync', which is off")
+
+
+def _spelt_as_in(references: Sequence[Source], rules: Sequence[Rule]) -> list[Rule]:
+    """The rule "price" fills a reference's column "Price", and does not leave it empty."""
+    columns = [one.name for source in references for one in source.root.children if one.name]
+    own = {rule.name for rule in rules}
+    spellings = {name.casefold(): name for name in reversed(columns) if name not in own}
+    return [
+        rule
+        if rule.name in columns
+        else replace(rule, name=spellings.pop(rule.name.casefold(), rule.name))
+        for rule in rules
+    ]
 
 
 def _as_source(site: Site) -> Source:

@@ -186,3 +186,23 @@ def test_odd_values_lose_no_word(sync, source, seed):
         return sorted(filter(str.isalnum, "".join(texts)))
 
     assert list(map(said, synced.rows)) == [said(one) for records in sources for one in records]
+
+
+def test_the_table_never_replaces_its_reference(sync, source, tmp_path):
+    table = source("books/table.jsonl", EXPECTED)
+    with pytest.raises(InputError, match="would overwrite or hide this reference"):
+        sync(SHOPS[0], reference=[table.parent], output=table.parent)
+    assert lines(table) == EXPECTED
+
+
+def test_a_reference_is_not_ignored_when_the_pass_is_off(sync):
+    with pytest.raises(InputError, match="need the pass 'turbo-sync'"):
+        sync(SHOPS[0], reference=[SHOPS[1]], passes=[])
+
+
+def test_a_rule_fills_the_column_that_a_reference_spells_in_another_case(sync, source, tmp_path):
+    trusted = source("old.jsonl", [{"Price": one["price"]} for one in EXPECTED])
+    new = source("new.jsonl", [{"cost": f"Price: ${number}.50"} for number in range(8)])
+    (tmp_path / "rules.toml").write_text('[fields.price]\nlabel = "Price:"\nvalue = "$<float>"')
+    synced = sync(new, reference=[trusted], rules=tmp_path / "rules.toml")
+    assert synced.rows[0] == {"_source": "new", "Price": "$0.50"}
