@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from schemafilter.api.learn import learn
 from schemafilter.checks.mending import Mender
@@ -37,12 +37,16 @@ def repair(
     accept: bool = False,
     overwrite: bool = False,
     visual: str | None = None,
+    passes: Sequence[str] | None = None,
+    extractor: str | None = None,
+    records: str = "auto",
     registry: Registry | None = None,
 ) -> Repair:
     """Learn changed pages afresh, and give the result the old wrapper's names, order and steps.
 
     ``fields`` says which new field an old one is, where the evidence does not decide. With
-    ``accept``, the new wrapper also expects values like those on these pages.
+    ``accept``, the new wrapper also expects values like those on these pages. The options for
+    learning default to those of the old wrapper.
     """
     registry = registry or load_plugins()
     old = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
@@ -53,7 +57,16 @@ def repair(
     loaded = list(load_pages(pages))
     mender = Mender(old, expectations(old, registry), loaded)
     attempts = []
-    for fresh in _learned_afresh(loaded, old, region, visual, registry):
+    learned = old.data.learned
+    learning: dict[str, Any] = {
+        "extractor": extractor or learned.extractor,
+        "passes": learned.passes if passes is None else passes,
+        "visual": visual or ("auto" if learned.boxes else "off"),
+        "records": old.data.records if records == "auto" else records,
+        "base_url": learned.base_url,
+        "registry": registry,
+    }
+    for fresh in _learned_afresh(loaded, region, learning):
         attempts.append(mender.attempt(fresh.data))
         if sum(bool(one.found) for one in attempts[-1].places.values()) >= CONVINCING * len(
             mender.olds
@@ -86,24 +99,13 @@ def _is_same_file(a: StrPath, b: StrPath) -> bool:
 
 
 def _learned_afresh(
-    pages: Sequence[Page], old: Wrapper, region: int | None, visual: str | None, registry: Registry
+    pages: Sequence[Page], region: int | None, learning: dict[str, Any]
 ) -> Iterator[Wrapper]:
-    """A wrapper for each likely list, learned as the old one was but with every field kept."""
-    learned = old.data.learned
-    others = range(2, REGIONS_TRIED + 1) if old.data.records == "list" and not region else ()
+    """A wrapper for each likely list, with every field kept."""
+    others = range(2, REGIONS_TRIED + 1) if learning["records"] == "list" and not region else ()
     for number in (region, *others):
         try:
-            yield learn(
-                pages,
-                extractor=learned.extractor,
-                passes=learned.passes,
-                visual=visual or ("auto" if learned.boxes else "off"),
-                records=old.data.records,
-                region=number,
-                all_fields=True,
-                base_url=learned.base_url,
-                registry=registry,
-            )
+            yield learn(pages, region=number, all_fields=True, **learning)
         except InputError:
             if number == region:
                 raise

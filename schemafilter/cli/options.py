@@ -90,7 +90,7 @@ example_option = click.option(
 )
 
 
-def _pass_names(_ctx: click.Context, _param: click.Parameter, text: str | None) -> list[str] | None:
+def pass_names(_ctx: click.Context, _param: click.Parameter, text: str | None) -> list[str] | None:
     if text is None:
         return None
     return [] if text == "none" else [name.strip() for name in text.split(",")]
@@ -100,7 +100,7 @@ cleaning_options = _stack(
     click.option(
         "--passes",
         metavar="NAME,...|none",
-        callback=_pass_names,
+        callback=pass_names,
         help="The passes to run. Default: all.",
     ),
     click.option(

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from schemafilter.cli.options import with_plugins
+from schemafilter.cli.options import pass_names, with_plugins
 
 
 def _pairs(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -34,11 +34,25 @@ def _pairs(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...])
     type=click.Choice(["auto", "on", "off"]),
     help="Use a browser's boxes. Default: as the old wrapper did.",
 )
+@click.option(
+    "--passes",
+    metavar="NAME,...|none",
+    callback=pass_names,
+    help="The passes to run. Default: the old wrapper's.",
+)
+@click.option("--extractor", metavar="NAME", help="Default: the old wrapper's.")
+@click.option(
+    "--records",
+    type=click.Choice(["auto", "list", "page"]),
+    default="auto",
+    help="Records are the items of a list, or whole pages. auto: as in the old wrapper.",
+)
 @with_plugins
 def command(**options: Any) -> None:
-    """Mend a wrapper after its site has changed, keeping its field names.
+    """Mend a wrapper after its site has changed.
 
-    Lists where each field went, and exits 1 if one could not be placed.
+    The fields keep their names and order. It lists where each went, and exits 1 if one could
+    not be placed.
 
     \b
     Examples:

@@ -117,3 +117,12 @@ def test_pages_of_something_else_write_no_wrapper(shop_wrapper, tmp_path):
     repair = schemafilter.repair([other], shop_wrapper, tmp_path / "new.json")
     assert repair.unplaced == shop_wrapper.columns
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_pages_can_be_learned_with_other_options_than_before(shop_wrapper, run, tmp_path):
+    (tmp_path / "new.html").write_text(redesigned(LATER))
+    shop_wrapper.save(tmp_path / "old.json")
+    options = "--passes", "none", "--extractor", "treealign", "--records", "list"
+    assert run("repair", "new.html", "-w", "old.json", "-o", "new.json", *options).returncode == 0
+    learned = Wrapper.load(tmp_path / "new.json").data.learned
+    assert (learned.extractor, learned.passes) == ("treealign", [])
