@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from schemafilter.checks.baseline import Baseline
 from schemafilter.checks.inputs import RecordInput, runs_of
 from schemafilter.checks.verdict import Verdict
 from schemafilter.errors import InputError
-from schemafilter.files import StrPath, write_text
+from schemafilter.files import StrPath, read_bytes, write_text
 
 if TYPE_CHECKING:
     from schemafilter.pages.page import Page
@@ -31,6 +32,8 @@ def check(
 
     A fault in the data is in the verdict. A file that cannot be read raises InputError.
     """
+    if junit is not None and Path(junit).is_file() and not _is_junit(junit):
+        raise InputError(f"{junit}: this file is not JUnit XML. Give --junit another name")
     if baseline is not None and wrapper is None:
         if not isinstance(baseline, Baseline):
             baseline = Baseline.load(baseline, registry)
@@ -58,3 +61,9 @@ def check(
 
         report_check(verdict, report)
     return verdict
+
+
+def _is_junit(path: StrPath) -> bool:
+    """Only an earlier result is replaced, so that ``--junit *.csv`` cannot cost any records."""
+    content = read_bytes(path)
+    return not content.strip() or b"<testsuite" in content

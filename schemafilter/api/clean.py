@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -68,6 +69,7 @@ def clean(
     """
     registry = registry or load_plugins()
     source = read_tree(tree)
+    _refuse_to_overwrite(source, tree, output, wrapper)
     before = outline_of_type(source.root)
     if passes is None or passes:
         add_boxes(source.pages, visual)
@@ -84,6 +86,17 @@ def clean(
 
         report_clean(cleaning, report)
     return cleaning
+
+
+def _refuse_to_overwrite(
+    source: Source, tree: StrPath, output: StrPath | None, wrapper: StrPath | None
+) -> None:
+    pages = {os.path.realpath(page.path) for page in source.pages if page.path}
+    for target in filter(None, (output, wrapper)):
+        if os.path.realpath(target) in pages:
+            raise InputError(f"{target}: that is one of the pages. Choose another file to write")
+    if wrapper and os.path.realpath(wrapper) in map(os.path.realpath, (tree, output or tree)):
+        raise InputError(f"{wrapper}: that is the tree. Give --wrapper another name")
 
 
 def _compile(source: Source, containers: set[SchemaType], registry: Registry) -> Wrapper:

@@ -103,3 +103,12 @@ def test_scraped_text_stays_text_in_annotations_and_xml():
     ]
     failure = ElementTree.fromstring(as_junit(verdict)).find(".//failure")
     assert failure.get("message") == str(verdict.findings[0])
+
+
+def test_junit_replaces_an_earlier_result_but_no_other_file(tmp_path, registry):
+    for _ in range(2):
+        schemafilter.check("later.csv", baseline="b.json", junit="j.xml", registry=registry)
+    before = (tmp_path / "later.csv").read_bytes()
+    with pytest.raises(InputError, match="this file is not JUnit XML"):
+        schemafilter.check("broken.jsonl", baseline="b.json", junit="later.csv", registry=registry)
+    assert (tmp_path / "later.csv").read_bytes() == before

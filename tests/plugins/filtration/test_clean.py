@@ -210,3 +210,15 @@ def test_a_bad_tree_exits_with_2_and_writes_nothing(run, tmp_path):
     assert done.returncode == 2
     assert "root.children[0].instances[0].xpath" in done.stderr
     assert not (tmp_path / "out.json").exists()
+
+
+def test_neither_a_page_nor_the_tree_is_overwritten_by_mistake(tmp_path, registry):
+    page, tree = tmp_path / "page.html", tmp_path / "tree.json"
+    page.write_text("<p>Walden</p>")
+    root = '{"kind": "basic", "instances": [{"page": 0, "xpath": "//p"}]}'
+    tree.write_text(f'{{"format": "schemafilter-tree/1", "pages": ["page.html"], "root": {root}}}')
+    with pytest.raises(schemafilter.InputError, match="that is one of the pages"):
+        schemafilter.clean(tree, page, visual="off", registry=registry)
+    with pytest.raises(schemafilter.InputError, match="that is the tree"):
+        schemafilter.clean(tree, wrapper=tree, visual="off", registry=registry)
+    assert page.read_text() == "<p>Walden</p>"
