@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from typing import TYPE_CHECKING
 
 from schemafilter.files import StrPath
@@ -12,6 +13,8 @@ from schemafilter.schema.outline import Outline, outline_of_type, outline_of_wra
 
 if TYPE_CHECKING:
     from schemafilter.wrapper.wrapper import Wrapper
+
+log = logging.getLogger("schemafilter")
 
 
 def show(
@@ -24,6 +27,9 @@ def show(
     """
     opened = open_schema(schema)
     if not isinstance(opened, Source):
+        if opened.data.steps:
+            columns = ", ".join(opened.columns)
+            log.info("These are the fields as read. Steps turn them into the columns %s.", columns)
         return outline_of_wrapper(opened.data)
     outline = outline_of_type(opened.root, template=all_types)
     return outline if outline.children else outline_of_type(opened.root)

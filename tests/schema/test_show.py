@@ -1,6 +1,7 @@
 import pytest
 
 import schemafilter
+from schemafilter.wrapper.steps import Columns
 from trees import SAMPLE, a_type, each, save_tree
 
 PAGE = (
@@ -56,3 +57,9 @@ def test_another_kind_of_file_is_refused(tmp_path):
     (tmp_path / "records.json").write_text("[]")
     with pytest.raises(schemafilter.InputError, match="neither a wrapper nor a tree file"):
         schemafilter.show(tmp_path / "records.json")
+
+
+def test_a_wrapper_with_steps_also_names_the_columns_that_it_gives(run, tmp_path):
+    wrapper = schemafilter.Wrapper.load(SAMPLE.with_name("wrapper-1.json"))
+    wrapper.with_steps([Columns({"name": "title", "isbn": None})]).save(tmp_path / "synced.json")
+    assert run("show", "synced.json").stderr.endswith("into the columns name, isbn.\n")
