@@ -94,7 +94,13 @@ def _first(matches: list[Any]) -> list[Any]:
     taken = matches[:1]
     for one in matches[1:]:
         is_next = one.getprevious() is taken[-1] and not re.search(r"\w", taken[-1].tail or "")
-        if is_next and one.tag in _COMES_IN_NUMBERS and _roles(one) == _roles(taken[-1]):
+        is_new = one.tag == "p" and not _roles(one) and len("".join(taken[0].itertext())) <= 90
+        if (
+            is_next
+            and not is_new
+            and one.tag in _COMES_IN_NUMBERS
+            and _roles(one) == _roles(taken[-1])
+        ):
             taken.append(one)
     return taken
 

@@ -40,7 +40,7 @@ def _field(rule: Rule) -> dict[str, Any]:
     field, ending = rule.field, f"/@{rule.attribute}" * bool(rule.attribute)
     entry = {
         "xpath": " | ".join(
-            (path + ending).removeprefix("./") if ending else path for path in rule.paths
+            f"@{rule.attribute}" if ending and path == "." else path + ending for path in rule.paths
         ),
         "many": field.many,
         "join": rule.takes_all and not field.many,

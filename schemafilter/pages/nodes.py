@@ -43,7 +43,6 @@ _STATE_CLASS = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
-_PLAIN_TAGS = frozenset({"a", "b", "em", "i", "mark", "span", "strong"})
 _CELLS = ("td", "th")
 _NO_ROLES: frozenset[str] = frozenset()
 
@@ -201,16 +200,6 @@ def unnumbered(name: str) -> str:
 def tidy(text: str) -> str:
     """Collapse whitespace and drop zero-width marks."""
     return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
-
-
-def element_text(element: Element) -> str:
-    """The same as ``Node(element).text``, but quick where there is only text and plain emphasis."""
-    text = element.text or ""
-    for child in element:
-        if child.tag not in _PLAIN_TAGS or len(child) or (child.keys() and Node(child).hidden):
-            return Node(element).text
-        text = f"{text}{child.text or ''}{child.tail or ''}"
-    return tidy(text)
 
 
 def text_of(nodes: Iterable[Node]) -> str:

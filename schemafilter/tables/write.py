@@ -7,8 +7,11 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from importlib import import_module
 from typing import IO, TYPE_CHECKING, Any
+
+import msgspec
 
 from schemafilter.errors import InputError, PluginError, SchemafilterError, unknown_name
 from schemafilter.files import StrPath, replacing
@@ -23,9 +26,25 @@ to_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def json_line(value: object) -> bytes:
+    if type(value) is dict and _is_all_text(value):
+        with suppress(UnicodeError):  # The same bytes as below, and quicker.
+            line = msgspec.json.format(msgspec.json.encode(value), indent=0)
+            if line.isascii() or not (
+                b"\xe2\x80\xa8" in line or b"\xe2\x80\xa9" in line or b"\xc2\x85" in line
+            ):
+                return line
     # Some readers break lines at these three, though JSON allows them inside a string.
     text = to_json(value).replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
     return text.replace("\x85", r"\u0085").encode("utf-8", "backslashreplace")
+
+
+def _is_all_text(record: dict[str, Any]) -> bool:
+    for value in record.values():
+        if type(value) is str or value is None:
+            continue
+        if type(value) is not list or not all(type(one) is str for one in value):
+            return False
+    return True
 
 
 def _write_jsonl(records: Records, stream: IO[bytes]) -> None:

@@ -56,7 +56,9 @@ class Finder:
     def on_path(self, matcher: Matcher) -> tuple[list[Found], list[Found]]:
         """Return the records where the wrapper expects them, and the look-alikes passed over."""
         ends = (follow(path, matcher.page.body) for path in self.locator.paths)
-        containers = list(dict.fromkeys(node for nodes in ends for node in nodes))
+        reached = dict.fromkeys(node for nodes in ends for node in nodes)
+        # Where only some pages wrap their records, the longer path ends in the records themselves.
+        containers = [node for node in reached if self.locator.anywhere not in node.classes]
         found = [one for container in containers for one in self.candidates(matcher, container)]
         known = [container.element for container in containers]
         further = self.further_containers(matcher.page, known) if found else []

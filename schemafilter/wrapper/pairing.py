@@ -275,5 +275,7 @@ def _is_one_more(pattern: Pattern, previous: Sibling, sibling: Sibling) -> bool:
         and sibling.after == previous.after
         and (previous.tag, first.roles) == (sibling.tag, second.roles)
         and previous.tag in _COMES_IN_NUMBERS
+        # A bare paragraph goes on with prose; after a price, it is a new field.
+        and (previous.tag != "p" or bool(first.roles) or pattern.part.form == "prose")
         and not (sibling.label and sibling.label.has_colon)
     )

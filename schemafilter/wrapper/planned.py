@@ -161,7 +161,10 @@ class PlannedReader:
     def _read_list(self, runner: Runner) -> list[Skimmed]:
         locator, page = self.data.locator, runner.page
         ends = (_follow_path(path, page.body.element) for path in locator.paths)
-        containers = list(dict.fromkeys(element for elements in ends for element in elements))
+        reached = dict.fromkeys(element for elements in ends for element in elements)
+        containers = [
+            one for one in reached if locator.anywhere not in read_class(one.get("class"))[0]
+        ]
         found = [one for container in containers for one in self._candidates(runner, container)]
         is_all = len(containers) == 1 and not _is_class_elsewhere(locator.anywhere, containers[0])
         further = self.finder.further_containers(page, containers) if found and not is_all else []

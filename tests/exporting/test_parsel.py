@@ -81,10 +81,10 @@ def test_optional_rows_are_found_by_their_whole_labels(registry):
     ]
 
 
-def test_a_second_paragraph_joins_the_first():
+def test_a_new_paragraph_does_not_join_a_short_value():
     html = page(sites.offers, [12, 13]).replace("1912</p>", "1912</p><p>Second edition</p>")
     records = both(sites.offers_wrapper(), html)
-    assert values(records)[0][1] == "Flo Rida, 1912, Second edition"
+    assert values(records)[0][1] == "Flo Rida, 1912"
 
 
 def test_a_page_that_is_one_record_is_read(registry):

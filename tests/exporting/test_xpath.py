@@ -7,6 +7,9 @@ import schemafilter
 from exporting import sites
 from exporting.sites import page
 from schemafilter.exporting.dialects import literal
+from schemafilter.exporting.plan import Rule
+from schemafilter.exporting.to_xpath import _field
+from schemafilter.wrapper.model import Field
 from schemafilter.wrapper.steps import Columns, Join, Rename
 
 
@@ -89,3 +92,8 @@ def test_renaming_is_applied_and_other_steps_are_named(cards):
 @pytest.mark.parametrize("text", ["plain", "it's", '"so"', """'a' "b" '""", "') or ('"])
 def test_a_literal_is_its_text(text):
     assert lxml_html.fromstring("<p/>").xpath(literal(text)) == text
+
+
+def test_an_address_further_down_keeps_its_relative_path():
+    rule = Rule(Field(name="url", slot="s1", kind="link"), attribute="href", paths=[".//h1/a", "."])
+    assert _field(rule)["xpath"] == ".//h1/a/@href | @href"

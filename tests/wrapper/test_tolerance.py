@@ -224,3 +224,9 @@ def test_an_icon_that_looks_like_the_field_beside_it_is_not_taken_for_it():
 def test_a_record_with_only_its_title_is_still_a_record(wrapper):
     page = shell('<ul class="books"><li class="book"><h2>Emma</h2></li></ul>')
     assert records(wrapper, page) == [{"title": "Emma", "price": None, "author": None}]
+
+
+def test_a_new_bare_paragraph_does_not_join_the_price():
+    render = "<li><h2>{0}</h2><p>{2}</p></li>".format
+    page = listing(THIRD, render).replace("</p>", "</p><p>Ships today</p>")
+    assert records(learn_books(render), page)[0] == {"title": "Frankenstein", "price": "$6.95"}
