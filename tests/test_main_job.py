@@ -151,3 +151,14 @@ def test_checking_names_the_plugin_whose_feature_a_wrapper_needs(run, pages, tmp
     done = run("check", "pages", "-w", "shop.json")
     assert done.returncode == 2
     assert "the feature 'has_e' of the plugin 'vowels'" in done.stderr
+
+
+def test_an_option_that_a_given_wrapper_cannot_heed_is_named(run):
+    wrapper = SITES.parent / "formats/wrapper-1.json"
+    done = run("extract", SITES / "bookshop/1.html", "-w", wrapper, "--region", "2")
+    assert done.stderr.startswith("--region has no effect with -w.")
+
+
+def test_the_wrapper_and_the_tree_cannot_share_a_file(pages, tmp_path):
+    with pytest.raises(schemafilter.InputError, match="the wrapper would replace the tree"):
+        schemafilter.learn(pages, output=tmp_path / "a.json", tree=tmp_path / "a.json")

@@ -87,7 +87,9 @@ def extract(
     chosen = _load(wrappers, output)
     if report is not None or not chosen:
         inputs = list(inputs)  # They are read twice.
-    if not chosen:
+    if chosen:
+        _note_unused(learning)
+    else:
         chosen = [_learn(inputs, base_url=base_url, limits=limits, registry=registry, **learning)]
 
     job, result = Job(chosen, limits, base_url), Extraction(chosen)
@@ -125,6 +127,14 @@ def extract(
             limits=limits,
         )
     return result
+
+
+def _note_unused(learning: dict[str, Any]) -> None:
+    """These options promise other records or fields, which a finished wrapper cannot give."""
+    flags = {"examples": "--example", "region": "--region", "all_fields": "--all-fields"}
+    for keyword, flag in flags.items():
+        if learning.get(keyword):
+            log.info("%s has no effect with -w. Give it to learn, or leave out -w.", flag)
 
 
 def _registry_for(

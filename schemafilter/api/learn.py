@@ -99,11 +99,15 @@ def learn_in_detail(
     return study
 
 
-def _refuse_to_overwrite(pages: Sequence[Page], *targets: StrPath | None) -> None:
+def _refuse_to_overwrite(
+    pages: Sequence[Page], output: StrPath | None, tree: StrPath | None
+) -> None:
     files = {page.path.resolve() for page in pages if page.path}
-    for target in targets:
+    for target in (output, tree):
         if target is not None and Path(target).resolve() in files:
             raise InputError(f"{target}: that is one of the pages. Choose another file to write")
+    if output is not None and tree is not None and Path(output).resolve() == Path(tree).resolve():
+        raise InputError(f"{tree}: the wrapper would replace the tree. Give --tree another name")
 
 
 def _joined(study: Study, choices: Choices, registry: Registry, **known: Any) -> Wrapper:
