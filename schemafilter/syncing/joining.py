@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,6 +19,8 @@ from schemafilter.wrapper.steps import Columns, Record, Step
 
 if TYPE_CHECKING:
     from schemafilter.wrapper.wrapper import Wrapper
+
+log = logging.getLogger("schemafilter")
 
 
 class Plan(NamedTuple):
@@ -45,6 +48,9 @@ def plan_table(
         for source in sources
     ]
     columns = list(dict.fromkeys(name for some in names for name in some))
+    for rule in rules:
+        if rule.name not in columns:
+            log.warning("no field meets the rule %r, so it has no column", rule.name)
     for source, own in zip(sources, names, strict=True):
         last = source.steps[-1] if source.steps else None
         if not (isinstance(last, Columns) and list(last.columns) == columns):

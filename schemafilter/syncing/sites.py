@@ -35,8 +35,10 @@ class Site:
 
 
 def name_of(path: StrPath) -> str:
-    """A source's name is its folder's name or its file's stem."""
+    """A source's name is its folder's name or its file's stem. A glob is named by its folder."""
     whole = Path(os.path.abspath(path))
+    while not whole.exists() and set("*?[") & set(whole.name):
+        whole = whole.parent
     return whole.name if whole.is_dir() else Path(whole.name.removesuffix(".gz")).stem
 
 

@@ -206,3 +206,13 @@ def test_a_rule_fills_the_column_that_a_reference_spells_in_another_case(sync, s
     (tmp_path / "rules.toml").write_text('[fields.price]\nlabel = "Price:"\nvalue = "$<float>"')
     synced = sync(new, reference=[trusted], rules=tmp_path / "rules.toml")
     assert synced.rows[0] == {"_source": "new", "Price": "$0.50"}
+
+
+def test_a_rule_that_no_field_meets_is_named(run, tmp_path):
+    (tmp_path / "rules.toml").write_text('[fields.contact]\nvalue = "<email>"')
+    done = run("sync", SHOPS[0], "--rules", "rules.toml", "-o", "out", "--quiet")
+    assert done.stderr == "no field meets the rule 'contact', so it has no column\n"
+
+
+def test_a_glob_of_pages_is_named_after_its_folder(sync, pages):
+    assert list(sync(pages / "*.html", visual="off").wrappers) == ["dogwood"]
