@@ -16,7 +16,7 @@ class _Step(msgspec.Struct, tag_field="step", frozen=True, omit_defaults=True):
     pass
 
 
-class Join(_Step, tag="join"):
+class Join(_Step, tag="join", frozen=True):
     """Put the texts of several fields into the first of them."""
 
     fields: tuple[str, ...]
@@ -26,7 +26,7 @@ class Join(_Step, tag="join"):
         return _replace(record, self.fields, {self.fields[0]: joined or None})
 
 
-class Split(_Step, tag="split"):
+class Split(_Step, tag="split", frozen=True):
     """Cut a field in two, at the gap whose cues weigh most. Of equal gaps, the first wins."""
 
     field: str
@@ -42,7 +42,7 @@ class Split(_Step, tag="split"):
         return _replace(record, (self.field,), parts)
 
 
-class Strip(_Step, tag="strip"):
+class Strip(_Step, tag="strip", frozen=True):
     """Take a leading label, and separators at either end, off a field's text."""
 
     field: str
@@ -55,7 +55,7 @@ class Strip(_Step, tag="strip"):
         return {**record, self.field: cuts.stripped(value, self.label) or None}
 
 
-class Lift(_Step, tag="lift"):
+class Lift(_Step, tag="lift", frozen=True):
     """Move one key out of a field's object, or out of each object in its list, to a new field."""
 
     field: str
@@ -77,14 +77,14 @@ class Lift(_Step, tag="lift"):
         return _replace(record, (self.field,), parts)
 
 
-class Rename(_Step, tag="rename"):
+class Rename(_Step, tag="rename", frozen=True):
     names: dict[str, str]
 
     def apply(self, record: Record) -> Record:
         return {self.names.get(key, key): value for key, value in record.items()}
 
 
-class Columns(_Step, tag="columns"):
+class Columns(_Step, tag="columns", frozen=True):
     """Give the record exactly these columns, each filled from the named field or left null."""
 
     columns: dict[str, str | None]

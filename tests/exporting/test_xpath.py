@@ -95,5 +95,6 @@ def test_a_literal_is_its_text(text):
 
 
 def test_an_address_further_down_keeps_its_relative_path():
-    rule = Rule(Field(name="url", slot="s1", kind="link"), attribute="href", paths=[".//h1/a", "."])
+    field = Field(name="url", slot="s1", kind="link")
+    rule = Rule([".//h1/a", "."], attribute="href", field=field)
     assert _field(rule)["xpath"] == ".//h1/a/@href | @href"
