@@ -12,12 +12,12 @@ from pathlib import Path
 # By suite: every how many cases one is taken, and the least that each figure may be. The floors
 # sit a little under the sample's figures. Errors and false alarms are ceilings.
 FLOORS = {
-    "lists": (7, {"record_f1": 0.95, "cell_f1": 0.93, "one_page_cell_f1": 0.93, "same_keys": 1}),
-    "details": (4, {"field_f1": 0.9, "shape_guessed": 0.75}),
-    "recipes": (5, {"field_f1": 0.9}),
-    "clean": (9, {"sound": 0.8, "incorrect": 0.8, "incomplete": 0.8, "consecutive": 0.8}),
-    "sync": (7, {"intact_error": 0.03, "mild_error": 0.06, "harsh_error": 0.12}),
-    "check": (8, {"caught": 0.9, "false_alarms": 0.1}),
+    "lists": (7, {"record_f1": 0.98, "cell_f1": 0.95, "one_page_cell_f1": 0.95, "same_keys": 1}),
+    "details": (4, {"field_f1": 0.92, "shape_guessed": 1}),
+    "recipes": (5, {"field_f1": 0.88}),
+    "clean": (9, {"sound": 1, "incorrect": 1, "incomplete": 1, "consecutive": 1}),
+    "sync": (7, {"intact_error": 0.005, "mild_error": 0.025, "harsh_error": 0.02}),
+    "check": (8, {"caught": 0.98, "false_alarms": 0.03}),
 }
 
 
