@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from schemafilter.errors import MisfitError, PageError
-from schemafilter.pages.load import Limits, PageSource, load_page
+from schemafilter.pages.load import Limits, Markup, PageSource
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.reader import Reading
 from schemafilter.wrapper.wrapper import Wrapper
@@ -41,9 +41,10 @@ class Job:
     def _run(self, source: PageSource) -> Outcome:
         """Return the outcome. Whatever one page does, the others must still be written."""
         try:
-            page = load_page(source, base_url=self.base_url, limits=self.limits, lean=True)
-            several = len(self.wrappers) > 1
-            return Outcome(self._route(page) if several else self.wrappers[0].extract(page))
+            markup = Markup.load(source, self.base_url, self.limits)
+            if len(self.wrappers) > 1:
+                return Outcome(self._route(markup.parse(lean=True)))
+            return Outcome(self.wrappers[0].extract(markup))
         except PageError as error:
             # A new error has no traceback, which would keep the page's tree alive.
             return Outcome(failure=type(error)(error.page, error.reason))

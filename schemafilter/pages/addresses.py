@@ -18,6 +18,7 @@ LAZY_ATTRIBUTES = (
 """Where lazy loaders keep an image's real address while ``src`` holds a placeholder."""
 
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_IMAGE_ATTRIBUTES = (*LAZY_ATTRIBUTES, "src", *_SOURCE_SETS)
 _NOWHERE = re.compile(r"#|javascript:|data:|about:", re.IGNORECASE)
 
 
@@ -30,8 +31,9 @@ def address_in(element: Element, attribute: str) -> str | None:
 
 
 def _image_address(image: Element) -> str | None:
-    for name in (*LAZY_ATTRIBUTES, "src", *_SOURCE_SETS):
-        value = (image.get(name) or "").strip()
+    present = image.keys()
+    for name in _IMAGE_ATTRIBUTES:
+        value = (image.get(name) or "").strip() if name in present else ""
         if value and not _NOWHERE.match(value) and (name == "src" or "/" in value or "." in value):
             return value.split()[0].rstrip(",") if name in _SOURCE_SETS else value
     return None

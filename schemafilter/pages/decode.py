@@ -94,8 +94,8 @@ def _codec(label: str | None) -> str | None:
 
 
 def _declared(data: bytes) -> str | None:
-    labels = _DECLARATION.findall(data, 0, _DECLARATION_REACH)
-    return next(filter(None, (_codec(label.decode()) for label in labels)), None)
+    labels = (found[1] for found in _DECLARATION.finditer(data, 0, _DECLARATION_REACH))
+    return next(filter(None, (_codec(label.decode()) for label in labels if label)), None)
 
 
 def _detected(data: bytes) -> str:

@@ -51,5 +51,10 @@ def cut_unread(markup: bytes) -> tuple[bytes, int]:
     return b"".join(parts), kept.count(None)
 
 
+def is_unread(element: bytes) -> bool:
+    """Whether some markup is one element that ``cut_unread`` cuts, and nothing else."""
+    return element.startswith(b"<s") and cut_unread(element)[0] == _MARKER
+
+
 def cuts_in(root: Element) -> int:
     return int(_CUTS(root))

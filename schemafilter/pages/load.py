@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
+from pathlib import Path
 
 from schemafilter.errors import PageError
 from schemafilter.pages.decode import to_utf8
@@ -10,15 +12,59 @@ from schemafilter.pages.find import find_pages
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.location import base_address
 from schemafilter.pages.page import Page
-from schemafilter.pages.parse import build_tree
+from schemafilter.pages.parse import build_tree, check_elements
 from schemafilter.pages.sources import PageSource, read_source
 
-__all__ = ["Limits", "PageSource", "find_pages", "load_page", "parse_page"]
+__all__ = ["Limits", "Markup", "PageSource", "find_pages", "load_page", "parse_page"]
 
 _SNIFFED_BYTES = 1024
 _OPENS_WITH_TAG = re.compile(rb"\s*<[a-zA-Z!?]")
 _ANY_TAG = re.compile(rb"<[a-zA-Z!]")
 _BINARY = re.compile(rb"\A%PDF-|[\x00-\x08\x0e-\x1a]")
+
+
+@dataclass(slots=True)
+class Markup:
+    """A page that is read and decoded, but not yet parsed."""
+
+    name: str
+    data: bytes
+    """In UTF-8."""
+    url: str | None
+    limits: Limits
+    path: Path | None = None
+
+    def __post_init__(self) -> None:
+        if not _OPENS_WITH_TAG.match(self.data):
+            _check_is_html(self.data, self.name)
+        check_elements(self.data, self.name, self.limits)
+
+    @classmethod
+    def load(cls, source: PageSource, base_url: str | None, limits: Limits | None) -> Markup:
+        limits = limits or DEFAULT_LIMITS
+        data = to_utf8(read_source(source, limits), source.charset)
+        return cls(source.name, data, source.url or base_url, limits, source.path)
+
+    @classmethod
+    def of(
+        cls,
+        html: str | bytes,
+        name: str,
+        url: str | None,
+        charset: str | None = None,
+        limits: Limits | None = None,
+    ) -> Markup:
+        limits = limits or DEFAULT_LIMITS
+        if len(html) > limits.page_bytes:
+            raise limits.refusal(name, "page_bytes")
+        if isinstance(html, str):
+            return cls(name, html.removeprefix("\ufeff").encode("utf-8", "replace"), url, limits)
+        return cls(name, to_utf8(html, charset), url, limits)
+
+    def parse(self, *, lean: bool = False, shortened: bytes | None = None) -> Page:
+        """``shortened`` is what to build the tree from, if not all of the page is needed."""
+        root = build_tree(shortened or self.data, self.name, self.limits, lean=lean)
+        return Page(self.name, root, base_address(root, self.data, self.url), self.path)
 
 
 def load_page(
@@ -29,11 +75,7 @@ def load_page(
     lean: bool = False,
 ) -> Page:
     """Read and parse a page, or raise PageError. The options are those of `parse_page`."""
-    limits = limits or DEFAULT_LIMITS
-    markup = to_utf8(read_source(source, limits), source.charset)
-    page = _parse(markup, source.name, source.url or base_url, limits, lean)
-    page.path = source.path
-    return page
+    return Markup.load(source, base_url, limits).parse(lean=lean)
 
 
 def parse_page(
@@ -50,21 +92,7 @@ def parse_page(
     ``url`` is where it came from and ``charset`` what its HTTP header said. A ``lean`` page is
     only good for extraction: it may lack its scripts and styles.
     """
-    limits = limits or DEFAULT_LIMITS
-    if len(html) > limits.page_bytes:
-        raise limits.refusal(name, "page_bytes")
-    if isinstance(html, str):
-        markup = html.removeprefix("\ufeff").encode("utf-8", "replace")
-    else:
-        markup = to_utf8(html, charset)
-    return _parse(markup, name, url, limits, lean)
-
-
-def _parse(markup: bytes, name: str, url: str | None, limits: Limits, lean: bool) -> Page:
-    if not _OPENS_WITH_TAG.match(markup):
-        _check_is_html(markup, name)
-    root = build_tree(markup, name, limits, lean=lean)
-    return Page(name, root, base_address(root, markup, url))
+    return Markup.of(html, name, url, charset, limits).parse(lean=lean)
 
 
 def _check_is_html(markup: bytes, name: str) -> None:

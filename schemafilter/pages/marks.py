@@ -15,7 +15,10 @@ _IDS = etree.XPath("descendant-or-self::*/@id", smart_strings=False)
 
 def marks_of(page: Page) -> set[str]:
     """Return the roles as ``.name`` and the ids as ``#name``."""
-    body = page.body.element
-    classes, ids = cast("list[str]", _CLASSES(body)), cast("list[str]", _IDS(body))
-    roles = {f".{role}" for names in set(classes) for role in read_class(names)[1]}
-    return roles | {f"#{unnumbered(name)}" for name in ids}
+    ids = cast("list[str]", _IDS(page.body.element))
+    return {f".{role}" for role in roles_of(page)} | {f"#{unnumbered(name)}" for name in ids}
+
+
+def roles_of(page: Page) -> set[str]:
+    classes = set(cast("list[str]", _CLASSES(page.body.element)))
+    return set[str]().union(*[read_class(names)[1] for names in classes])

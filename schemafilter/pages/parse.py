@@ -57,7 +57,6 @@ _parsers = _Parsers()
 
 def build_tree(markup: bytes, name: str, limits: Limits, *, lean: bool = False) -> Element:
     """Return the ``html`` element, which has a ``body`` and no comments."""
-    _check_elements(markup, name, limits)
     _make_room_for(limits.depth)
     if _XML_PROLOGUE.match(markup):
         markup = _CDATA.sub(_as_text, markup)
@@ -75,6 +74,14 @@ def build_tree(markup: bytes, name: str, limits: Limits, *, lean: bool = False) 
     if root.find("body") is None:
         etree.SubElement(root, "body")
     return root
+
+
+def parse_alone(element: bytes) -> Element | None:
+    """Return the tree of some markup if it is one element, which closes all that it opens."""
+    root, complaints = _read(b"<body>%s<hr>" % element)
+    if root is None or complaints or b"<![CDATA[" in element or not _touch_up(root, [], b""):
+        return None
+    return root if [one.tail for one in root.iterfind("body/*")] == [None, None] else None
 
 
 def _as_text(found: re.Match[bytes]) -> bytes:
@@ -114,7 +121,7 @@ def _restore_body_attributes(root: Element, markup: bytes) -> None:
         body.attrib.update({**real.attrib, **body.attrib})
 
 
-def _check_elements(markup: bytes, name: str, limits: Limits) -> None:
+def check_elements(markup: bytes, name: str, limits: Limits) -> None:
     """Count start tags before any memory is spent on them."""
     if len(markup) > len(b"<a>") * limits.elements and markup.count(b"<") > limits.elements:
         for count, _ in enumerate(_START_TAG.finditer(markup), 1):

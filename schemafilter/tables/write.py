@@ -42,8 +42,11 @@ def _is_all_text(record: dict[str, Any]) -> bool:
     for value in record.values():
         if type(value) is str or value is None:
             continue
-        if type(value) is not list or not all(type(one) is str for one in value):
+        if type(value) is not list:
             return False
+        for one in value:
+            if type(one) is not str and not (type(one) is dict and _is_all_text(one)):
+                return False
     return True
 
 

@@ -8,17 +8,17 @@ from dataclasses import replace
 from lxml import etree
 
 from schemafilter.errors import InputError
-from schemafilter.pages.load import find_pages, load_page, parse_page
+from schemafilter.pages.load import Markup, find_pages
 from schemafilter.pages.location import is_web_address
 from schemafilter.pages.page import Page
 
 
-def to_page(page: object, *, html: str | bytes | None, url: str | None) -> Page:
+def to_page(page: object, *, html: str | bytes | None, url: str | None) -> Page | Markup:
     if (page is None) == (html is None):
         raise InputError("give either a page or html=, not both or neither")
     if html is not None:
-        return parse_page(html, name=url or "<html>", url=url, lean=True)
-    if isinstance(page, Page):
+        return Markup.of(html, url or "<html>", url)
+    if isinstance(page, Page | Markup):
         return replace(page, url=url) if url else page
     if isinstance(page, str | os.PathLike):
         return _from_path(page, url)
@@ -35,17 +35,17 @@ def to_page(page: object, *, html: str | bytes | None, url: str | None) -> Page:
     return _from_response(page, url)
 
 
-def _from_path(path: str | os.PathLike[str], url: str | None) -> Page:
+def _from_path(path: str | os.PathLike[str], url: str | None) -> Markup:
     if isinstance(path, str) and path.lstrip().startswith("<"):
         raise InputError("a string is taken for a file's name. For markup, use html=text")
     sources = find_pages([path])
     first, second = next(sources, None), next(sources, None)
     if first is None or second is not None:
         raise InputError(f"{os.fspath(path)}: not one page. For many, use schemafilter.extract")
-    return load_page(first, base_url=url, lean=True)
+    return Markup.load(first, url, None)
 
 
-def _from_response(response: object, url: str | None) -> Page:
+def _from_response(response: object, url: str | None) -> Markup:
     body = getattr(response, "body", getattr(response, "content", None))
     if not isinstance(body, bytes) or not hasattr(response, "url"):
         raise InputError(
@@ -62,4 +62,4 @@ def _from_response(response: object, url: str | None) -> Page:
     # Scrapy keeps an encoding here that was set outright, as when a middleware recodes the body.
     charset = getattr(response, "_encoding", None) or charset
     address = url or str(response.url)
-    return parse_page(body, name=address, url=address, charset=charset, lean=True)
+    return Markup.of(body, address, address, charset)

@@ -61,7 +61,8 @@ class Finder:
         containers = [node for node in reached if self.locator.anywhere not in node.classes]
         found = [one for container in containers for one in self.candidates(matcher, container)]
         known = [container.element for container in containers]
-        further = self.further_containers(matcher.page, known) if found else []
+        strays = self.strays(matcher.page, known) if found else []
+        further = self.further_containers(matcher.page, strays, known)
         found += [one for container in further for one in self.candidates(matcher, container)]
         if further or (len(containers) > 1 and len(self.locator.paths) > 1):
             found.sort(key=lambda one: matcher.page.order[one.nodes[0]])
@@ -71,24 +72,25 @@ class Finder:
             (records if self.accepts(one) else others).append(one)
         return records, others
 
-    def further_containers(self, page: Page, known: Sequence[Element]) -> list[Node]:
-        """Return the elements off the paths that hold something with the records' own class."""
-        if not self.locator.anywhere:
-            return []
-        marked, homes = with_class(page.body, self.locator.anywhere), set(known)
-        strays = [one for one in marked if one.getparent() not in homes]
-        if not strays:
-            return []
-        homes.update(body for one in known if one.tag == "table" for body in one.findall("tbody"))
-        furniture, outer = Furniture(), set(marked)
-        nodes = (
-            page.node_of(one)
-            for one in strays
+    def strays(self, page: Page, known: Sequence[Element]) -> list[Element]:
+        """Return the elements off the paths that have the records' own class."""
+        marked = with_class(page.body, self.locator.anywhere) if self.locator.anywhere else []
+        homes, outer = _with_bodies(known), set(marked)
+        return [
+            one
+            for one in marked
             if one.getparent() not in homes and outer.isdisjoint(one.iterancestors())
-        )
+        ]
+
+    @staticmethod
+    def further_containers(
+        page: Page, strays: Sequence[Element], known: Sequence[Element]
+    ) -> list[Node]:
+        """Return the holders of the strays that are in the page's main part."""
+        furniture, homes = Furniture(), _with_bodies(known)
         holders = (
             holder_of(node)
-            for node in nodes
+            for node in map(page.node_of, strays)
             if page.body in node.ancestors() and furniture.worth(node) == 1
         )
         return [one for one in dict.fromkeys(holders) if one and one.element not in homes]
@@ -142,6 +144,11 @@ class Finder:
         forms = [_is_like(form_of(hit.value), self.forms[hit.slot]) for hit in texts]
         least = self.locator.least_fit if is_marked else MOVED_FIT
         return _mean([one.fit for one in found]) >= least and _mean(forms or [0]) >= MOVED_FIT
+
+
+def _with_bodies(containers: Sequence[Element]) -> set[Element]:
+    tables = (one for one in containers if one.tag == "table")
+    return {*containers, *(body for table in tables for body in table.findall("tbody"))}
 
 
 def _mean(values: Sequence[float]) -> float:

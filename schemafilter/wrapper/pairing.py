@@ -16,7 +16,8 @@ from schemafilter.align.siblings import (
     markup_name,
     table_headers,
 )
-from schemafilter.pages.marks import marks_of
+from schemafilter.pages.boilerplate import Hollows
+from schemafilter.pages.marks import roles_of
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.assign import NEAR_BEST, assign, is_settled
@@ -63,20 +64,23 @@ class Pairer:
     Whatever goes by a clue must ``note`` it first. Plans check the same clues on other elements.
     """
 
-    def __init__(self, page: Page, expected: frozenset[str]) -> None:
+    def __init__(
+        self, page: Page, expected: frozenset[str], hollows: Hollows | None = None
+    ) -> None:
         self.page = page
         self.expected = expected
+        self.hollows = hollows or {}
         self.looks: list[Look] = []
         self._headers: dict[Node | None, dict[int, str]] = {}
 
     @cached_property
-    def marks(self) -> set[str]:
-        return marks_of(self.page)
+    def roles(self) -> set[str]:
+        return roles_of(self.page).union(*(block.roles for block in self.hollows.values()))
 
     @cached_property
     def is_restyled(self) -> bool:
         """Whether most of the template's class names are gone, as after a new build of the site."""
-        return 2 * len(self.expected & self.marks) < len(self.expected)
+        return 2 * len(self.expected & self.roles) < len(self.expected)
 
     def note(self, clue: Clue, nodes: Sequence[Node] = (), pattern: Pattern | None = None) -> None:
         self.looks.append(Look(clue, nodes, pattern))
@@ -178,7 +182,7 @@ class Pairer:
         return self.is_restyled
 
     def has_classes_of(self, pattern: Pattern) -> bool:
-        return {f".{role}" for role in pattern.classes} <= self.marks
+        return pattern.classes <= self.roles
 
     def _cut(self, pattern: Pattern, nodes: Sequence[Node]) -> list[Sibling]:
         siblings: list[Sibling] = []

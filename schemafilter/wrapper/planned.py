@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lxml import etree
 
 from schemafilter.pages.addresses import address_in
-from schemafilter.pages.nodes import UNREAD_TAGS, read_class, tidy
+from schemafilter.pages.boilerplate import Block, Hollows
+from schemafilter.pages.nodes import UNREAD_TAGS, read_class
 from schemafilter.wrapper.by_label import hits_by_label
 from schemafilter.wrapper.clues import Inspector
 from schemafilter.wrapper.locating import Finder, marks_in
@@ -25,10 +26,18 @@ if TYPE_CHECKING:
 Skimmed = tuple[Sequence[BareHit], float]
 """A record's hits and its fit."""
 
-_CLASSES_BELOW, *_CLASSES_AROUND = (
+_CLASSES_WITHIN, _CLASSES_BELOW, *_CLASSES_AROUND = (
     etree.XPath(f"{path}::*/@class", smart_strings=False, regexp=False)
-    for path in ("descendant", "ancestor-or-self", "preceding", "following")
+    for path in ("descendant-or-self", "descendant", "ancestor-or-self", "preceding", "following")
 )
+
+
+class NotWholeError(Exception):
+    """The records may depend on boilerplate that was left out of the page."""
+
+    def __init__(self, blocks: Collection[Block] = ()) -> None:
+        self.blocks = blocks
+        """Those to blame, where that is known."""
 
 
 class Runner(Inspector):
@@ -159,15 +168,21 @@ class PlannedReader:
         return [(hits, fit)] if fit >= self.data.locator.least_fit else []
 
     def _read_list(self, runner: Runner) -> list[Skimmed]:
-        locator, page = self.data.locator, runner.page
-        ends = (_follow_path(path, page.body.element) for path in locator.paths)
+        locator, page, hollows = self.data.locator, runner.page, runner.pairer.hollows
+        ends = (_follow_path(path, page.body.element, hollows) for path in locator.paths)
         reached = dict.fromkeys(element for elements in ends for element in elements)
+        markers = (marker for one in reached for marker in one.iter("base"))
+        if needed := [hollows[at] for one in markers if (at := one.getparent()) in hollows]:
+            raise NotWholeError(needed)
         containers = [
             one for one in reached if locator.anywhere not in read_class(one.get("class"))[0]
         ]
         found = [one for container in containers for one in self._candidates(runner, container)]
         is_all = len(containers) == 1 and not _is_class_elsewhere(locator.anywhere, containers[0])
-        further = self.finder.further_containers(page, containers) if found and not is_all else []
+        strays = self.finder.strays(page, containers) if found and not is_all else []
+        if strays and hollows:  # Whether they are in a side box depends on all of the page.
+            raise NotWholeError
+        further = self.finder.further_containers(page, strays, containers) if strays else []
         found += [one for node in further for one in self._candidates(runner, node.element)]
         if further or (len(containers) > 1 and len(locator.paths) > 1):
             if any(moves[0].at < 0 for moves, _ in found):
@@ -220,17 +235,19 @@ def _is_class_elsewhere(name: str, container: Element) -> bool:
 
 def _may_hold(element: Element, marks: list[str]) -> bool:
     """Rule most records in without building their nodes."""
-    roles = {mark[1:] for mark in marks if mark.startswith(".")}
-    if roles and any(not roles.isdisjoint(ROLES[one.get(b"class")]) for one in element.iter()):
+    roles = [mark[1:] for mark in marks if mark.startswith(".")]
+    if roles and any(not ROLES[name].isdisjoint(roles) for name in set(_CLASSES_WITHIN(element))):
         return True
-    text = tidy("".join(element.itertext()))
-    return any(mark in text for mark in marks)
+    return not set(marks).isdisjoint(map(tidied, element.itertext()))
 
 
-def _follow_path(path: Sequence[Ancestor], body: Element) -> list[Element]:
+def _follow_path(path: Sequence[Ancestor], body: Element, hollows: Hollows) -> list[Element]:
     """The same as ``locating.follow``."""
     level = [body]
-    for step in path[1:]:
+    for depth, step in enumerate(path[1:], 1):
+        for block in (hollows[one] for one in level if one in hollows):
+            if all(later.id or block.roles.issuperset(later.classes) for later in path[depth:]):
+                raise NotWholeError([block])
         level = [element for parent in level for element in _step_into(parent, step)]
     return level
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from schemafilter.pages.boilerplate import Hollows
+from schemafilter.pages.marks import marks_of
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.by_label import hits_by_label
@@ -47,18 +49,19 @@ class Reader:
         self.assembler = Assembler(data.fields)
         self.finder = Finder(data.locator, self.pattern)
         self.expected = frozenset(
-            f".{role}"
-            for part in data.template.walk()
-            if part.share >= REQUIRED
-            for role in part.classes
+            role for part in data.template.walk() if part.share >= REQUIRED for role in part.classes
         )
         self._planned = PlannedReader(data, self.finder)
 
     def skim(self, page: Page) -> Reading:
         """The same as ``read`` and much quicker, but it may leave ``found`` and the like empty."""
-        found = self._planned.read(Pairer(page, self.expected))
+        return self.by_plans(page, {}) or self.read(page)
+
+    def by_plans(self, page: Page, hollows: Hollows) -> Reading | None:
+        """Return nothing if the page needs a search, or does not fit."""
+        found = self._planned.read(Pairer(page, self.expected, hollows))
         if not found:
-            return self.read(page)
+            return None
         records = self._records(page, (hits for hits, _ in found))
         return Reading(records, sum(fit for _, fit in found) / len(found))
 
@@ -94,7 +97,7 @@ class Reader:
         found, others = self.finder.on_path(matcher)
         if found:
             return Reading(found=found, passed_over=others)
-        is_empty = has_no_results(locator, page, matcher.pairer.marks)
+        is_empty = has_no_results(locator, page, marks_of(page))
         if is_empty and says_it_is_empty(locator, page):
             return Reading(fit=NO_RESULTS_FIT)
         if found := self.finder.elsewhere(matcher):

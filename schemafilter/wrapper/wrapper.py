@@ -15,6 +15,7 @@ from schemafilter.pages.page import Page
 from schemafilter.wrapper.documents import to_page
 from schemafilter.wrapper.model import FORMAT, WrapperFile
 from schemafilter.wrapper.reader import Reader, Reading
+from schemafilter.wrapper.skimming import Skimmer
 from schemafilter.wrapper.steps import Step, apply_steps
 from schemafilter.wrapper.validity import fault_in
 from schemafilter.wrapper.values import Record
@@ -68,12 +69,12 @@ class Wrapper:
         ``page`` is a path, bytes, an lxml tree, or a response from Scrapy, requests or httpx.
         Raises ``MisfitError`` if it does not follow the template.
         """
-        parsed = to_page(page, html=html, url=url)
-        reading = self.skim(parsed)
+        given = to_page(page, html=html, url=url)
+        reading = self.skim(given) if isinstance(given, Page) else self._skimmer.skim(given)
         if reading.misfit:
-            hint = f"schemafilter repair {parsed.name} -w {self.name} -o new.json"
+            hint = f"schemafilter repair {given.name} -w {self.name} -o new.json"
             advice = f". Try: {hint}" if self.name != "WRAPPER" else ""
-            raise MisfitError(parsed.name, reading.misfit + advice)
+            raise MisfitError(given.name, reading.misfit + advice)
         return reading.records
 
     def read(self, page: Page) -> Reading:
@@ -91,3 +92,7 @@ class Wrapper:
     @cached_property
     def _reader(self) -> Reader:
         return Reader(self.data)
+
+    @cached_property
+    def _skimmer(self) -> Skimmer:
+        return Skimmer(self._reader)
