@@ -9,18 +9,26 @@ from pathlib import Path
 from processes import chosen_site, copies, cost_of, learn
 
 PAGES = 5000
+ROUNDS = 5
+"""On a shared machine, single runs differ by a third. The two kinds take turns."""
 
 
 def main(scratch):
     site = chosen_site(__doc__)
     command = "extract", copies(site, PAGES, scratch), "-w", learn(site, scratch)
-    one, two = (cost_of(*command, "-j", jobs, "-o", scratch / f"{jobs}.jsonl") for jobs in (1, 2))
+    rounds = [
+        [cost_of(*command, "-j", jobs, "-o", scratch / f"{jobs}.jsonl") for jobs in (1, 2)]
+        for _ in range(ROUNDS)
+    ]
+    one, two = (sorted(costs)[ROUNDS // 2] for costs in zip(*rounds, strict=True))
     same = (scratch / "1.jsonl").read_bytes() == (scratch / "2.jsonl").read_bytes()
     print(f"{site.name}, {PAGES:,} pages of {(site / '1.html').stat().st_size // 1000} kB")
     for name, cost in (("one job", one), ("two jobs", two)):
         rate, busy = PAGES / cost.seconds, cost.cpu_seconds / cost.seconds
         print(f"{name:9}{rate:6.0f} pages/s {cost.cpu_seconds:6.1f} CPU s {busy:5.2f} cores busy")
-    print(f"speed-up {one.seconds / two.seconds:.2f}, same output: {same}")
+    each = " ".join(f"{a.seconds / b.seconds:.2f}" for a, b in rounds)
+    print(f"speed-up of the medians {one.seconds / two.seconds:.2f} (by round: {each})")
+    print(f"same output: {same}")
 
 
 if __name__ == "__main__":

@@ -176,7 +176,7 @@ def tidied(text: str | None) -> str:
     text = text.strip() if text else ""
     if "  " in text or not text.isprintable():
         text = " ".join(text.split())
-        return text if text.isprintable() else tidy(text)
+        return text if text.isascii() or text.isprintable() else tidy(text)
     return text
 
 
