@@ -95,7 +95,23 @@ def _slots(items: list[Item], units: dict[int, _Unit], landmarks: set[int]) -> l
             rounds.append([])
         rounds[-1].append(item)
         heads[unit] += is_head
-    return slots
+    return _without_enclosed(slots, items) if any(map(_has_long_rounds, slots)) else slots
+
+
+def _has_long_rounds(slot: Slot) -> bool:
+    return any(len(items) > 1 for items in slot.rounds)
+
+
+def _without_enclosed(slots: list[Slot], items: list[Item]) -> list[Slot]:
+    """What stands between the items of a round is part of it, and must not be read twice."""
+    place = {item: at for at, item in enumerate(items)}
+    end = -1
+    for one in sorted((one for slot in slots for one in slot.rounds), key=lambda r: place[r[0]]):
+        one[:] = [item for item in one if place[item] > end]
+        end = place[one[-1]] if one else end
+    for slot in slots:
+        slot.rounds = [one for one in slot.rounds if one]
+    return [slot for slot in slots if slot.rounds]
 
 
 def _companions(head: dict[int, list[int]], others: dict[int, dict[int, list[int]]]) -> list[int]:

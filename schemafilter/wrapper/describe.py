@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -32,11 +32,14 @@ class Member:
     """The types that have instances in it, and how many levels down."""
 
 
-def describe_parts(groups: list[list[Member]], sequences: list[list[Member]]) -> list[Part]:
+def describe_parts(
+    groups: list[list[Member]], sequences: list[list[Member]], repeated: Container[Node]
+) -> list[Part]:
     samples = sum(map(bool, sequences))
     parts = [_describe(members, samples) for members in groups]
     tags = Counter(part.tag for part in parts)
     for part, members in zip(parts, groups, strict=True):
+        part.repeats = part.repeats or any(member.nodes[0] in repeated for member in members)
         if part.tag != TEXT:
             seen = Counter(one for m in _spread(members) for one in inside_of(m.nodes[0]))
             usual = _usual(seen, len(_spread(members)))
@@ -158,7 +161,7 @@ def _add_columns(parts: list[Part], groups: list[list[Member]]) -> None:
     for part, members in zip(parts, groups, strict=True):
         if part.tag not in ("td", "th") or part.repeats or part.strict:
             continue
-        cells = [member.nodes[0] for member in _spread(members)]
+        cells = [member.nodes[0] for member in members]
         columns = {cell.column for cell in cells}
         if len(columns) == 1 and (row := cells[0].parent):
             part.column = columns.pop()

@@ -96,9 +96,8 @@ def build_template(records: SchemaType, slots: Mapping[str, str], *, is_list: bo
 def _add_children(parent: Part, siblings: Sequence[Sequence[Node]], marks: _Marks) -> None:
     sequences = [list(_members(nodes, sample, marks)) for sample, nodes in enumerate(siblings)]
     groups = _in_order(_group(sequences), sequences)
-    parts = describe_parts(groups, sequences)
+    parts = describe_parts(groups, sequences, marks.repeated)
     for part, members in zip(parts, groups, strict=True):
-        part.repeats = part.repeats or any(m.nodes[0] in marks.repeated for m in members)
         _fill(part, members, marks)
     useful = [part for part in parts if _is_useful(part)]
     if not useful:
