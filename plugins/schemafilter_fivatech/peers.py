@@ -16,6 +16,7 @@ MEMBERS_COMPARED = 6
 """An item joins a group if it is like any of this many different members."""
 GRID_CELL_PARTS = 4
 """A table cell with this much structure, like all the cells beside it, is a record in a grid."""
+LONG_LIST = 5
 
 _PARAGRAPHS = frozenset({"p", "li", "dd", "h2", "h3", "h4"})
 _NUMBERED = re.compile(r"\d")
@@ -35,12 +36,21 @@ def likeness(a: Item, b: Item) -> float:
     if a.roles == b.roles:
         if a.tag in _PARAGRAPHS and _has_own_text(a) and _has_own_text(b):
             return max(shape, PEER)  # Links and emphasis do not make another kind of paragraph.
+        if _is_line_of_a_list(a) and _is_line_of_a_list(b):
+            return max(shape, PEER)
         weight = min(weight, 0.5 if a.tag == "li" else 0.62 if a.roles else weight)
     return weight * shape + (1 - weight) * classes
 
 
 def _has_own_text(item: Item) -> bool:
     return (item.tag, "#text") in item.shape.parts
+
+
+def _is_line_of_a_list(item: Item) -> bool:
+    """In a long list of short items, one that is a link or has a button is no other kind."""
+    parent = item.node.parent
+    is_long = parent is not None and len(parent.children) >= LONG_LIST
+    return item.tag == "li" and is_long and item.shape.texts <= 2 and not item.shape.images
 
 
 def assign_symbols(sequences: Sequence[list[Item]]) -> None:

@@ -33,17 +33,42 @@ _QUALIFIERS = frozenset(
 # Words for how something looks or where it stands.
 _PRESENTATION = frozenset(
     """
-    a abs align b base big black block blue body bold border bottom box btn button card cell
-    center clear clearfix col color column container content css dark data default desktop
-    display div ellipsis entry field fl flex float font fr gray green grey grid group has hidden
-    holder icon info inline inner is item items js label large layout left lg li light line link
-    list main margin md media medium middle mobile muted ng no normal nowrap outer pad padding
-    primary pull red result results right row sc search secondary size sm small span std strong
-    style tbl td first last sub parent child current closed open more others isolate scope
-    binding text tile top truncate txt ui uppercase val value white wrap wrapper xl xs
+    a abs align alt animate b base big binding black block blue body bold border bottom box btn
+    button card cell center child clear clearfix closed col color column container content css
+    current dark data default desktop display div ellipsis entry faded field fifth first fl flex
+    float font fourth fr gray green grey grid group half has hidden holder icon info inline inner
+    is isolate item items js label large last layout lazyload left lg li light line link list main
+    margin md media medium middle mini mobile more muted ng no normal nowrap opaque open others
+    outer overlay pad padding panel parent popup primary pull red resized result results right row
+    rte sc scope search secondary size sm small spacing span std strong style sub tbl td text
+    third tile tooltip top transparent trigger truncate txt ui uppercase val value white wrap
+    wrapper xl xs
     """.split()
 )
 _GENERATED = re.compile(r"\d[a-zA-Z]|^_|^(?:css|sc|jsx)-|[A-Z]{2}[a-z][A-Z]|[a-z][A-Z][a-z]?[A-Z]")
+_LOOKS = re.compile(r"^(?:txt|small|window|popup|tb?(?:row|text)$)|(?:font|text|bg|ctrl|bubble)$")
+"""Words for looks that are written as one, such as "smallfont"."""
+_GLUED = re.compile(r"\w{3,}(title|description|price|author|category|rating|comment|summary)s?")
+_PLACES = {
+    place: name
+    for name, places in {
+        "author": "author authors user users member members memberlist profile people contributor",
+        "category": "category categories cat genre genres department channel",
+        "tag": "tag tags tagged",
+        "brand": "brand brands manufacturer",
+        "company": "company companies employer",
+        "seller": "seller sellers vendor",
+        "location": "location locations city",
+    }.items()
+    for place in places.split()
+}
+"""What a link's text is, by a word in the path that it leads to."""
+_ICONS = {
+    "eye": "views", "comment": "comments", "comments": "comments", "heart": "likes",
+    "user": "author", "calendar": "date", "clock": "time", "marker": "location", "star": "rating",
+    "phone": "phone", "envelope": "email", "tag": "tag", "tags": "tag", "folder": "category",
+    "download": "downloads",
+}  # fmt: skip
 _VOWEL = re.compile(r"[aeiouy]")
 
 
@@ -66,13 +91,38 @@ def names_in_markup(elements: Sequence[Node]) -> tuple[list[str], list[str]]:
     return plain, odd
 
 
+def name_in_links(addresses: Sequence[str]) -> str:
+    """A name that every one of the links suggests, as "/user/ann" does for an author."""
+    paths = (re.sub(r"^(?:\w+:)?//[^/]*|[?#].*", "", address).lower() for address in addresses)
+    names = [{_PLACES.get(word) for word in re.split(r"[/.]", path)} for path in paths]
+    return min(filter(None, set.intersection(*names)), default="")
+
+
+def name_in_icon(value: Node, elements: Sequence[Node]) -> str:
+    """What the icon just before a value stands for, if both are in one of the elements."""
+    for node in (value, *elements):
+        siblings = node.parent.children if node.parent in elements and node.parent else []
+        before = siblings[: siblings.index(node)][-1:] if siblings else []
+        for icon in (one for one in (*before, *node.children[:1]) if not one.text):
+            for word in (word for name in icon.classes for word in words_of(name)):
+                if word in _ICONS:
+                    return _ICONS[word]
+    return ""
+
+
 def _meaningful(words: Sequence[str]) -> list[str]:
-    return [w for w in words if w not in _PRESENTATION and len(w) > 2 and _VOWEL.search(w)]
+    return [
+        w
+        for w in words
+        if w not in _PRESENTATION and len(w) > 2 and _VOWEL.search(w) and not _LOOKS.search(w)
+    ]
 
 
 def _known_name(words: Sequence[str], tail: Sequence[str]) -> str:
     last = tail[-1] if tail else words[-1]
     meaning = _MEANINGS.get(last) or (last if last.removesuffix("s") in _MEANINGS else "")
+    if not meaning and (glued := _GLUED.fullmatch(last)):
+        return glued[1]
     if not meaning:
         before = _MEANINGS.get(tail[-2], "") if len(tail) > 1 else ""
         return f"{last}_{before}" if before and last in _QUALIFIERS else ""

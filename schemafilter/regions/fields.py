@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from schemafilter.regions.leaves import Leaf, leaves_of
-from schemafilter.regions.naming import Namer, title_among
+from schemafilter.regions.naming import Namer, plural, singular, title_among
 from schemafilter.regions.selection import select
 from schemafilter.regions.twins import join_twins
 from schemafilter.schema.types import SchemaType
@@ -102,6 +102,7 @@ def _name_and_order(columns: list[Column], namer: Namer, *, is_list: bool) -> li
         if column.columns:  # The parts of an element, such as amount and unit, read in page order.
             _name_and_order(column.columns, namer, is_list=False)
             column.columns.sort(key=lambda one: one.is_address)
+            _name_as_pair(column.columns)
     addresses = [column for column in columns if column.is_address]
     owners = {column: _text_of_link(column, texts) for column in addresses}
     for column in sorted(
@@ -120,6 +121,15 @@ def _name_and_order(columns: list[Column], namer: Namer, *, is_list: bool) -> li
     return sorted(columns, key=rank)
 
 
+def _name_as_pair(columns: Sequence[Column]) -> None:
+    """Nameless words with a nameless figure, such as "Protein" "24g", are a name and its value."""
+    leaves = [one.leaf for one in columns if one.leaf and one.name.startswith("field_")]
+    if len(leaves) == len(columns) == 2:
+        has_digits = [all(any(map(str.isdigit, text)) for text in one.values) for one in leaves]
+        if has_digits == [False, True]:
+            columns[0].name, columns[1].name = "name", "value"
+
+
 def _proposals(column: Column, title: Leaf | None, namer: Namer) -> Iterable[str]:
     leaf = column.leaf
     if leaf is None:
@@ -130,21 +140,17 @@ def _proposals(column: Column, title: Leaf | None, namer: Namer) -> Iterable[str
         names = [*heading[:1], *namer.list_names(column.type), "items"]
         if first and heading:
             first.label = ""
-        return map(_plural, names)
+        return map(plural, names)
     if leaf is title:
+        if not namer.is_list and not leaf.prefix:
+            leaf.label = ""  # What stands before a page's heading is a breadcrumb or a tab.
         return [*(name for name in namer.stated_names(leaf) if name != "headline"), "title"]
     if not column.many:
         return namer.text_names(leaf)
     stated = list(namer.stated_names(leaf))
     around = namer.list_names(leaf.lists[-1]) if leaf.lists else ()
     own = list(namer.text_names(leaf))
-    return [*stated, *(_plural(name) for name in (*own, *around) if name), "items"]
-
-
-def _plural(name: str) -> str:
-    if name.endswith("s") or not name.isascii() or name == "description":
-        return name
-    return name[:-1] + "ies" if name.endswith("y") and name[-2:-1] not in "aeo" else name + "s"
+    return [*stated, *(plural(name) for name in (*own, *around) if name), "items"]
 
 
 def _text_of_link(link: Column, texts: Sequence[Column]) -> Column | None:
@@ -168,7 +174,7 @@ def _address_names(
     if leaf.type.name:
         yield leaf.type.name
     if owner and owner.leaf is not title and title is not None:
-        yield f"{owner.name.removesuffix('s') if column.many else owner.name}_url{ending}"
+        yield f"{singular(owner.name) if column.many else owner.name}_url{ending}"
     # On a page that is one record, a bare "url" would read as the page's own address.
     if namer.is_list or leaf.lists or leaf.kind == "image":
         yield word + ending

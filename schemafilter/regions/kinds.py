@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 USUAL = 0.7
@@ -12,7 +13,8 @@ _MONEY = r"(?:[A-Z]{0,3} ?[$£€¥₹₽₩]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|JPY|I
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = (
     rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?|{_MONTH} \d\d?\b|{_MONTH} \d{{4}}"
-    rf"|\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH}\b|\d{{4}}年\d\d?月|\w+ \w+ ago\b)"
+    rf"|\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH}\b|\d{{4}}年\d\d?月|\w+ \w+ ago\b"
+    r"|(?:to|yester)day\b(?=\W*\d|$))"
 )
 _KINDS = {
     name: re.compile(pattern, re.IGNORECASE)
@@ -33,11 +35,18 @@ _KINDS = {
         "author": r"by:? \D{3,40}",
     }.items()
 }
+_COUNT = re.compile(r"\(?[\d.,]+[km+]? ([^\W\d]{3,}?)(?:s|\(s\))?\)?", re.IGNORECASE)
 
 
-def kind_of(values: Sequence[str]) -> str | None:
+def kind_of(values: Sequence[str], share: float = USUAL) -> str | None:
     short = [value for value in values[:20] if len(value) <= 200]
     for name, pattern in _KINDS.items():
-        if sum(bool(pattern.fullmatch(value)) for value in short) >= USUAL * len(values[:20]) > 0:
+        if sum(bool(pattern.fullmatch(value)) for value in short) >= share * len(values[:20]) > 0:
             return name
     return None
+
+
+def unit_of(values: Sequence[str]) -> str:
+    """What most of the values count, in the singular: "review" for "12 reviews"."""
+    units = Counter(found[1].lower() for value in values if (found := _COUNT.fullmatch(value)))
+    return next((unit for unit, count in units.most_common(1) if 2 * count > len(values)), "")

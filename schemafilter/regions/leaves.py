@@ -13,14 +13,18 @@ from typing import Literal
 from schemafilter.align.evidence import LONGEST_LABEL, form_of, has_words
 from schemafilter.align.siblings import table_headers
 from schemafilter.pages.nodes import Node
+from schemafilter.regions.kinds import unit_of
 from schemafilter.schema.types import Instance, Kind, SchemaType
 
 LABEL_REACH = 3
 """A label and its value have a common ancestor within this many levels."""
 
 _OWN_LABEL = re.compile(rf"[^\W\d_][^:：]{{0,{LONGEST_LABEL}}}[:：](?!//|\d\d\b)")
-_LEADING_SEPARATOR = re.compile(r"[:：|•·›»,;]+|[-–—/](?=\s)")
-_TRAILING_SEPARATOR = re.compile(r"(?:[|•·›»,;]|(?<=\s)[-–—/])$")
+_LEAD_IN = re.compile(
+    r"\W*(?:[^\W\d]+ ){0,2}(?:by|von|par|por)|(?:\w+ed )?(?:in|on|at|for|from)", re.I
+)
+_LEADING_SEPARATOR = re.compile(r"[:：|•·›»,;)\]]+|[-–—/](?=\s)")
+_TRAILING_SEPARATOR = re.compile(r"(?:[|•·›»,;(\[]|(?<=\s)[-–—/])$")
 
 
 @dataclass(eq=False)
@@ -48,7 +52,8 @@ class Leaf:
         return [instance for found in self.by_record.values() for instance in found]
 
     def absorb(self, twin: Leaf, total: int) -> None:
-        self.by_record |= twin.by_record
+        for record, found in twin.by_record.items():
+            self.by_record[record] = [*self.by_record.get(record, ()), *found]
         self.fill = len(self.by_record) / total
         self.twins += [twin.type, *twin.twins]
         for cached in ("cells", "is_constant", "values"):
@@ -146,6 +151,11 @@ def _trim(leaf: Leaf) -> None:
     for suffix, count in endings.most_common(1):
         if 2 * count >= len(values):
             leaf.suffix = suffix
+    # A bracket whose partner is in another node belongs to no value.
+    if not leaf.suffix and all(value.endswith(")") and "(" not in value for value in values):
+        leaf.suffix = ")"
+    if not leaf.prefix and all(value.startswith("(") and ")" not in value for value in values):
+        leaf.prefix = "("
 
 
 def _header(leaf: Leaf, records: SchemaType) -> str:
@@ -166,7 +176,7 @@ def _labels(label: Leaf, value: Leaf) -> bool:
     """Whether a leaf is fixed text that names the one after it."""
     text = label.instances[0].text
     is_marked = text.endswith((":", "：")) or value.prefix.startswith(":")
-    is_marked = is_marked or _is_within(label.element, ("dt", "th", "label"))
+    is_marked = is_marked or _is_within(label.element, ("dt", "th", "label")) or leads_in(text)
     is_first_cell = _is_first_of_two_cells(label.element)
     if label.label or label.header or not has_words(text) or len(text) > LONGEST_LABEL + 1:
         return False
@@ -177,7 +187,11 @@ def _labels(label: Leaf, value: Leaf) -> bool:
     if (
         not is_marked
         and not is_first_cell
-        and (form_of(text) in ("number", "code") or _is_within(label.element, ("a", "button")))
+        and (
+            form_of(text) in ("number", "code")
+            or unit_of([text])
+            or _is_within(label.element, ("a", "button"))
+        )
     ):
         return False
     shared = [record for record in value.by_record if record in label.by_record]
@@ -189,6 +203,11 @@ def _labels(label: Leaf, value: Leaf) -> bool:
     reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
     near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
     return not near.isdisjoint(islice(second.ancestors(), reach))
+
+
+def leads_in(text: str) -> bool:
+    """Whether a short text is a sentence's way to its value, such as "by" or "Posted in"."""
+    return _LEAD_IN.fullmatch(text) is not None
 
 
 def _counts(number: Leaf, word: Leaf) -> bool:

@@ -12,14 +12,16 @@ from statistics import fmean
 
 from schemafilter.align.evidence import form_of
 from schemafilter.pages.nodes import Node, tidy
-from schemafilter.regions.class_names import names_in_markup
+from schemafilter.regions.class_names import name_in_icon, name_in_links, names_in_markup
 from schemafilter.regions.jsonld import LinkedData
-from schemafilter.regions.kinds import kind_of
+from schemafilter.regions.kinds import kind_of, unit_of
 from schemafilter.regions.leaves import Leaf
 from schemafilter.schema.types import SchemaType
 
 PROSE = 70
 """Characters. Values this long on average are a description."""
+SENTENCE = 7
+"""Words. With nothing else to go by, so are values this long."""
 LONGEST_NAME = 4
 """Words."""
 
@@ -28,8 +30,10 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BY_TAG = {"time": "date", "address": "address", "cite": "source", "figcaption": "caption"}
 _BY_LABEL = {"by": "author", "in": "category", "on": "date", "at": "place", "from": "source"}
 _FILLERS = frozenset({"a", "an", "the", "of", "for", "to", "as", "at", "in", "on", "this", "your"})
+_FLAG = re.compile(r"\W*[^\W\d]{2}\S+(?: \S+){0,3}")
 _PICTURE = re.compile("image|img|thumb|url")
-_UNIT = re.compile(r"\(?[\d.,]+[km+]? ([^\W\d]{3,}?)s?\)?", re.IGNORECASE)
+SOMETIMES = 0.35
+"""A kind that this share of the values has still makes a better name than none."""
 
 
 def snake_case(text: str) -> str:
@@ -39,6 +43,16 @@ def snake_case(text: str) -> str:
     if len(words) > LONGEST_NAME:
         words = [word for word in words if word not in _FILLERS]
     return "_".join(words[:LONGEST_NAME])
+
+
+def plural(name: str) -> str:
+    if name.endswith("s") or not name.isascii() or name == "description":
+        return name
+    return name[:-1] + "ies" if name.endswith("y") and name[-2:-1] not in "aeo" else name + "s"
+
+
+def singular(name: str) -> str:
+    return name[:-3] + "y" if name.endswith("ies") else name.removesuffix("s")
 
 
 class Namer:
@@ -91,22 +105,24 @@ class Namer:
         plain = [name for name in plain if _suits(name, leaf.values)]
         yield from (name for name in plain if kind not in ("price", "date") or kind in name)
         yield kind or ""
-        is_flag = leaf.is_constant and len(leaf.cells) > 2 and len(leaf.values[0].split()) <= 4
-        yield snake_case(leaf.values[0]) * is_flag
-        units = Counter(found[1].lower() for v in leaf.values if (found := _UNIT.fullmatch(v)))
-        yield from (
-            unit if unit.endswith(("ing", "ed")) else unit + "s"
-            for unit, n in units.most_common(1)
-            if 2 * n > len(leaf.values)
+        is_flag = (
+            leaf.is_constant and len(leaf.cells) > 2 and _FLAG.fullmatch(leaf.values[0]) is not None
         )
+        yield snake_case(leaf.values[0]) * is_flag
+        if unit := unit_of(leaf.values):
+            yield unit if unit.endswith(("ing", "ed")) else plural(unit)
         yield from plain
         yield from (_BY_TAG[element.tag] for element in own if element.tag in _BY_TAG)
         is_prose = fmean(map(len, leaf.values)) >= PROSE
         yield "description" * is_prose
+        yield name_in_links(_addresses_around(leaf))
+        yield name_in_icon(leaf.node, own)
         yield from odd
         shared = names_in_markup(self.own_elements(leaf, others=2))[0]
         yield from (name for name in shared if _suits(name, leaf.values))
         yield "heading" * any(element.tag in _HEADINGS for element in own)
+        yield kind_of(leaf.values, SOMETIMES) or ""
+        yield "description" * (fmean(len(value.split()) for value in leaf.values) >= SENTENCE)
 
     def markup_names(self, leaf: Leaf) -> Iterator[str]:
         if len(words := leaf.element.text.split()) <= 3 and leaf.element.text[:1].isalpha():
@@ -119,9 +135,15 @@ class Namer:
             yield one.name
         first = one.instances[0].nodes[0]
         around = [node for node in (first, *islice(first.ancestors(), 2)) if node not in self.tops]
+        around = [node for node in around if self.load[node] <= self.load[first] + 2]
         yield from (snake_case(item) for node in around[:1] if (item := node.get("itemprop")))
         for names in names_in_markup(around):
             yield from names
+
+
+def _addresses_around(leaf: Leaf) -> list[str]:
+    lines = ((one.nodes[0], *islice(one.nodes[0].ancestors(), 2)) for one in leaf.instances[:10])
+    return [next((n.get("href") or "" for n in line if n.tag == "a"), "") for line in lines]
 
 
 def _suits(name: str, values: Sequence[str]) -> bool:

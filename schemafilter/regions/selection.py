@@ -9,8 +9,8 @@ from itertools import islice
 from schemafilter.align.evidence import has_words
 from schemafilter.regions.chrome import MARGIN, Furniture
 from schemafilter.regions.class_names import names_in_markup
-from schemafilter.regions.kinds import kind_of
-from schemafilter.regions.leaves import Leaf
+from schemafilter.regions.kinds import kind_of, unit_of
+from schemafilter.regions.leaves import Leaf, leads_in
 from schemafilter.schema.types import Instance
 
 PAGE_FIELDS = 70
@@ -18,6 +18,8 @@ PAGE_FIELDS = 70
 PAGE_ADDRESSES = 8
 STRAY = 0.2
 """Below this worth a field is an accident of one page, or a marginal box."""
+VARYING = 0.3
+"""The least that a place is worth if its text changes from page to page, as no menu's does."""
 ALWAYS = 0.92
 """Fixed text in fewer records than this is a badge, which says something about those records."""
 
@@ -55,7 +57,7 @@ def _is_data(leaf: Leaf, is_list: bool, records: int) -> bool:
         return False
     if not leaf.is_constant:
         return True
-    if leaf.kind != "text" or leaf.lists:
+    if leaf.kind != "text" or leaf.lists or _awaits_a_value(leaf.values[0]):
         return False
     is_labelled = leaf.label and len(leaf.values[0]) < 60 and leaf.element.tag not in _CONTROLS
     if leaf.header or leaf.element.get("itemprop") or is_labelled:
@@ -64,7 +66,14 @@ def _is_data(leaf: Leaf, is_list: bool, records: int) -> bool:
         return False
     is_link = any(one.tag in ("a", "button") for one in (leaf.element, leaf.element.parent) if one)
     is_fact = not is_link and not _FACTS.isdisjoint(names_in_markup([leaf.element])[0])
-    return is_fact or leaf.fill < ALWAYS or kind_of(leaf.values) in ("price", "date", "rating")
+    if is_fact or leaf.fill < ALWAYS or unit_of(leaf.values):
+        return True
+    return kind_of(leaf.values) in ("price", "date", "rating")
+
+
+def _awaits_a_value(text: str) -> bool:
+    """A label is no badge, even in the records where nothing follows it."""
+    return text.endswith((":", "：")) or leads_in(text)
 
 
 def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:
@@ -79,6 +88,8 @@ def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:
         return leaf.fill * (0.5 if furniture.is_hidden(element) else 1.0) * (1 + is_named)
     place = max(furniture.worth(element), MARGIN * is_named, is_heading)
     variety = len(set(leaf.cells.values())) / len(leaf.cells)
+    if len(leaf.cells) > 2 and variety > 0.5 and leaf.kind == "text":
+        place = max(place, VARYING)
     return (
         place
         * leaf.fill**2

@@ -9,16 +9,48 @@ from itertools import islice
 from schemafilter.align.evidence import form_of
 from schemafilter.regions.kinds import kind_of
 from schemafilter.regions.leaves import Leaf
+from schemafilter.schema.types import Instance, SchemaType
 
 BETWEEN_THEM = 0.9
 """Leaves with only their part in common are one field if they cover this share of the records."""
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_SUBHEADINGS = _HEADINGS | {"b", "strong", "dt", "th"}
 
 
 def join_twins(leaves: list[Leaf], total: int) -> list[Leaf]:
     """Twins never meet in a record, and have one label, the same markup, or the same part."""
-    return _join(_join(leaves, total, _markup, 0.0), total, _part, BETWEEN_THEM)
+    leaves = _join(_join(leaves, total, _markup, 0.0), total, _part, BETWEEN_THEM)
+    return _join_lines(leaves, total)
+
+
+def _join_lines(leaves: list[Leaf], total: int) -> list[Leaf]:
+    """Where each element of an inner list has one text, they are one field however it is marked."""
+    lists: dict[SchemaType, list[Leaf]] = defaultdict(list)
+    for leaf in leaves:
+        if leaf.lists and leaf.kind == "text" and not (leaf.is_constant or leaf.is_label):
+            lists[leaf.lists[-1]].append(leaf)
+    absorbed = set()
+    for one, texts in lists.items():
+        main, *others = sorted(texts, key=lambda leaf: -len(leaf.instances))
+        if others and all(map(_is_plain_line, texts)) and _never_meet(texts, set(one.instances)):
+            for other in others:
+                main.absorb(other, total)
+            absorbed.update(others)
+    return [leaf for leaf in leaves if leaf not in absorbed]
+
+
+def _is_plain_line(leaf: Leaf) -> bool:
+    return not (leaf.label or leaf.header or leaf.element.tag in _SUBHEADINGS)
+
+
+def _never_meet(leaves: list[Leaf], elements: set[Instance]) -> bool:
+    holders = [
+        next((above for above in instance.lineage() if above in elements), None)
+        for leaf in leaves
+        for instance in leaf.instances
+    ]
+    return len(set(holders)) == len(holders)
 
 
 def _markup(leaf: Leaf) -> Hashable:

@@ -329,3 +329,10 @@ def test_paragraphs_in_varying_number_are_one_field():
         ]
     ]
     assert [len(list(one.values())[1]) for one in one_go(*pages, records="page")] == [2, 3]
+
+
+def test_every_cell_of_a_long_grid_is_read():
+    books = [(f"{title} {n}", author, price) for n in range(5) for title, author, price in BOOKS]
+    cells = [card(*book).replace("<li ", "<td ").replace("</li>", "</td>") for book in books]
+    rows = "".join(f"<tr>{''.join(cells[at : at + 3])}</tr>" for at in range(0, len(cells), 3))
+    assert one_go(shell(f"<table>{rows}</table>")) == as_records(books)

@@ -67,3 +67,9 @@ def test_the_pieces_of_a_price_stay_together_beside_other_fields(induce):
 def test_cents_without_a_point_are_not_glued_to_the_dollars(induce):
     bodies = (f"<sup>$</sup><b>{n}</b><small>{n + 50}</small>" for n in (18, 19, 20))
     assert induce(*bodies) == [["$18", "$19", "$20"], ["68", "69", "70"]]
+
+
+def test_what_interrupts_a_round_is_read_once(induce):
+    rounds = [f"<dt>term {n}</dt><dd>text {n}</dd>" for n in range(5)]
+    rounds[2] = "<dt>term 2</dt><p>a remark</p><dd>text 2</dd>"
+    assert str(induce(f"<dl>{''.join(rounds)}</dl>")).count("a remark") == 1
