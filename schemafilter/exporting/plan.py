@@ -192,6 +192,10 @@ class _Planner:
         """The path from an item's first element to one of its elements."""
         if is_among(top, heads):
             hop = self.teller.hop(top, heads)
+            if len(heads) > 1 and not hop.position and top is max(heads, key=lambda one: one.share):
+                # The commonest kind of item also stands for those that were never seen.
+                others = (self.teller.hop(one, heads).unplaced for one in heads if one is not top)
+                return f"self::*{''.join(f'[not(self::{one})]' for one in others)}", []
             return ("." if len(heads) == 1 or hop.position else f"self::{hop.unplaced}"), []
         hop = self.teller.hop(top, parent.children)
         alike = [one for one in parent.children if hop.passes(one) and not is_among(one, heads)]

@@ -91,6 +91,8 @@ class Item:
 
 def _first(matches: list[Any]) -> list[Any]:
     """The first match, and its like right behind it, such as a second author."""
+    bare = [one for one in matches if not _roles(one) and one.getparent() is matches[0].getparent()]
+    matches = bare or matches  # A path that asks for no class prefers an element without one.
     taken = matches[:1]
     for one in matches[1:]:
         is_next = one.getprevious() is taken[-1] and not re.search(r"\w", taken[-1].tail or "")

@@ -151,7 +151,7 @@ class Teller:
                 yield _unless(self.dialect.has_role(role), lambda one, it=role: it in one.classes)
         if part.column is not None:
             return
-        if part.label and not any(one.label for one in rivals):
+        if part.label and not part.text and not any(one.label for one in rivals):
             yield self._label(part.label)
         for rival in rivals:
             if rival.label and not self.dialect.mistakes(rival.label, part.label):

@@ -14,6 +14,7 @@ from schemafilter.schema.types import SchemaType
 
 FIRST = ("title", "name", "url", "price")
 """The names that lead a record. The others keep the page's order, with links and images last."""
+SELDOM = 0.1
 RARE = 0.25
 """A field that fewer records than this have goes behind the usual ones."""
 
@@ -81,10 +82,10 @@ def _nest(leaves: Sequence[Leaf], depth: int) -> list[Column]:
 
 
 def _is_single(leaf: Leaf) -> bool:
-    """In one element of a list per record: the list is a row of unlike sections."""
-    found = leaf.by_record.values()
-    elements = len(leaf.lists[0].instances)
-    return len(found) > 1 and max(map(len, found)) == 1 and 2 * len(found) <= elements
+    """Once per record, in a list that is a row of unlike sections or hardly ever repeats."""
+    found, elements = leaf.by_record.values(), len(leaf.lists[0].instances)
+    is_list = (1 + SELDOM) * len(found) < elements < 2 * len(found)
+    return len(found) > 1 and max(map(len, found)) == 1 and not is_list
 
 
 def _is_scattered(leaf: Leaf) -> bool:

@@ -10,12 +10,14 @@ from schemafilter.pages.marks import marks_of
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance
+from schemafilter.wrapper.by_class import own_classes
 from schemafilter.wrapper.locating import Found, marks_in, with_class
 from schemafilter.wrapper.model import WrapperFile
 from schemafilter.wrapper.paths import pin_down
 from schemafilter.wrapper.reader import Reader
 
 LANDMARKS = 40
+MOST_RECORDS = 300
 LEAST_FIT = 0.4
 """No record needs more than this share of the usual fields: real ones lack many."""
 LEAST_FIT_IF_NAMED = 0.2
@@ -44,6 +46,10 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
     is_named = data.records == "list" and all(record.nodes[0].roles for record in records)
     least = LEAST_FIT_IF_NAMED if is_named else LEAST_FIT
     locator.least_fit = max(0.01, round(min(least, MARGIN * poorest), 2))
+    if all(len(one.nodes) == 1 for one in right):
+        slots = [one.slot for one in data.fields if one.kind == "text" and not one.many]
+        sample = right[:: len(right) // MOST_RECORDS + 1]
+        locator.own_classes = own_classes([(one.nodes[0], one.match) for one in sample], slots)
     if data.records == "page":
         return
     homes = _containers(right)

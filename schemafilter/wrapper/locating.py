@@ -12,9 +12,10 @@ from lxml.etree import _Element as Element
 
 from schemafilter.align.evidence import form_of
 from schemafilter.align.siblings import content_of, holder_of
-from schemafilter.pages.nodes import Node
+from schemafilter.pages.nodes import TEXT, Node, read_class
 from schemafilter.pages.page import Page
 from schemafilter.regions.chrome import Furniture, is_chrome
+from schemafilter.wrapper.by_class import ByClass
 from schemafilter.wrapper.matching import BareHit, Match, Matcher
 from schemafilter.wrapper.model import RECORD, Ancestor, Locator
 from schemafilter.wrapper.patterns import SURE, Memo, Pattern
@@ -44,6 +45,7 @@ class Finder:
         self.heads = [child for child in pattern.children if RECORD in child.part.starts]
         self.pattern = pattern
         self.forms = {part.text: part.form for part in pattern.part.walk() if part.text}
+        self.by_class = ByClass(locator.own_classes)
         self._fits: Memo[float] = Memo()
 
     def fit(self, hits: Iterable[BareHit]) -> float:
@@ -103,14 +105,34 @@ class Finder:
     def candidates(self, matcher: Matcher, container: Node) -> list[Found]:
         found: list[Found] = []
         for sibling, child in matcher.pairer.pair_up(self.pattern, content_of(container)):
+            if (
+                child in self.heads
+                and sibling.tag != TEXT
+                and self.only_wraps(sibling.nodes[0].element)
+            ):
+                continue
             if child in self.heads:
                 found.append(Found([], Match()))
             if child is not None and found:
                 found[-1].nodes += sibling.nodes
-                found[-1].match.add(matcher.match(child, sibling.nodes))
+                found[-1].match.add(self.match(matcher, child, sibling.nodes))
         for one in found:
             one.fit = self.fit(one.match.hits)
         return found
+
+    def match(self, matcher: Matcher, pattern: Pattern, nodes: Sequence[Node]) -> Match:
+        """Match one of a record's siblings. Only what looks like a record is searched further."""
+        match = matcher.match(pattern, nodes)
+        if len(match.hits) > len(pattern.part.starts) or pattern.classes & nodes[0].roles:
+            self.by_class.complete(nodes[0], match)
+        return match
+
+    def only_wraps(self, element: Element) -> bool:
+        """Whether an element lacks the records' own class, and holds something that has it."""
+        name = self.locator.anywhere
+        if not name or name in read_class(element.get("class"))[0]:
+            return False
+        return bool(with_class(Node(element), name))
 
     def elsewhere(self, matcher: Matcher) -> list[Found]:
         """Return the best group of look-alike containers on the page, if it is convincing."""

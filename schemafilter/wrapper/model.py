@@ -83,6 +83,8 @@ class Locator(_Data, kw_only=True):
     """How much each slot counts toward that share. It outlasts a field that the user drops."""
     unless: list[str] = []
     """The roles (``.advert``) and texts that mark a look-alike as no record."""
+    own_classes: dict[str, str] = {}
+    """For some slots, a role that nothing else in a record had. It finds them out of place."""
     landmarks: list[str] = []
     """Roles and ids that every page of the template has."""
 

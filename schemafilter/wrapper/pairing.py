@@ -30,6 +30,7 @@ CONTENT = 0.9 * NEAR_BEST
 
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "sup", "sub", "wbr", "code"})
 DIVIDERS = ("|", "•", "·")
+_LISTS = frozenset({"ul", "ol"})
 _COMES_IN_NUMBERS = frozenset({"a", "li", "p"})
 
 Pairs = list[tuple[Sibling, Pattern | None]]
@@ -271,8 +272,14 @@ def _is_one_to_one(children: Sequence[Pattern], scores: list[dict[int, float]]) 
 
 
 def _is_one_more(pattern: Pattern, previous: Sibling, sibling: Sibling) -> bool:
-    """A second author where the learned pages always had one joins the first, and is not lost."""
+    """A second author where the learned pages always had one joins the first, and is not lost.
+
+    So does the second column of a list.
+    """
     first, second = previous.nodes[0], sibling.nodes[0]
+    if pattern.useful and all(child.part.repeats for child in pattern.useful):
+        is_bare = not (pattern.part.label or pattern.part.after or pattern.part.id)
+        return is_bare and previous.tag in _LISTS and markup_name(first) == markup_name(second)
     return (
         bool(pattern.part.text)
         and not pattern.part.label

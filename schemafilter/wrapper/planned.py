@@ -71,9 +71,19 @@ class Runner(Inspector):
                 if finds is None:
                     finds = self.planner.stencil(self, move.pattern, key, elements)
             if finds is None:
-                self.follow((move._replace(rivals=()),), children, hits, DETOURS)
+                hits += self._without_stencil(move, children)
             else:
                 self._read(finds, elements, hits)
+        return hits
+
+    def _without_stencil(self, move: Move, children: list[Element]) -> Sequence[BareHit]:
+        hits: list[BareHit] = []
+        self.follow((move._replace(rivals=()),), children, hits, DETOURS)
+        finder = self.planner.finder
+        missing = finder.by_class.missing(hits)
+        if missing and _has_role(children[move.at], missing):
+            nodes = move.spot.nodes(self.page, children)
+            return finder.match(Matcher(self.pairer), move.pattern, nodes).hits
         return hits
 
     def follow(
@@ -151,7 +161,7 @@ class PlannedReader:
     def __init__(self, data: WrapperFile, finder: Finder) -> None:
         self.data = data
         self.finder = finder
-        self.planner = Planner()
+        self.planner = Planner(finder)
 
     def read(self, pairer: Pairer) -> list[Skimmed]:
         """Return nothing if the page needs a search, or does not fit."""
@@ -164,6 +174,8 @@ class PlannedReader:
         runner.follow([move_to(self.finder.pattern, Spot(0))], [body.element], bare, DETOURS)
         hits = list(map(Hit._make, bare))
         hits += hits_by_label(body, self.data.fields, hits)
+        if any(role in runner.pairer.roles for role in self.finder.by_class.missing(hits)):
+            return []
         fit = self.finder.fit(hits)
         return [(hits, fit)] if fit >= self.data.locator.least_fit else []
 
@@ -206,6 +218,8 @@ class PlannedReader:
         found: list[tuple[list[Move], list[Element]]] = []
         for move in plan.paired:
             if move.pattern in self.finder.heads:
+                if move.at >= 0 and self.finder.only_wraps(children[move.at]):
+                    continue
                 found.append(([], children))
             if found:
                 found[-1][0].append(move)
@@ -236,9 +250,13 @@ def _is_class_elsewhere(name: str, container: Element) -> bool:
 def _may_hold(element: Element, marks: list[str]) -> bool:
     """Rule most records in without building their nodes."""
     roles = [mark[1:] for mark in marks if mark.startswith(".")]
-    if roles and any(not ROLES[name].isdisjoint(roles) for name in set(_CLASSES_WITHIN(element))):
+    if roles and _has_role(element, roles):
         return True
     return not set(marks).isdisjoint(map(tidied, element.itertext()))
+
+
+def _has_role(element: Element, roles: Collection[str]) -> bool:
+    return any(not ROLES[name].isdisjoint(roles) for name in set(_CLASSES_WITHIN(element)))
 
 
 def _follow_path(path: Sequence[Ancestor], body: Element, hollows: Hollows) -> list[Element]:

@@ -18,7 +18,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from schemafilter.align.siblings import content_of
 from schemafilter.pages.nodes import TEXT
 from schemafilter.wrapper.clues import CHECKS, IN_THE_SHAPE, Check, Inspector
-from schemafilter.wrapper.matching import DETOURS, START, BareHit, Hit, Matcher, rivals_of
+from schemafilter.wrapper.locating import Finder
+from schemafilter.wrapper.matching import START, BareHit, Hit, Matcher, rivals_of
 from schemafilter.wrapper.pairing import Look, Pairs
 from schemafilter.wrapper.patterns import Memo, Pattern
 from schemafilter.wrapper.spots import Spot, Spotter
@@ -91,7 +92,8 @@ def move_to(pattern: Pattern, spot: Spot, *, is_run: bool = False) -> Move:
 class Planner:
     """Makes and keeps the plans of one wrapper."""
 
-    def __init__(self) -> None:
+    def __init__(self, finder: Finder) -> None:
+        self.finder = finder
         self.plans: dict[Pattern, dict[Hashable, Any]] = defaultdict(dict)
         self.stencils: dict[Pattern, dict[Hashable, Any]] = defaultdict(dict)
         self._sightings: Memo[int] = Memo()
@@ -157,7 +159,7 @@ class Planner:
             return None
         pairer, spotter = inspector.pairer, Spotter(elements, knows_shape=True)
         pairer.looks.clear()
-        hits = Matcher(pairer).match(pattern, (inspector.page.node_of(elements[0]),), DETOURS).hits
+        hits = self.finder.match(Matcher(pairer), pattern, (pairer.page.node_of(elements[0]),)).hits
         looks = [look for look in pairer.looks if look.clue not in IN_THE_SHAPE]
         finds = _finds(hits, spotter)
         self._make_room(len(elements) + len(looks))

@@ -88,6 +88,8 @@ class Reader:
         found.match.moved += len(by_label)
         found.fit = self.finder.fit(found.match.hits)
         if found.fit >= self.data.locator.least_fit:
+            self.finder.by_class.complete(body[0], found.match)
+            found.fit = self.finder.fit(found.match.hits)
             return Reading(found=[found])
         reason = f"the page does not fit this wrapper (it has {found.fit:.0%} of the usual fields)"
         return Reading(misfit=reason, passed_over=[found])

@@ -202,3 +202,16 @@ def test_an_image_that_has_lost_its_class_is_still_found(registry):
 
     records = both(sites.learn(registry, lazy), page(sites.card, [12, 13]))
     assert records[0]["image"] == "https://shop.example/i/12.jpg"
+
+
+def test_a_new_element_with_a_class_is_not_taken_for_one_without(registry):
+    def learned(*numbers):
+        items = "".join(
+            f"<li><h2>Book {'abcdefg'[n]}</h2><span>${n}.50</span></li>" for n in numbers
+        )
+        return f"<ul>{items}</ul>"
+
+    pages = [schemafilter.parse_page(learned(*numbers)) for numbers in ((0, 1, 2), (3, 4, 5))]
+    wrapper = schemafilter.learn(pages, visual="off", registry=registry)
+    html = learned(6, 1).replace("<span>$6", '<span class="prefix">from</span><span>$6')
+    assert both(wrapper, html)[0] == {"title": "Book g", "price": "$6.50"}

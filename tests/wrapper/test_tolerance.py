@@ -230,3 +230,35 @@ def test_a_new_bare_paragraph_does_not_join_the_price():
     render = "<li><h2>{0}</h2><p>{2}</p></li>".format
     page = listing(THIRD, render).replace("</p>", "</p><p>Ships today</p>")
     assert records(learn_books(render), page)[0] == {"title": "Frankenstein", "price": "$6.95"}
+
+
+def test_a_field_that_moved_far_is_found_by_its_own_class(wrapper):
+    def render(title, author, price):
+        deep = f'<div><div><div><p><span class="price">{price}</span></p></div></div></div>'
+        return f'<li class="book">{deep}<h2>{title}</h2><span class="author">{author}</span></li>'
+
+    page = listing(THIRD, render)
+    for _ in range(3):  # The shape gets a stencil as it recurs.
+        assert records(wrapper, page) == as_records(THIRD)
+
+
+def test_a_class_that_is_there_twice_finds_nothing(wrapper):
+    offers = '<div><div><div><i class="price">$1</i><i class="price">$2</i></div></div></div>'
+    page = changed('<span class="price">$6.95</span>', offers)
+    assert records(wrapper, page)[0]["price"] is None
+
+
+def test_a_new_group_of_records_is_no_record_itself(wrapper):
+    cards = [card(*book) for book in THIRD]
+    group = f"<li><ul>{''.join(cards[2:])}</ul></li>"
+    page = shell(f'<ul class="books">{"".join(cards[:2])}{group}</ul>')
+    assert records(wrapper, page) == as_records(THIRD)
+
+
+def test_a_list_in_a_record_goes_on_in_a_second_column():
+    def render(title, author, price):
+        words = "".join(f"<li>{word}</li>" for word in f"{title} {author}".split())
+        return card(title, author, price).replace("</li>", f'<ul class="tags">{words}</ul></li>')
+
+    page = listing(THIRD, render).replace("<li>Mary", '</ul><ul class="tags"><li>Mary')
+    assert records(learn_books(render), page)[0]["tags"] == ["Frankenstein", "Mary", "Shelley"]
