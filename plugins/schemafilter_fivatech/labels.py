@@ -107,6 +107,8 @@ def _are_labelled_rows(
         return False
     per_sample = Counter(item.sample for item in members)
     has_colons = 2 * sum(keyed[item].has_colon for item in known) > len(known)
+    if not has_colons and _is_a_common_value(known, keyed, per_sample):
+        return False
     if max(per_sample.values()) == 1:
         return len(known) >= 0.8 * len(members) and all(keyed[item].has_colon for item in known)
     if has_colons or known[0].tag in ("dt", "dd", "th") or keyed[known[0]] is not own.get(known[0]):
@@ -115,6 +117,14 @@ def _are_labelled_rows(
     recurrence = fmean(seen[label.text] for label in keyed.values()) / len(per_sample)
     is_headed = any(node.tag == "th" for node in known[0].node.children[:1])
     return is_headed or (recurrence >= STEADY and not _are_records(members, keyed, recurrence))
+
+
+def _is_a_common_value(known: list[Item], keyed: dict[Item, Label], sizes: Counter[int]) -> bool:
+    """One text that some samples have where the others, just as long, have another."""
+    is_plain = all(item.tag not in _NAMING_TAGS for item in known)
+    has_one_text = len({keyed[item].text for item in known}) == 1
+    holders = len({item.sample for item in known})
+    return is_plain and has_one_text and holders < len(sizes) and len(set(sizes.values())) == 1
 
 
 def _are_records(members: list[Item], keyed: dict[Item, Label], recurrence: float) -> bool:

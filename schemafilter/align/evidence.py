@@ -43,6 +43,12 @@ def label_of(nodes: Sequence[Node]) -> Label | None:
     return Label(text, has_colon, not rest)
 
 
+def spellings_of(label: str) -> tuple[str, ...]:
+    """A site writes "Author" or "Authors" as the value requires. The singular comes first."""
+    stem = label.removesuffix("(s)").removesuffix("s")
+    return stem, f"{stem}s", f"{stem}(s)"
+
+
 def _opening_texts(nodes: Sequence[Node]) -> tuple[str, str]:
     first = ""
     stack = list(reversed(nodes))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from schemafilter.errors import InputError
-from schemafilter.pages.nodes import TEXT
+from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
 from schemafilter.regions.chrome import Furniture
 from schemafilter.regions.extent import whole_list
@@ -20,6 +20,9 @@ RIVAL = 0.25
 """Another list is worth a mention from this share of the chosen one's score."""
 SHELL_TEXT = 120
 """A page with scripts and less text than this is a shell that the scripts would fill."""
+
+_LINES = {"p": 2.5, TEXT: 3.5}
+"""How much it speaks against a list that its elements are paragraphs, or loose lines."""
 
 
 @dataclass(frozen=True)
@@ -100,13 +103,33 @@ def list_evidence(
         "called results": 3.0 * (best.terms["called results"] - 1.0),
         "in the main part": 3.0 * (best.terms["main"] - 1.0),
         "enough records": 0.15 * (min(per_page, 12) - 4) + 0.02 * min(per_page, 60),
-        "only paragraphs": -2.0 * (first.tag in ("p", TEXT) and best.terms["fields"] < 1.5),
+        "hardly any records": -0.6 * max(0.0, 3 - per_page) * (len(pages) > 1),
+        "only lines": -_LINES.get(first.tag, 1.2) * _are_plain_lines(best),
     }
     if len(pages) > 1:
         terms["fields outside"] = -0.25 * min(max(0.0, single_fields - 3), 12)
+        terms["a heading of its own"] = -0.7 * _have_own_headings(pages, best)
     else:
         terms["nothing to compare with"] = 1.0
     return terms
+
+
+def _are_plain_lines(region: Region) -> bool:
+    """One text each, and no link: the steps of a recipe, or the points of a job advert."""
+    records = region.type.instances
+    links = (one for one in region.type.walk() if one.instances and one.instances[0].attribute)
+    is_linked = any(2 * len(one.instances) > len(records) for one in links)
+    is_prose = records[0].nodes[0].tag in _LINES
+    return region.terms["fields"] < 1.5 and (is_prose or not is_linked)
+
+
+def _have_own_headings(pages: Sequence[Page], region: Region) -> bool:
+    """Pages of one list share their heading, but for a number or the words searched for."""
+    if any(one.nodes[0].element.find(".//h1") is not None for one in region.type.instances[:1]):
+        return False
+    headings = [page.root.find(".//h1") for page in pages]
+    words = [set(Node(one).text.lower().split()) for one in headings if one is not None]
+    return len(words) == len(pages) and 2 * len(set.intersection(*words)) < min(map(len, words))
 
 
 def _looks(region: Region) -> object:

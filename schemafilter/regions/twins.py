@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from itertools import islice
 
-from schemafilter.align.evidence import form_of
+from schemafilter.align.evidence import form_of, spellings_of
 from schemafilter.regions.kinds import kind_of
 from schemafilter.regions.leaves import Leaf
 from schemafilter.schema.types import Instance, SchemaType
@@ -55,7 +55,7 @@ def _never_meet(leaves: list[Leaf], elements: set[Instance]) -> bool:
 
 def _markup(leaf: Leaf) -> Hashable:
     classed = next((one for one in (leaf.element, leaf.element.parent) if one and one.roles), None)
-    return leaf.label or (classed and (leaf.element.tag, classed.roles))
+    return spellings_of(leaf.label)[0] or (classed and (leaf.element.tag, classed.roles))
 
 
 def _part(leaf: Leaf) -> Hashable:
@@ -76,10 +76,12 @@ def _join(
 ) -> list[Leaf]:
     kinds: dict[Hashable, list[Leaf]] = defaultdict(list)
     absorbed = set()
-    for leaf in sorted(leaves, key=lambda leaf: -leaf.fill):
-        if leaf.fill == 1 or leaf.lists or leaf.is_label or not (mark := mark_of(leaf)):
+    # A list of authors takes in the lone author of other records, not the other way round.
+    for leaf in sorted(leaves, key=lambda leaf: (not leaf.lists, -leaf.fill)):
+        is_nested = len(leaf.lists) > bool(leaf.label)
+        if leaf.fill == 1 or is_nested or leaf.is_label or not (mark := mark_of(leaf)):
             continue
-        same = kinds[leaf.kind, leaf.prefix, mark]
+        same = kinds[leaf.kind, leaf.prefix if not leaf.label else bool(leaf.prefix), mark]
         apart = (one for one in same if one.by_record.keys().isdisjoint(leaf.by_record))
         twin = next((one for one in apart if one.fill + leaf.fill >= least_fill), None)
         if twin is None:

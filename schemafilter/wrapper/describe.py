@@ -116,6 +116,7 @@ def _add_labels(
     labels = [_shared_label(members) for members in groups]
     recurs = any(label and len(members) > 1 for label, members in zip(labels, groups, strict=True))
     lone: dict[str, bool] = {}
+    headings: set[str] = set()
     for part, label, members in zip(parts, labels, groups, strict=True):
         if label is None:
             continue
@@ -128,6 +129,7 @@ def _add_labels(
             part.strict = is_titled and (is_marked or is_row)
             if label.is_alone:
                 lone[label.text] = is_marked
+                headings.update([label.text] * _opens_with_heading(node))
     if not lone:
         return
     under: dict[Member, str] = {}
@@ -140,7 +142,10 @@ def _add_labels(
         if len(afters) == 1 and (after := afters.pop()) in lone and not part.strict:
             part.after = after
             is_value = after not in is_first_under
-            part.strict = is_value and (lone[after] or _has_rival(part, parts)) and not part.label
+            # A caption that happens to stand before half of the page does not name it.
+            is_named = after in headings or _is_small(members[0].nodes)
+            is_needed = lone[after] or (is_named and _has_rival(part, parts))
+            part.strict = is_value and is_needed and not part.label
             is_first_under.add(after)
 
 

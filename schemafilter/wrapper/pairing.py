@@ -100,7 +100,9 @@ class Pairer:
         if pattern.has_labels:
             labels = labels_along([one.nodes for one in siblings], pattern.labels.__contains__)
             for sibling, (label, after) in zip(siblings, labels, strict=True):
-                sibling.label, sibling.after = label, after
+                if label:
+                    label = label._replace(text=pattern.names.get(label.text, label.text))
+                sibling.label, sibling.after = label, pattern.names.get(after, after)
                 self.note(Clue.LABEL, sibling.nodes, pattern)
         if pattern.has_columns:
             self._number_columns(pattern, siblings)

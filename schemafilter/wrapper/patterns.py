@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from schemafilter.align.evidence import Label, form_of
+from schemafilter.align.evidence import Label, form_of, spellings_of
 from schemafilter.align.siblings import inside_of
 from schemafilter.pages.nodes import TEXT, Node, text_of
 from schemafilter.wrapper.model import Part
@@ -78,8 +78,12 @@ class Pattern:
         self.has_lists: bool = any(one.part.repeats or one.has_lists for one in self.useful)
         self.takes_text = any(one.tag == TEXT and one.text for one in parts)
         self.has_labels = any(one.label or (one.after and one.column is None) for one in parts)
-        self.labels = frozenset(one.label for one in parts if one.label)
-        self.names = self.labels.union(one.after for one in parts if one.after)
+        names = {name for one in parts for name in (one.label, one.after) if name}
+        self.names = {one: name for name in sorted(names) for one in spellings_of(name)}
+        self.names.update(zip(names, names, strict=True))
+        """The template's labels, by each of their spellings."""
+        own = {one.label for one in parts}
+        self.labels = frozenset(one for one, name in self.names.items() if name in own)
         self.has_columns = any(one.column is not None for one in parts)
         self.headers = {
             one.column: one.after

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
 
+from schemafilter.align.evidence import spellings_of
 from schemafilter.wrapper.matching import START, BareHit
 from schemafilter.wrapper.model import Field
 
@@ -82,8 +83,10 @@ def _blank(fields: Sequence[Field]) -> Record:
 
 
 def trimmed(text: str, field: Field) -> str:
-    if field.prefix:
+    if field.prefix and text.startswith(field.prefix):
         text = text.removeprefix(field.prefix).lstrip()
+    elif field.prefix.endswith(":") and text.partition(":")[0] in spellings_of(field.prefix[:-1]):
+        text = text.partition(":")[2].lstrip()
     return text.removesuffix(field.suffix).rstrip() if field.suffix else text
 
 

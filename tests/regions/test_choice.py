@@ -147,3 +147,13 @@ def test_sellers_that_recur_are_data_and_no_labels():
         return card(title, *rest).replace("</li>", f"<ul>{''.join(offers)}</ul></li>")
 
     assert [len(one["offers"]) for one in one_go(listing(BOOKS[:6], render))] == [4, 5, 4, 3, 4, 5]
+
+
+def test_pages_with_a_heading_each_and_plain_lines_are_one_record_each():
+    def page(book, others):
+        steps = "".join(
+            f"<li>Read {title} by {author}, slowly.</li>" for title, author, _ in others
+        )
+        return shell(f"<h1>{book[0]}</h1><p>{book[2]}</p><p>{book[1] * 9}</p><ol>{steps}</ol>")
+
+    assert len(one_go(page(BOOKS[0], BOOKS[2:7]), page(BOOKS[1], BOOKS[7:]))) == 2
