@@ -46,7 +46,7 @@ def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
         if cells == header:  # Files that were joined end to end.
             continue
         if len(cells) == len(keys) == len(header):
-            yield dict(zip(keys.values(), map(_value, cells), strict=True))
+            yield dict(zip(keys.values(), _values(cells), strict=True))
             continue
         record = dict.fromkeys(keys.values())
         for index, cell in enumerate(cells):
@@ -115,6 +115,16 @@ def _keys(header: Sequence[Any], body: list[Row], name: str) -> dict[int, str]:
             log.warning("%s: two columns are called %r; the later one is now %r", name, title, key)
         keys[index] = key
     return keys
+
+
+def _values(cells: Sequence[Any]) -> list[Any]:
+    """Most cells are plain text, which is spared a call."""
+    return [
+        text
+        if type(cell) is str and (text := cell.strip()) and text[0] not in "'["
+        else _value(cell)
+        for cell in cells
+    ]
 
 
 def _value(cell: Any) -> Any:

@@ -6,6 +6,7 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 import msgspec
@@ -15,9 +16,11 @@ from schemafilter.errors import InputError
 log = logging.getLogger("schemafilter")
 
 CHUNK_CHARACTERS = 1 << 20
+BATCH_CHARACTERS = 1 << 15
 
 # Python and pandas write NaN for a missing number, although JSON has no such thing.
 _LENIENT = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+_RECORDS = msgspec.json.Decoder(list[dict[str, Any]])
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 
 
@@ -82,6 +85,8 @@ class _Scanner:
         self.text, self.name = text, name
         self.window, self.at = window, 0
         self.first_line = line
+        self.slow_until = 0
+        """Where to try a batch again, after one that failed."""
 
     def records(self) -> Iterator[dict[str, Any]]:
         while start := self.peek():
@@ -117,12 +122,33 @@ class _Scanner:
         while (start := self.peek()) != "]":
             if not start:
                 raise self._error("the file ends before its array does", self.at)
+            yield from self._batch()
             yield self._record()
             if (after := self.peek()) == ",":
                 self.at += 1
             elif after not in ("]", ""):
                 raise self._error("expecting ',' or ']'", self.at)
         self.at += 1
+
+    def _batch(self) -> list[dict[str, Any]]:
+        """Decode many records of an array at once, up to a comma that has one more behind it.
+
+        The comma is a guess. One inside a record leaves a bracket or a text open, and so fails.
+        """
+        if self.at < self.slow_until:
+            return []
+        stop = self.at + BATCH_CHARACTERS
+        opening = self.window[self.at : self.window.find(":", self.at, stop) + 1]
+        # Records mostly open with one key, and the objects inside them with another.
+        after = self.window.rfind(opening, self.at + 1, stop) if opening[:1] == "{" else -1
+        some = self.window[self.at : max(after, self.at)].rstrip()
+        if some.endswith(","):
+            with suppress(ValueError, RecursionError, msgspec.DecodeError):
+                records = _RECORDS.decode(f"[{some[:-1]}]")
+                self.at = after
+                return records
+        self.slow_until = stop
+        return []
 
     def _record(self) -> dict[str, Any]:
         value = self.value()
@@ -138,7 +164,7 @@ class _Scanner:
         more = self.text.read(max(CHUNK_CHARACTERS, len(self.window) - self.at))
         if more:
             self.first_line = self._line(self.at)
-            self.window, self.at = self.window[self.at :] + more, 0
+            self.window, self.at, self.slow_until = self.window[self.at :] + more, 0, 0
         return bool(more)
 
     def _line(self, at: int) -> int:

@@ -199,3 +199,14 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
 def test_record_files_are_told_from_pages_by_name():
     names = ["a.CSV", "a.jsonl.gz", "a.html", "a.html.gz"]
     assert [is_record_file(name) for name in names] == [True, True, False, False]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_long_array_is_read_right_whatever_looks_like_a_record_inside_it(tmp_path, indent):
+    records = [
+        {"name": f'Lens }}, {{"name": {n}', "kit": [{"name": "cap"}, {"name": "hood"}] * (n % 3)}
+        for n in range(3000)
+    ]
+    text = json.dumps([*records, {"name": float("nan")}, *records], indent=indent)
+    (tmp_path / "lenses.json").write_text(text)
+    assert list(read_records(tmp_path / "lenses.json")) == [*records, {"name": None}, *records]
