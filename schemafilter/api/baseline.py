@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from schemafilter.checks.baseline import Baseline
 from schemafilter.checks.inputs import RecordInput, Records, runs_of
+from schemafilter.checks.replacing import refuse_to_replace
 from schemafilter.checks.verdict import counted
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
@@ -35,7 +36,8 @@ def baseline(
     """
     if update and output is None:
         raise InputError("update needs the baseline's file as output")
-    runs = (_good_run(name, run, output) for name, run in runs_of(records))
+    refuse_to_replace(output, "baseline")
+    runs = (_good_run(name, run) for name, run in runs_of(records))
     if update and output is not None:
         learnt = Baseline.load(output, registry).updated(runs)
     else:
@@ -53,13 +55,7 @@ def baseline(
     return learnt
 
 
-def _good_run(
-    name: str | None, run: Records, output: StrPath | None
-) -> Iterator[Mapping[str, Any]]:
-    if name and output and os.path.realpath(name) == os.path.realpath(output):
-        raise InputError(
-            f"{name}: the baseline would overwrite these records. Give -o another name"
-        )
+def _good_run(name: str | None, run: Records) -> Iterator[Mapping[str, Any]]:
     empty = True
     for record in run:
         empty = False

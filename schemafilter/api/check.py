@@ -13,6 +13,7 @@ from schemafilter.errors import InputError
 from schemafilter.files import StrPath, read_bytes, write_text
 
 if TYPE_CHECKING:
+    from schemafilter.pages.limits import Limits
     from schemafilter.pages.page import Page
     from schemafilter.plugin.registry import Registry
     from schemafilter.wrapper.wrapper import Wrapper
@@ -25,6 +26,7 @@ def check(
     wrapper: StrPath | Wrapper | None = None,
     allow_empty: bool = False,
     junit: StrPath | None = None,
+    limits: Limits | None = None,
     report: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Verdict:
@@ -48,7 +50,7 @@ def check(
         if not isinstance(wrapper, Wrapper):
             wrapper = Wrapper.load(wrapper)
         verdict = check_pages(
-            load_pages(inputs), wrapper, allow_empty=allow_empty, registry=registry
+            load_pages(inputs, limits), wrapper, allow_empty=allow_empty, registry=registry
         )
     else:
         raise InputError("give either --baseline FILE to check records or -w FILE to check pages")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,13 +12,17 @@ from schemafilter.api.learn import learn
 from schemafilter.checks.mending import Mender
 from schemafilter.checks.moves import Repair
 from schemafilter.checks.pages import check_pages, expectations, load_pages
+from schemafilter.checks.replacing import refuse_to_replace
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
+    from schemafilter.pages.limits import Limits
     from schemafilter.pages.page import Page
+
+log = logging.getLogger("schemafilter")
 
 # After a redesign the records may no longer be the page's best list, but they are near the top.
 REGIONS_TRIED = 3
@@ -40,6 +45,7 @@ def repair(
     passes: Sequence[str] | None = None,
     extractor: str | None = None,
     records: str = "auto",
+    limits: Limits | None = None,
     registry: Registry | None = None,
 ) -> Repair:
     """Learn changed pages afresh, and give the result the old wrapper's names, order and steps.
@@ -54,7 +60,8 @@ def repair(
         raise InputError(
             f"{os.fspath(output)} is the old wrapper. Give -o another name, or add --overwrite"
         )
-    loaded = list(load_pages(pages))
+    refuse_to_replace(output, "wrapper")
+    loaded = list(load_pages(pages, limits))
     mender = Mender(old, expectations(old, registry), loaded)
     attempts = []
     learned = old.data.learned
@@ -89,6 +96,10 @@ def repair(
     result = replace(
         result, doubts=tuple(one for one in failures if one.field not in result.unplaced)
     )
+    if result.unplaced and learning["records"] != old.data.records:
+        log.warning("the old wrapper has --records %s. Try without --records", old.data.records)
+    elif result.unplaced and data.records == "page" and len(loaded) == 1:
+        log.warning("one page cannot show which of its texts are values. Give two or more")
     if output is not None and len(result.unplaced) < len(result.moves):
         result.wrapper.save(output)
     return result

@@ -29,11 +29,15 @@ from schemafilter.tables.write import write_records
 from schemafilter.wrapper.steps import Record, apply_steps
 
 if TYPE_CHECKING:
+    from schemafilter.pages.limits import Limits
     from schemafilter.wrapper.wrapper import Wrapper
 
 log = logging.getLogger("schemafilter")
 
 TABLES = (TABLE, "table.csv")
+ACCOUNT = "account.txt"
+# How the files of an earlier sync begin. Only those are replaced.
+_OPENINGS = {**dict.fromkeys(TABLES, b"_source"), ACCOUNT: b"Rows:"}
 
 
 @dataclass
@@ -68,6 +72,7 @@ def sync(
     region: int | None = None,
     all_fields: bool = False,
     base_url: str | None = None,
+    limits: Limits | None = None,
     report: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Synced:
@@ -89,7 +94,7 @@ def sync(
     known = read_rules(rules) if rules else []
     learning: dict[str, Any] = {"passes": passes, "extractor": extractor, "visual": visual}
     learning |= {"records": records, "region": region, "all_fields": all_fields}
-    learning |= {"base_url": base_url, "registry": registry}
+    learning |= {"base_url": base_url, "limits": limits, "registry": registry}
     references = read_references(trusted, learning)
     sites, problems = _read_sources(paths, learning)
     if len(sites) == 1 and not references and not known:
@@ -124,6 +129,22 @@ def _check_output(folder: Path, paths: Sequence[StrPath], references: Sequence[S
                     f"{os.fspath(path)}: the table would overwrite or hide this {role}. "
                     "Give -o another folder"
                 )
+    for name, opening in _OPENINGS.items():
+        if (file := folder / name).is_file() and not _opens_with(file, opening):
+            raise InputError(
+                f"{file}: sync would overwrite this file, which it did not write. "
+                "Give -o another folder"
+            )
+
+
+def _opens_with(file: Path, opening: bytes) -> bool:
+    """Whatever marks come first, since a spreadsheet may have saved the file again."""
+    try:
+        with file.open("rb") as stream:
+            start = stream.read(64).lstrip(b'\xef\xbb\xbf{" \r\n')
+    except OSError as error:
+        raise InputError(f"{file}: cannot read it ({error.strerror})") from error
+    return not start or start.startswith(opening)
 
 
 def _read_sources(
@@ -161,6 +182,6 @@ def _write(synced: Synced, folder: Path) -> None:
         write_records(synced.rows, folder / name)
     for name, wrapper in synced.wrappers.items():
         wrapper.save(folder / "wrappers" / f"{name}.json")
-    write_text(folder / "account.txt", synced.account)
+    write_text(folder / ACCOUNT, synced.account)
     sizes = len(synced.rows), len(synced.columns)
     log.info("Wrote %d rows of %d columns to %s. account.txt says what changed.", *sizes, folder)

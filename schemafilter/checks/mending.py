@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -45,7 +46,12 @@ class Mender:
         self.shown = shown_names(old)
         still = self._observe(old.data)
         self.olds = {
-            name: Old(field, expected.fields.get(name), still.texts.get(name, ()))
+            name: Old(
+                field,
+                expected.fields.get(name),
+                still.texts.get(name, ()),
+                is_single=not field.many and "[]." not in name,
+            )
             for name, field in _leaves(old.data.fields)
         }
 
@@ -85,7 +91,19 @@ class Mender:
                 rows = {number: row[name][0] for number, row in enumerate(seen.rows) if name in row}
                 classifier = ValueClassifier.learn(texts, self.expected.features)
                 markup = _markup(data.template, field.slot)
-                news[name] = New(field, markup, texts, rows, filled / chances, classifier)
+                lists = [", ".join(row[name]) for row in seen.rows if len(row.get(name, ())) > 1]
+                is_page = data.records == "page"
+                news[name] = New(
+                    field,
+                    markup,
+                    texts,
+                    rows,
+                    filled / chances,
+                    classifier,
+                    joined_length=median(map(len, lists)) if 2 * len(lists) > len(rows) else 0.0,
+                    is_fixed=is_page and len(rows) > 1 and len(set(rows.values())) == 1,
+                    is_lone=is_page and len(seen.rows) == 1,
+                )
         return news
 
     def told(self, attempt: Attempt, given: Mapping[str, str]) -> Attempt:

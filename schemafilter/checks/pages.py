@@ -19,15 +19,16 @@ from schemafilter.wrapper.steps import Columns, Join, Lift, Rename, Split
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
+    from schemafilter.pages.limits import Limits
     from schemafilter.plugin.registry import Registry
 
 
-def load_pages(given: Any) -> Iterator[Page]:
+def load_pages(given: Any, limits: Limits | None = None) -> Iterator[Page]:
     """Parse the pages one by one. One that cannot be read is an error, so that it never passes."""
     items = [given] if isinstance(given, str | os.PathLike | Page) else list(given)
     yield from (item for item in items if isinstance(item, Page))
     if paths := [item for item in items if not isinstance(item, Page)]:
-        yield from map(load_page, find_pages(paths))
+        yield from (load_page(found, limits=limits) for found in find_pages(paths, limits))
 
 
 def expectations(wrapper: Wrapper, registry: Registry | None) -> Baseline:

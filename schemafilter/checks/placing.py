@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -22,6 +23,7 @@ WEIGHTS = {
     "name": 0.15,
     "guessed name": 0.03,
     "agreement": 0.5,
+    "fixed": -0.6,
 }
 # About what a pair scores that is equally well filled and whose values half fit.
 LEAST_SCORE = 0.7
@@ -32,6 +34,12 @@ LEAST_LEAD = 0.04
 # Two links to one page differ in the odd record.
 TWIN_SHARE = 0.9
 MOST_JUDGED = 60
+# A reworded label, as "Directed by" for "Director", counts for this much of an equal one.
+REWORDED = 0.5
+# Words that begin with this many equal letters are taken for forms of one word.
+STEM_LETTERS = 4
+# A list in place of one text is joined. Beyond this many times the old length, it is no such text.
+MOST_GROWTH = 2
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,8 @@ class Old:
     expected: Expected | None
     still_read: Sequence[str] = ()
     """What the old wrapper makes of it on the changed pages."""
+    is_single: bool = False
+    """It has one text per record, being neither a list nor inside one."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,12 @@ class New:
     """Its first text in each record that has it."""
     fill: float
     classifier: ValueClassifier
+    joined_length: float = 0.0
+    """For a list, how long its items usually are together in one record."""
+    is_fixed: bool = False
+    """Every page has the same text there, as with a heading or a menu."""
+    is_lone: bool = False
+    """There is one page and one record, so nothing shows whether it is such a text."""
 
     @property
     def example(self) -> str:
@@ -73,20 +89,48 @@ class Place:
 def score(old: Old, new: New) -> float:
     if old.field.kind != new.field.kind or not old.expected or not new.texts:
         return 0.0
+    if old.is_single and new.joined_length > MOST_GROWTH * old.expected.length[1]:
+        return 0.0
     fits = fmean(map(old.expected.fit, spaced_sample(new.texts, MOST_JUDGED)))
     before, now = set(old.still_read), set(new.texts)
-    labels = plain(old.field.label), plain(new.field.label)
     terms = {
         "column": old.expected.likeness(new.classifier),
         "values": fits,
         "fill": 1 - abs(1 - old.expected.usual.get("missing", 0) - new.fill),
-        "label": (1.0 if labels[0] == labels[1] else -0.5) if all(labels) else 0.0,
+        "label": _label_likeness(old.field, new.field),
         "name": fits * (plain(old.field.name) in plain(new.markup)),
         "guessed name": fits * (old.field.name == new.field.name),
         # The old wrapper may be reading the wrong place, so it counts as far as the values fit.
         "agreement": fits * len(before & now) / len(before | now),
+        "fixed": old.expected.distinct * (new.is_fixed and now.isdisjoint(old.field.samples)),
     }
     return sum(WEIGHTS[name] * term for name, term in terms.items())
+
+
+def _label_likeness(old: Field, new: Field) -> float:
+    """From -0.5 to 1. Where the new field has no label, its guessed name may tell of one."""
+    if not plain(old.label):
+        return 0.0
+    if plain(old.label) == plain(new.label):
+        return 1.0
+    if _stems(old.label) & _stems(new.label or new.name):
+        return REWORDED
+    return -0.5 if plain(new.label) else 0.0
+
+
+def _stems(label: str) -> set[str]:
+    words = re.findall(r"[^\W\d_]+", label.casefold())
+    return {word[:STEM_LETTERS] for word in words if len(word) >= STEM_LETTERS}
+
+
+def _is_a_guess(old: Old, new: New) -> bool:
+    """A few words on a lone page could be any heading, unless something else vouches for them."""
+    if not new.is_lone or set(old.still_read) & set(new.texts):
+        return False
+    if _label_likeness(old.field, new.field) > 0 or plain(old.field.name) in plain(new.markup):
+        return False
+    is_wording = not any(map(str.isdigit, new.texts[0]))
+    return score(old, new) < SURE_SCORE or (is_wording and bool(old.field.label))
 
 
 def complements(
@@ -152,7 +196,7 @@ def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Place]:
         without = gains.copy()
         without[row, twins] = 0
         second, others = best(without)
-        if total - second >= LEAST_LEAD:
+        if total - second >= LEAST_LEAD and not _is_a_guess(olds[name], news[names[column]]):
             places[name] = Place(names[column], round(float(scores[row, column]), 2))
         else:
             rivals = [column, *([others[row]] if row in others else [])]

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from schemafilter.cli.limits import with_limits
 from schemafilter.cli.options import report_option, with_plugins
 
 
@@ -19,6 +20,7 @@ from schemafilter.cli.options import report_option, with_plugins
     help="github: annotations for GitHub Actions.",
 )
 @click.option("--junit", metavar="FILE", help="Also write JUnit XML, a test case per field.")
+@with_limits
 @report_option
 @with_plugins
 def command(format: str, **options: Any) -> None:

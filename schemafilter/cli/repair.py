@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from schemafilter.cli.limits import with_limits
 from schemafilter.cli.options import pass_names, with_plugins
 
 
@@ -47,6 +48,7 @@ def _pairs(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...])
     default="auto",
     help="Records are the items of a list, or whole pages. auto: as in the old wrapper.",
 )
+@with_limits
 @with_plugins
 def command(**options: Any) -> None:
     """Mend a wrapper after its site has changed.

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from schemafilter.cli.limits import with_limits
 from schemafilter.cli.options import learning_options, report_option, with_plugins
 
 
@@ -29,6 +30,7 @@ from schemafilter.cli.options import learning_options, report_option, with_plugi
 )
 @click.option("--rounds", type=click.IntRange(0), metavar="N", help="At most N; 0 only matches.")
 @learning_options
+@with_limits
 @report_option
 @with_plugins
 def command(sources: tuple[str, ...], **options: Any) -> None:

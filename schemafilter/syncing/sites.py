@@ -71,9 +71,10 @@ def read_site(path: StrPath, learning: dict[str, Any]) -> Site:
     log.info("%s: learning from its pages", name_of(path))
     wrapper = learn([path], **learning)
     site = Site(name_of(path), [], wrapper)
-    for found in find_pages([path]):
+    base_url, limits = learning.get("base_url"), learning.get("limits")
+    for found in find_pages([path], limits):
         try:
-            site.records += wrapper.extract(load_page(found, base_url=learning.get("base_url")))
+            site.records += wrapper.extract(load_page(found, base_url=base_url, limits=limits))
         except PageError as error:
             log.warning("%s", error)
             site.problems.append(error)

@@ -82,7 +82,7 @@ def test_update_folds_a_run_into_the_file():
     [
         ([], "b.json", "no records to learn from"),
         ([{"a": None}], "b.json", "the records have no values"),
-        ("later.csv", "later.csv", "would overwrite these records"),
+        ("later.csv", "later.csv", "would overwrite this file"),
         ([3], "b.json", "3 is neither a record"),
     ],
 )

@@ -126,3 +126,10 @@ def test_the_pages_can_be_learned_with_other_options_than_before(shop_wrapper, r
     assert run("repair", "new.html", "-w", "old.json", "-o", "new.json", *options).returncode == 0
     learned = Wrapper.load(tmp_path / "new.json").data.learned
     assert (learned.extractor, learned.passes) == ("treealign", [])
+
+
+def test_a_whole_list_is_not_joined_into_one_record(shop_wrapper, registry, caplog):
+    pages = [parse_page(redesigned(some), name=f"{len(some)}.html") for some in (LATER, UNSEEN)]
+    repair = schemafilter.repair(pages, shop_wrapper, records="page", registry=registry)
+    assert repair.unplaced == list(shop_wrapper.columns)
+    assert "Try without --records" in caplog.text

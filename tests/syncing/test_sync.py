@@ -216,3 +216,14 @@ def test_a_rule_that_no_field_meets_is_named(run, tmp_path):
 
 def test_a_glob_of_pages_is_named_after_its_folder(sync, pages):
     assert list(sync(pages / "*.html", visual="off").wrappers) == ["dogwood"]
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.jsonl", "account.txt"])
+def test_only_the_files_of_an_earlier_sync_are_replaced(name, tmp_path, registry):
+    (source := tmp_path / "films.csv").write_text("title,genre\nRan,Drama\n")
+    for _ in range(2):
+        schemafilter.sync([source], output=tmp_path / "out", registry=registry)
+    (tmp_path / "out" / name).write_text("my own notes")
+    with pytest.raises(InputError, match="which it did not write"):
+        schemafilter.sync([source], output=tmp_path / "out", registry=registry)
+    assert (tmp_path / "out" / name).read_text() == "my own notes"

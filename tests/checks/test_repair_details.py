@@ -1,0 +1,77 @@
+"""Repair of a wrapper for detail pages, here those of films."""
+
+import random
+
+import pytest
+
+import schemafilter
+from schemafilter import parse_page
+
+FIRST = ["Ana", "Luis", "Marta", "Chen", "Priya", "Tom", "Omar", "Greta", "Ivan", "Nora"]
+LAST = ["Okafor", "Tanaka", "Rossi", "Novak", "Dubois", "Khan", "Berg", "Silva", "Weiss"]
+WORDS = ["Silent", "Harbor", "Golden", "Witness", "Frozen", "Signal", "Hollow", "Empire"]
+LABELS = {key: key.title() for key in ("director", "writer", "runtime", "budget", "gross")}
+REWORDED = {
+    "gross": "Worldwide gross",
+    "budget": "Production budget",
+    "runtime": "Running time",
+    "writer": "Written by",
+    "director": "Directed by",
+}
+
+
+def film(seed):
+    pick = random.Random(seed)
+    return {
+        "title": "The " + " ".join(pick.sample(WORDS, 2)),
+        "director": f"{pick.choice(FIRST)} {pick.choice(LAST)}",
+        "writer": f"{pick.choice(FIRST)} {pick.choice(LAST)}",
+        "runtime": f"{pick.randint(80, 180)} min",
+        "budget": f"${pick.randint(10, 300)} million",
+        "gross": f"${pick.randint(10, 300)} million",
+    }
+
+
+def framed(body):
+    return f"<body><nav><a href='/'>Home Page</a></nav>{body}<footer>Film Base</footer></body>"
+
+
+def old_page(one):
+    rows = "".join(f"<tr><th>{text}:</th><td>{one[key]}</td></tr>" for key, text in LABELS.items())
+    return framed(f"<div id='main'><h1>{one['title']}</h1><table>{rows}</table></div>")
+
+
+def new_page(one, labels, row="<div><b>{}</b> <span>{}</span></div>"):
+    rows = "".join(row.format(text, one[key]) for key, text in labels.items())
+    return framed(f"<main><h2 class='hd'>{one['title']}</h2><section>{rows}</section></main>")
+
+
+def parsed(texts):
+    return [parse_page(text, name=f"{number}.html") for number, text in enumerate(texts)]
+
+
+@pytest.fixture(scope="module")
+def wrapper(registry):
+    pages = parsed(old_page(film(seed)) for seed in range(5))
+    return schemafilter.learn(pages, visual="off", records="page", registry=registry)
+
+
+def read(repair, html):
+    (record,) = repair.wrapper.extract(html=html)
+    return {key: value for key, value in record.items() if value and key != "_page"}
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_look_alike_fields_are_told_apart_by_their_reworded_labels(wrapper, registry, count):
+    pages = parsed(new_page(film(seed), REWORDED) for seed in range(10, 10 + count))
+    repair = schemafilter.repair(pages, wrapper, registry=registry)
+    assert read(repair, new_page(film(99), REWORDED)) == film(99)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_field_that_is_gone_is_not_placed_on_the_menu_or_footer(wrapper, registry, count):
+    labels = {key: text for key, text in LABELS.items() if key != "writer"}
+    pages = parsed(new_page(film(seed), labels) for seed in range(10, 10 + count))
+    repair = schemafilter.repair(pages, wrapper, registry=registry)
+    assert "writer" in repair.unplaced
+    assert read(repair, new_page(film(99), labels)).items() <= film(99).items()
