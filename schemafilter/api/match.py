@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -19,25 +20,43 @@ if TYPE_CHECKING:
 
 SAMPLE_CHARACTERS = 30
 
+FEW_VALUES = 5
+"""With fewer values than this, any two fields of short words look alike."""
+
+log = logging.getLogger("schemafilter")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A type of a tree, or a field of a wrapper."""
+
+    id: str
+    """A type's id, or a field's dotted name."""
+    name: str
+    """A type's name, if it has one."""
+    sample: str
+    """One of its values. A group of fields has none."""
+
+    def __str__(self) -> str:
+        return f"{self.id} {self.name}".strip()
+
 
 @dataclass(frozen=True)
 class Pair:
-    left: str
-    right: str
+    first: Entry
+    second: Entry
     score: float
     """From 0.5 to 1."""
-    samples: tuple[str, ...]
-    """A value of each; none for groups of fields."""
 
 
 @dataclass(frozen=True)
 class Matching:
-    """A wrapper's fields go by their dotted names, a tree's types by their id and name."""
+    """What ``match`` found. ``str`` draws it."""
 
     pairs: list[Pair]
-    only_left: dict[str, str]
-    """The types that have no counterpart, each with a sample value."""
-    only_right: dict[str, str]
+    only_first: list[Entry]
+    """The types that have no counterpart."""
+    only_second: list[Entry]
 
     def __str__(self) -> str:
         return self.draw()
@@ -45,10 +64,12 @@ class Matching:
     def draw(self, width: int = 100) -> str:
         rows = [("first", "second", "score", "samples")]
         for pair in self.pairs:
-            samples = " | ".join(map(_shortened, pair.samples))
-            rows.append((pair.left, pair.right, f"{pair.score:.2f}", samples))
-        rows += [(title, "-", "", sample) for title, sample in self.only_left.items()]
-        rows += [("-", title, "", sample) for title, sample in self.only_right.items()]
+            samples = (_shortened(one.sample) for one in (pair.first, pair.second) if one.sample)
+            rows.append(
+                (str(pair.first), str(pair.second), f"{pair.score:.2f}", " | ".join(samples))
+            )
+        rows += [(str(one), "-", "", one.sample) for one in self.only_first]
+        rows += [("-", str(one), "", one.sample) for one in self.only_second]
         return draw_rows(rows, width, right=(2,)) if rows[1:] else "Neither schema holds any data."
 
 
@@ -63,14 +84,19 @@ def match(
     lefts, rights = (_candidates(open_schema(one), registry) for one in (first, second))
     assigned = assign(lefts, rights)
     paired = {one for left, right, _ in assigned for one in (left, right)}
+    fields = [(a.values, b.values) for a, b, _ in assigned if a.values and b.values]
+    if thin := sum(min(a.count, b.count) < FEW_VALUES for a, b in fields):
+        note = "%d of the %d pairs of fields rest on fewer than %d values, so check them."
+        log.info(note, thin, len(fields), FEW_VALUES)
     return Matching(
-        [
-            Pair(a.title, b.title, round(score, 3), (a.sample, b.sample) if a.values else ())
-            for a, b, score in assigned
-        ],
-        {one.title: one.sample for one in lefts if one not in paired},
-        {one.title: one.sample for one in rights if one not in paired},
+        [Pair(_entry(a), _entry(b), round(score, 3)) for a, b, score in assigned],
+        [_entry(one) for one in lefts if one not in paired],
+        [_entry(one) for one in rights if one not in paired],
     )
+
+
+def _entry(one: Candidate) -> Entry:
+    return Entry(one.id, one.name, one.sample)
 
 
 def _candidates(schema: Source | Wrapper, registry: Registry) -> list[Candidate]:
