@@ -71,12 +71,23 @@ def capture(
                     with replacing(path) as stream:
                         stream.write(source.data or b"")
                     log.info("Saved %s as %s", source.name, path)
+            _warn_of_older_pages(url, output, result)
     if not result.saved:
         raise InputError("no page could be captured")
     return result
 
 
-def _file_name(url: str, number: int) -> str:
+def _warn_of_older_pages(url: str, output: StrPath, result: Capture) -> None:
+    """A list that has got shorter would be read with the end of its earlier capture."""
+    if url not in result.saved:
+        return
+    files = Path(output).glob(_file_name(url, "*"))
+    if older := sorted(set(files) - set(result.saved.values())):
+        note = "%s: an earlier capture left %d more of its pages, such as %s. They may be outdated."
+        log.warning(note, url, len(older), older[0])
+
+
+def _file_name(url: str, number: int | str) -> str:
     """The pages of a list sort in order, and no two addresses share a name."""
     words = "-".join(re.findall(r"[a-z0-9]+", re.sub(r"^.*?://([^/]*@)?", "", url.lower())))
     digest = hashlib.sha256(url.encode(errors="replace")).hexdigest()[:8]

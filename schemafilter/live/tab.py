@@ -15,6 +15,7 @@ from playwright.async_api import Error, Page, Request, Response
 from schemafilter.errors import InputError, PageError
 from schemafilter.live.manners import Manners, site_of
 from schemafilter.pages.chromium import first_line
+from schemafilter.pages.location import is_web_address
 from schemafilter.pages.sources import PageSource
 
 log = logging.getLogger("schemafilter")
@@ -190,5 +191,14 @@ class Tab:
     def _answered(self, response: Response) -> None:
         if response.request.resource_type == "stylesheet":
             self._sheets.append(response)
-        elif response.request.is_navigation_request() and "location" not in response.headers:
+        elif self._is_the_page(response):
             self._document = response
+
+    def _is_the_page(self, response: Response) -> bool:
+        """The browser shows a PDF in a viewer, whose own HTML must not pass for the answer."""
+        return (
+            response.request.is_navigation_request()
+            and is_web_address(response.url)
+            and response.frame == self._page.main_frame
+            and "location" not in response.headers
+        )

@@ -124,6 +124,8 @@ def test_each_kind_of_failure_names_its_cause(visitor, server):
     assert visitor.fetch(server.serve("/a", status=500)).problem == "HTTP 500 Internal Server Error"
     data = server.serve("/b", "{}", type="application/json")
     assert visitor.fetch(data).problem == "it is application/json, not an HTML page"
+    paper = server.serve("/c", "%PDF-1.4", type="application/pdf")
+    assert visitor.fetch(paper).problem == "it is application/pdf, not an HTML page"
     for url in ("shop.example", "file:///page.html", "http://127.0.0.1:port/"):
         assert visitor.fetch(url).problem == "it is not a valid http:// or https:// address"
 
@@ -148,3 +150,14 @@ def test_it_waits_for_a_selector_scrolls_and_gives_up_in_time(server, tmp_path):
 def test_a_site_is_its_host_and_port_whatever_the_scheme():
     assert site_of("http://shop.example/a") == site_of("https://WWW.shop.example:443/b")
     assert site_of("http://shop.example/") != site_of("http://ads.shop.example/")
+
+
+def test_pages_left_by_a_longer_capture_are_kept_and_named(server, tmp_path, caplog):
+    url = server.serve("/list", "<p>a")
+    first = schemafilter.capture(url, tmp_path, delay=0).saved[url]
+    assert "earlier capture" not in caplog.text
+    older = first.with_name(first.name.replace("-1.html", "-2.html"))
+    older.write_text("<p>b")
+    schemafilter.capture(url, tmp_path, delay=0)
+    assert f"left 1 more of its pages, such as {older}" in caplog.text
+    assert older.exists()
