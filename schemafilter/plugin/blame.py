@@ -8,6 +8,9 @@ from traceback import extract_tb
 from typing import Any
 
 from schemafilter.errors import PluginError, SchemafilterError
+from schemafilter.plugin.streams import prints_diverted
+
+LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ NOT_ITS_FAULT = (SchemafilterError, BrokenPipeError)
 
 def call(blame: Blame, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
     try:
-        return function(*args, **keywords)
+        with prints_diverted():
+            return function(*args, **keywords)
     except NOT_ITS_FAULT:
         raise
     except (Exception, SystemExit) as error:
@@ -44,12 +48,18 @@ def collect(blame: Blame, function: Callable[..., Any], kind: type, *args: Any) 
     """Call a function that must return or yield objects of one class."""
     result = call(blame, function, *args)
     if not isinstance(result, Iterable) or isinstance(result, str):
-        raise blame.error(f"returned {result!r:.60}, not a list of {kind.__name__}")
+        raise blame.error(f"returned {quote(result)}, not a list of {kind.__name__}")
     items: list[Any] = call(blame, list, result)
     for item in items:
         if not isinstance(item, kind):
-            raise blame.error(f"returned {item!r:.60} among its {kind.__name__} objects")
+            raise blame.error(f"returned {quote(item)} among its {kind.__name__} objects")
     return items
+
+
+def quote(value: object) -> str:
+    """Show a wrong result in a few words, and say so if it is cut short."""
+    text = repr(value)
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
 
 
 def describe(error: BaseException) -> str:

@@ -13,6 +13,7 @@ from types import ModuleType
 
 from schemafilter.errors import PluginError, unknown_name
 from schemafilter.plugin.blame import describe
+from schemafilter.plugin.streams import prints_diverted
 
 ENTRY_POINT_GROUP = "schemafilter"
 
@@ -77,7 +78,8 @@ def _is_same(plugin: Plugin, named: Plugin) -> bool:
 
 def import_plugin(plugin: Plugin) -> object:
     try:
-        return plugin.load()
+        with prints_diverted():
+            return plugin.load()
     except (Exception, SystemExit) as error:
         hint = (
             f". To go on without it: --disable-plugin {plugin.name}" if plugin.entry_point else ""

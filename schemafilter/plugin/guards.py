@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, call, collect
 from schemafilter.plugin.context import Change, Context, Source
 from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, Pass
+from schemafilter.plugin.streams import LentStream, prints_diverted
 from schemafilter.plugin.sync_guards import Learner, match
 
 if TYPE_CHECKING:
@@ -52,7 +53,9 @@ def guarded(part: Any, blame: Blame) -> Any:
     if isinstance(part, Extractor):
         return replace(part, induce=partial(_induce, blame, part.induce))
     if isinstance(part, Feature):
-        return replace(part, measure=partial(_measure, blame, part.measure), plugin=blame.plugin)
+        # The project's own features print nothing, and are called too often to pay for the guard.
+        measure = part.measure if blame.plugin == "features" else partial(call, blame, part.measure)
+        return replace(part, measure=partial(_measure, blame, measure), plugin=blame.plugin)
     if isinstance(part, Pass):
         return replace(part, run=partial(_run, blame, part))
     if isinstance(part, Matcher):
@@ -83,7 +86,8 @@ def _measure(blame: Blame, measure: Callable[[Any], Any], subject: Any) -> float
 
 def _write(blame: Blame, write: Callable[..., None], records: Any, stream: Any) -> None:
     try:
-        write(records, stream)
+        with prints_diverted():
+            write(records, LentStream(stream))
     except (*NOT_ITS_FAULT, OSError):  # A full disk is reported with the file's name.
         raise
     except (Exception, SystemExit) as error:

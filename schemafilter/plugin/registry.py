@@ -6,6 +6,7 @@ import logging
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from inspect import signature
 from typing import Any
 
 import pluggy
@@ -109,12 +110,22 @@ def _register(manager: pluggy.PluginManager, plugin: Plugin) -> None:
     try:
         manager.register(loaded, plugin.name)
     except pluggy.PluginValidationError as error:
-        raise PluginError(f"{' '.join(str(error).split())}. A hook takes only 'options'") from error
+        raise PluginError(_mismatch(plugin, loaded, marked, error)) from error
     try:
         manager.check_pending()
     except pluggy.PluginValidationError as error:
         name = next((name for name in marked if name not in known), marked[0])
         raise Blame(plugin.name, name).error(str(unknown_name("hook", name, known))) from error
+
+
+def _mismatch(plugin: Plugin, loaded: object, marked: list[str], error: Exception) -> str:
+    """Say what pluggy objects to, without its own terms where the cause is a wrong argument."""
+    for name in marked:
+        for argument in signature(getattr(loaded, name)).parameters.values():
+            if argument.name != "options" and argument.default is argument.empty:
+                problem = f"it has the argument {argument.name!r}. A hook takes only 'options'"
+                return str(Blame(plugin.name, name).error(problem))
+    return " ".join(str(error).split())
 
 
 def _add(registry: Registry, kind: str, part: Any, plugin: str) -> None:

@@ -26,6 +26,8 @@ def run_passes(
     context: Context, names: Sequence[str] | None, scope: Literal["source", "all"]
 ) -> list[Change]:
     """Run the passes of one scope: all of them, or those in ``names``."""
+    if isinstance(names, str):  # As on the command line; it is no sequence of letters.
+        names = [] if names == "none" else [name.strip() for name in names.split(",")]
     passes = context.registry.passes
     for name in names or ():
         if name not in passes:

@@ -1,3 +1,5 @@
+import io
+import json
 from functools import partial
 from types import SimpleNamespace
 
@@ -26,6 +28,7 @@ from schemafilter.plugin.hooks import PARTS
 from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.plugin.sync_parts import SourceField, Spans
 from schemafilter.testing import at
+from trees import BOOKS, books
 
 LIST = "<ul><li><b>Walden</b> $4</li><li><b>Emma</b> $7</li></ul>"
 
@@ -211,3 +214,28 @@ def test_a_failing_output_format_is_named():
     output = registry_with(OutputFormat("o", lambda records, stream: records["x"])).formats["o"]
     with pytest.raises(PluginError, match="hook register_formats: format 'o' raised TypeError"):
         output.write([], None)
+
+
+def test_what_a_plugin_prints_stays_out_of_the_records(run, tmp_path):
+    (tmp_path / "list.html").write_text(f"<ul>{books(0, 4)}</ul>", encoding="utf-8")
+    (tmp_path / "noisy.py").write_text(
+        "from schemafilter import Feature, Pass, hookimpl\n"
+        "print('imported')\n"
+        "register_features = hookimpl(lambda: [Feature('f', lambda text: print('measured'))])\n"
+        "register_passes = hookimpl(lambda: [Pass('p', lambda context: print('ran') or [])])\n"
+    )
+    done = run("extract", "list.html", "--plugin", "noisy.py", "--visual", "off")
+    assert [json.loads(line)["price"] for line in done.stdout.splitlines()] == [
+        price for *_, price in BOOKS[:4]
+    ]
+    assert {"imported", "measured", "ran"} <= set(done.stderr.split())
+
+
+def test_a_format_may_close_its_stream():
+    def write(records, stream):
+        with io.TextIOWrapper(stream, "utf-8") as text:
+            text.writelines(record["title"] for record in records)
+
+    stream = io.BytesIO()
+    registry_with(OutputFormat("o", write)).formats["o"].write([{"title": "Émile"}], stream)
+    assert stream.getvalue() == "Émile".encode()
