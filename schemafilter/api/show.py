@@ -32,4 +32,11 @@ def show(
             log.info("These are the fields as read. Steps turn them into the columns %s.", columns)
         return outline_of_wrapper(opened.data)
     outline = outline_of_type(opened.root, template=all_types)
-    return outline if outline.children else outline_of_type(opened.root)
+    if not outline.children:
+        return outline_of_type(opened.root)
+    shown = {one.id for one in outline.walk()}
+    if hidden := sum(not one.children and one.id not in shown for one in opened.root.walk()):
+        log.info(
+            "Types whose text never varies are left out (%d). To see them: --all-types", hidden
+        )
+    return outline

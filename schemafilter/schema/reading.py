@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import logging
+from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +20,8 @@ from schemafilter.schema.xpaths import PageIndex, XPathError, run_from
 T = TypeVar("T")
 
 _TYPE_KEYS = {"id", "kind", "name", "induced", "instances", "children"}
+_FILE_KEYS = {"format", "pages", "root", "changes"}
+_INSTANCE_KEYS = ("page", "xpath", "span", "with", "attribute", "text", "parent")
 _NOUNS = {
     dict: "an object",
     list: "a list",
@@ -39,7 +43,8 @@ class TreeReader:
         self._path = path
         self._indexes: list[PageIndex] = []
         self._places: dict[str, str] = {}
-        self._unknown_keys: dict[str, str] = {}
+        self._doubts: dict[str, str] = {}
+        """Each warning, with the first place that gave cause for it."""
 
     def read(self, document: dict[str, Any]) -> Source:
         names = self._expect(document.get("pages", []), list, "pages")
@@ -50,8 +55,10 @@ class TreeReader:
         for instance in root.instances:
             instance.parent = None
         assign_ids(root)
-        for key, place in self._unknown_keys.items():
-            log.warning("%s: %s: a type has no key %r, so it is left out", self._path, place, key)
+        for key in sorted(document.keys() - _FILE_KEYS):
+            log.warning("%s: a tree file has no key %r, so it is left out", self._path, key)
+        for doubt, place in self._doubts.items():
+            log.warning("%s: %s: %s", self._path, place, doubt)
         return Source(self._path.stem, root, pages)
 
     def _error(self, place: str, problem: str) -> InputError:
@@ -80,7 +87,7 @@ class TreeReader:
     ) -> SchemaType:
         entry = self._expect(given, dict, place)
         for key in sorted(entry.keys() - _TYPE_KEYS):
-            self._unknown_keys.setdefault(key, place)
+            self._doubts.setdefault(f"a type has no key {key!r}, so it is left out", place)
         one = SchemaType(self._kind(entry.get("kind"), place), id=self._id(entry.get("id"), place))
         one.induced = self._expect(entry.get("induced", induced), bool, f"{place}.induced")
         if entry.get("name") is not None:
@@ -93,9 +100,15 @@ class TreeReader:
             raise self._error(place, 'a set with several children must list its "instances"')
 
         holders = {node: parent for parent in parents for node in parent.nodes}
+        seen: set[object] = set()
         for number, item in enumerate(listed):
             where = f"{place}.instances[{number}]"
             instance = self._instance(self._expect(item, dict, where), where)
+            if instance.nodes:
+                address = instance.nodes, instance.attribute, instance.text
+                if address in seen:
+                    self._doubts.setdefault("its type lists this instance twice", where)
+                seen.add(address)
             in_step = number if len(listed) == len(parents) else None
             instance.parent = self._parent(instance, parents, holders, in_step, where)
             one.instances.append(instance)
@@ -127,6 +140,10 @@ class TreeReader:
         return name
 
     def _instance(self, entry: dict[str, Any], place: str) -> Instance:
+        # Other keys are the extractor's own and are kept, but a slip would change the meaning.
+        for key in sorted(entry.keys() - _INSTANCE_KEYS):
+            if (meant := _meant_key(key)) and meant not in entry:
+                self._doubts.setdefault(f"{key!r} has no effect. Did you mean {meant!r}?", place)
         text = self._expect(entry["text"], str, f"{place}.text") if "text" in entry else None
         if "xpath" not in entry:
             if text is None:
@@ -195,6 +212,11 @@ class TreeReader:
             return numbers[one.page], one.page.order.get(one.nodes[0], -1) if one.nodes else -1
 
         instances.sort(key=position)
+
+
+@lru_cache(maxsize=64)
+def _meant_key(key: str) -> str | None:
+    return next(iter(get_close_matches(key.lower(), _INSTANCE_KEYS, 1, 0.75)), None)
 
 
 def _narrow_implied(one: SchemaType, *, keep_all: bool) -> None:

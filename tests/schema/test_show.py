@@ -63,3 +63,8 @@ def test_a_wrapper_with_steps_also_names_the_columns_that_it_gives(run, tmp_path
     wrapper = schemafilter.Wrapper.load(SAMPLE.with_name("wrapper-1.json"))
     wrapper.with_steps([Columns({"name": "title", "isbn": None})]).save(tmp_path / "synced.json")
     assert run("show", "synced.json").stderr.endswith("into the columns name, isbn.\n")
+
+
+def test_it_says_when_types_are_left_out(run, tree):
+    assert "are left out (1). To see them: --all-types" in run("show", tree).stderr
+    assert run("show", tree, "--all-types").stderr == ""

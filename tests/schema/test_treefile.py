@@ -146,3 +146,15 @@ def test_a_learnt_tree_can_be_read_and_is_already_clean(tmp_path, registry):
     assert cleaning.changes == []
     prices = next(one for one in cleaning.source.root.walk() if one.name == "price")
     assert prices.values[:2] == ["$4.50", "$12.00"]
+
+
+def test_likely_slips_are_warned_of_once_with_their_place(tmp_path, caplog):
+    term = {"page": 0, "xpath": "//dt[1]", "spans": 2, "confidence": 0.9}
+    path = save_tree(tmp_path, [PAGE], {"kind": "set", "instances": [term] * 3})
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"producer": "mine"}))
+    read_tree(path)
+    assert [message.removeprefix(f"{path}: ") for message in caplog.messages] == [
+        "a tree file has no key 'producer', so it is left out",
+        "root.children[0].instances[0]: 'spans' has no effect. Did you mean 'span'?",
+        "root.children[0].instances[1]: its type lists this instance twice",
+    ]
