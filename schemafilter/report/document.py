@@ -35,8 +35,13 @@ def write_report(path: StrPath, template: str, **content: Any) -> None:
     log.info("Wrote the report to %s", os.fspath(path))
 
 
-def check_report_path(path: StrPath) -> None:
-    """Only a report may be replaced: ``--report *.html`` must not cost a saved page."""
+def check_report_path(path: StrPath, *outputs: StrPath | None) -> None:
+    """Only a report may be replaced: ``--report *.html`` must not cost a saved page.
+
+    ``outputs`` are the other files that the command is about to write.
+    """
+    if os.path.realpath(path) in map(os.path.realpath, filter(None, outputs)):
+        raise InputError(f"{os.fspath(path)}: it is named twice. Give --report another name")
     if os.path.isdir(path):
         raise InputError(f"{os.fspath(path)}: this is a folder, and a report is one file")
     if not os.path.isfile(path):

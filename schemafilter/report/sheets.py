@@ -41,9 +41,14 @@ class Sheet:
     picture: Picture | None = None
     marks: list[Mark] = field(default_factory=list)
 
-    @property
-    def title(self) -> str:
-        return PurePath(self.name).name or self.name
+    def title_among(self, sheets: Sequence[Sheet]) -> str:
+        """The shortest end of its path that tells it from the others: many are index.html."""
+        parts = PurePath(self.name).parts
+        others = [PurePath(one.name).parts for one in sheets if one.name != self.name]
+        for length in range(1, len(parts)):
+            if all(other[-length:] != parts[-length:] for other in others):
+                return "/".join(parts[-length:])
+        return self.name
 
     @property
     def records(self) -> list[Record]:

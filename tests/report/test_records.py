@@ -7,6 +7,7 @@ from report.views import BOOKSHOP, Report, staff, within
 from schemafilter import InputError, PageError, parse_page
 from schemafilter.pages.browser import close_browser
 from schemafilter.report.records import report_records
+from schemafilter.report.sheets import Sheet
 from schemafilter.wrapper.steps import Columns, Join, Rename
 from two_sites import jobs_page, shop_page, write_shop
 
@@ -133,3 +134,10 @@ def test_a_list_of_objects_is_a_branch_whose_values_have_its_keys(report, regist
     assert [row[0] for row in seen.rows(within("tree") + "/li/ul/li/div")] == ["seller", "price"]
     assert seen.root.xpath(NODES + "/@data-field") == ["0", "1", "1.0", "1.1"]
     assert seen.texts("//td[1]//*[@data-field='1.1']") == ["$10.50", "$11.50"]
+
+
+def test_pages_with_one_file_name_are_told_apart():
+    names = ["site/a/index.html", "site/b/index.html", "site/b/2.html", "2.html"]
+    sheets = [Sheet(name, None) for name in names]
+    titles = [sheet.title_among(sheets) for sheet in sheets]
+    assert titles == ["a/index.html", "b/index.html", "b/2.html", "2.html"]
