@@ -16,7 +16,7 @@ _MEANINGS = {
     abstract category tag rating score review comment vote view count brand address location
     city phone email company type size color status badge source year duration amount unit
     quantity note discount shipping availability stock sku code rank level instruction step
-    caption publisher section answer distance language format
+    caption publisher section answer distance language format manufacturer genre
     """.split()
 } | {
     "desc": "description", "descr": "description", "byline": "author", "cat": "category",
@@ -29,6 +29,9 @@ _QUALIFIERS = frozenset(
     sale old new original regular list was now current full short start end first last user prep
     total min max street postal updated published author review comment vote view answer
     """.split()
+)
+_FACTS = frozenset(
+    "author availability brand category city company location manufacturer stock".split()
 )
 # Words for how something looks or where it stands.
 _PRESENTATION = frozenset(
@@ -89,6 +92,11 @@ def names_in_markup(elements: Sequence[Node]) -> tuple[list[str], list[str]]:
             elif tail and not _GENERATED.search(name):
                 odd.append("_".join(tail[-2:]))
     return plain, odd
+
+
+def is_called_a_fact(element: Node) -> bool:
+    """Under such a class, text is data even if a few pages never vary it."""
+    return not _FACTS.isdisjoint(names_in_markup([element])[0])
 
 
 def name_in_links(addresses: Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from typing import Literal
 from schemafilter.align.evidence import LONGEST_LABEL, form_of, has_words
 from schemafilter.align.siblings import table_headers
 from schemafilter.pages.nodes import Node
+from schemafilter.regions.class_names import is_called_a_fact
 from schemafilter.regions.kinds import unit_of
 from schemafilter.schema.types import Instance, Kind, SchemaType
 
@@ -184,15 +185,7 @@ def _labels(label: Leaf, value: Leaf) -> bool:
         return False
     if value.instances[0].text.endswith(":") or (value.is_constant and not is_marked):
         return False
-    if (
-        not is_marked
-        and not is_first_cell
-        and (
-            form_of(text) in ("number", "code")
-            or unit_of([text])
-            or _is_within(label.element, ("a", "button"))
-        )
-    ):
+    if not is_marked and not is_first_cell and _stands_for_itself(label):
         return False
     shared = [record for record in value.by_record if record in label.by_record]
     if len(shared) < 0.8 * max(len(value.by_record), 0 if is_marked else len(label.by_record)):
@@ -203,6 +196,17 @@ def _labels(label: Leaf, value: Leaf) -> bool:
     reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
     near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
     return not near.isdisjoint(islice(second.ancestors(), reach))
+
+
+def _stands_for_itself(leaf: Leaf) -> bool:
+    """Fixed text that is a figure, a control, or a fact in an element of its own."""
+    text = leaf.instances[0].text
+    return (
+        form_of(text) in ("number", "code")
+        or bool(unit_of([text]))
+        or _is_within(leaf.element, ("a", "button"))
+        or (leaf.element.text == text and is_called_a_fact(leaf.element))
+    )
 
 
 def leads_in(text: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from schemafilter.align.evidence import has_words
 from schemafilter.regions.chrome import MARGIN, Furniture
-from schemafilter.regions.class_names import names_in_markup
+from schemafilter.regions.class_names import is_called_a_fact
 from schemafilter.regions.kinds import kind_of, unit_of
 from schemafilter.regions.leaves import Leaf, leads_in
 from schemafilter.schema.types import Instance
@@ -16,18 +16,7 @@ from schemafilter.schema.types import Instance
 PAGE_FIELDS = 70
 """The most texts that a whole-page record keeps; the rest is the site around the record."""
 PAGE_ADDRESSES = 8
-STRAY = 0.2
-"""Below this worth a field is an accident of one page, or a marginal box."""
-VARYING = 0.3
-"""The least that a place is worth if its text changes from page to page, as no menu's does."""
-ALWAYS = 0.92
-"""Fixed text in fewer records than this is a badge, which says something about those records."""
-
-_FACTS = frozenset(
-    {"author", "availability", "brand", "category", "city", "company", "location", "stock"}
-)
-"""Under such a class, text is data even if a few pages never vary it."""
-_CONTROLS = frozenset({"label", "button", "th", "dt"})
+MAIN_CONTROLS = frozenset({"label", "button", "th", "dt"})
 
 
 def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]) -> list[Leaf]:
@@ -39,6 +28,8 @@ def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]
     if is_list:
         return data
     data = _without_echoes(_without_lone_constants(data))
+    for leaf in _near_the_heading(data):
+        leaf.worth *= 2
     # The parts of a list's elements stay or go together.
     best: dict[object, float] = defaultdict(float)
     for leaf in data:
@@ -62,10 +53,15 @@ def _is_data(leaf: Leaf, is_list: bool, records: int) -> bool:
     is_labelled = leaf.label and len(leaf.values[0]) < 60 and leaf.element.tag not in _CONTROLS
     if leaf.header or leaf.element.get("itemprop") or is_labelled:
         return True
-    if not is_list:
-        return False
     is_link = any(one.tag in ("a", "button") for one in (leaf.element, leaf.element.parent) if one)
-    is_fact = not is_link and not _FACTS.isdisjoint(names_in_markup([leaf.element])[0])
+    is_fact = not is_link and is_called_a_fact(leaf.element)
+    if not is_list:
+        return (
+            is_fact
+            and leaf.fill == 1
+            and Furniture().worth(leaf.element) == 1
+            and len(leaf.values[0]) < 60
+        )
     if is_fact or leaf.fill < ALWAYS or unit_of(leaf.values):
         return True
     return kind_of(leaf.values) in ("price", "date", "rating")
@@ -97,6 +93,13 @@ def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:
         * (1 + is_named + 3 * is_heading + 0.5 * (leaf.kind == "image"))
         * (0.7 if len(leaf.lists) > 1 else 1.0)
     )
+
+
+def _near_the_heading(leaves: list[Leaf]) -> list[Leaf]:
+    """The main facts follow the heading, often without a label: who made it, where, and when."""
+    texts = [leaf for leaf in leaves if leaf.kind == "text"]
+    start = next((at for at, leaf in enumerate(texts) if _is_heading(leaf)), len(texts))
+    return texts[start : start + MAIN_FACTS]
 
 
 def _without_lone_constants(leaves: list[Leaf]) -> list[Leaf]:

@@ -87,3 +87,18 @@ def test_words_with_a_figure_are_a_name_and_its_value():
         {"name": "Depth", "value": "4cm"},
         {"name": "Margin", "value": "2cm"},
     ]
+
+
+def test_a_maker_that_all_the_pages_share_is_kept():
+    pages = [detail(one, f"<h1>{one[0]}</h1><div class='brand'>Penguin</div>") for one in FIRST]
+    assert records(learn(*pages, records="page"), pages[0])[0]["brand"] == "Penguin"
+
+
+def test_what_follows_the_heading_outlasts_a_long_table_of_facts():
+    def page(book):
+        names = (first + second for first in "abcdefghij" for second in "klmnopqr")
+        rows = "".join(f"<tr><th>Fact {name}</th><td>{name}{book[2]}</td></tr>" for name in names)
+        return shell(f"<h1>{book[0]}</h1><div>{book[1]}</div><table>{rows}</table>")
+
+    wrapper = learn(*map(page, FIRST), records="page")
+    assert "Mary Shelley" in records(wrapper, page(THIRD[0]))[0].values()
