@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from schemafilter.checks.replacing import refuse_to_replace
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.pages.browser import add_boxes
@@ -21,6 +23,8 @@ from schemafilter.schema.types import SchemaType
 
 if TYPE_CHECKING:
     from schemafilter.wrapper.wrapper import Wrapper
+
+log = logging.getLogger("schemafilter")
 
 
 @dataclass(frozen=True)
@@ -69,9 +73,9 @@ def clean(
     """
     registry = registry or load_plugins()
     source = read_tree(tree)
-    _refuse_to_overwrite(source, tree, output, wrapper)
+    _refuse_to_overwrite(source, tree, output, wrapper, report)
     before = outline_of_type(source.root)
-    if passes is None or passes:
+    if passes is None or (passes and passes != "none"):
         add_boxes(source.pages, visual)
     containers = {one for one in source.root.walk() if one.children}
     changes = run_passes(Context([source], registry, inducer(registry)), passes, "source")
@@ -80,6 +84,7 @@ def clean(
         write_tree(source, output, changes)
     if compiled is not None and wrapper is not None:
         compiled.save(wrapper)
+        log.info("Wrote %s with the fields %s", wrapper, ", ".join(compiled.columns))
     cleaning = Cleaning(source, before, outline_of_type(source.root), changes, compiled)
     if report is not None:
         from schemafilter.report.clean import report_clean
@@ -89,14 +94,25 @@ def clean(
 
 
 def _refuse_to_overwrite(
-    source: Source, tree: StrPath, output: StrPath | None, wrapper: StrPath | None
+    source: Source,
+    tree: StrPath,
+    output: StrPath | None,
+    wrapper: StrPath | None,
+    report: StrPath | None,
 ) -> None:
     pages = {os.path.realpath(page.path) for page in source.pages if page.path}
     for target in filter(None, (output, wrapper)):
+        if target == "-":
+            raise InputError("clean writes files, not standard output. Give a name in place of -")
         if os.path.realpath(target) in pages:
             raise InputError(f"{target}: that is one of the pages. Choose another file to write")
     if wrapper and os.path.realpath(wrapper) in map(os.path.realpath, (tree, output or tree)):
         raise InputError(f"{wrapper}: that is the tree. Give --wrapper another name")
+    refuse_to_replace(output, "tree")
+    if report is not None:
+        from schemafilter.report.document import check_report_path
+
+        check_report_path(report, output, wrapper)
 
 
 def _compile(source: Source, containers: set[SchemaType], registry: Registry) -> Wrapper:
@@ -105,6 +121,10 @@ def _compile(source: Source, containers: set[SchemaType], registry: Registry) ->
 
     if not source.pages:
         raise InputError(f'{source.name}: the tree has no "pages", so no wrapper can be made of it')
+    if not any(
+        each.nodes for one in source.root.walk() if not one.children for each in one.instances
+    ):
+        raise InputError(f'{source.name}: a wrapper needs instances with an "xpath", not only text')
     # A container that a pass has emptied would only get its list back.
     emptied = {one for one in containers if not one.children}
     root = filled_in(source.root, inducer(registry), skip=emptied)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 
+from schemafilter.checks.replacing import refuse_to_replace
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.wrapper.editing import edited
@@ -27,10 +28,14 @@ def edit(
     """
     if not (rename or keep or drop):
         raise InputError("nothing to change: give --rename, --keep or --drop")
+    if output == "-":
+        raise InputError("edit writes a file, not standard output. Give a name in place of -")
+    keep, drop = ([names] if isinstance(names, str) else names for names in (keep, drop))
     changed = edited(
         wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper), rename or {}, keep, drop
     )
     if output is not None:
+        refuse_to_replace(output, "wrapper")
         changed.save(output)
         log.info("Wrote %s with the fields %s", output, ", ".join(changed.columns))
     return changed

@@ -13,10 +13,20 @@ def _names(_ctx: click.Context, _param: click.Parameter, lists: tuple[str, ...])
     return [name.strip() for text in lists for name in text.split(",") if name.strip()]
 
 
+def _renamings(
+    ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]
+) -> dict[str, str]:
+    return name_value_pairs(ctx, param, tuple(_names(ctx, param, lists)))
+
+
 @click.command("edit")
 @click.argument("wrapper")
 @click.option(
-    "--rename", multiple=True, metavar="OLD=NEW", callback=name_value_pairs, help="Rename a field."
+    "--rename",
+    multiple=True,
+    metavar="OLD=NEW",
+    callback=_renamings,
+    help="Rename fields: a=b,c=d.",
 )
 @click.option(
     "--keep", multiple=True, metavar="A,B", callback=_names, help="Keep only these, in this order."
