@@ -96,7 +96,7 @@ def match(
 
 
 def _entry(one: Candidate) -> Entry:
-    return Entry(one.id, one.name, one.sample)
+    return Entry(one.title, one.name, one.sample)
 
 
 def _candidates(schema: Source | Wrapper, registry: Registry) -> list[Candidate]:

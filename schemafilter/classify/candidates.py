@@ -34,7 +34,7 @@ def candidates_in_tree(one: SchemaType, features: Sequence[Feature]) -> list[Can
     below = [candidate for part in parts for candidate in part]
     if len(below) == 1 and one.children[0].id.startswith(f"{one.id}."):
         # The one value that was worked out from a type's instances is that type, to the reader.
-        return [replace(below[0], id=one.id, name=name, words=one.name or below[0].words)]
+        return [replace(below[0], title=one.id, name=name, words=one.name or below[0].words)]
     if len(parts) == 1 and (one.kind is not Kind.SET or len(below) == 1):
         return below
     if len(parts) == 1 and not any(child.kind is Kind.SET for child in one.children):
@@ -60,6 +60,6 @@ def candidates_in_wrapper(data: WrapperFile, features: Sequence[Feature]) -> lis
     return _with_group("records", [one for field in data.fields for one in of_field(field, "")])
 
 
-def _with_group(id: str, below: list[Candidate], name: str = "") -> list[Candidate]:
+def _with_group(title: str, below: list[Candidate], name: str = "") -> list[Candidate]:
     fields = tuple(one for one in below if one.values)
-    return [Candidate(id, name, fields=fields), *below] if fields else []
+    return [Candidate(title, name, fields=fields), *below] if fields else []

@@ -44,7 +44,8 @@ _GENERIC_WORDS = frozenset({"field", "text", "item", "value"})
 class Candidate:
     """A type that can be matched: a field with its values, or a group of such fields."""
 
-    id: str
+    title: str
+    """A type's id, or a field's dotted name."""
     name: str = ""
     words: str = ""
     """Its name and its label."""

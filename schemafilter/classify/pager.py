@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
+from urllib.parse import urldefrag, urljoin
 
 from schemafilter.classify.clusters import cluster
 from schemafilter.classify.comparing import Comparer
@@ -25,6 +27,7 @@ _PAGE_NUMBER = re.compile(r"\W{0,2}(?:[^\W\d]{1,8}\W{1,2})?(\d{1,6})\W{0,2}(?:\(
 _CURRENT = re.compile(r"(?:^|[-_])(?:active|current|selected)(?:$|[-_])", re.IGNORECASE)
 _NEXT = re.compile(r"\W*(?:next|older)(?: (?:page|posts|entries|results|\d+))?\W*", re.IGNORECASE)
 _NEXT_CLASS = re.compile(r"(?:pag[a-z]*[-_]*(?:[a-z]+[-_]+)?)?next(?:[-_]?page)?", re.IGNORECASE)
+_PAGE_IN_ADDRESS = re.compile(r"[?&/]page[=/-](\d{1,6})(?![^/&])", re.IGNORECASE)
 
 
 def find_next_page(page: Page, registry: Registry) -> str | None:
@@ -44,7 +47,7 @@ def find_next_page(page: Page, registry: Registry) -> str | None:
         numbers = {node: numbered[node] for node in container.children if node in numbered}
         if _counts_pages(list(numbers.values())) and (current := _current(numbers)):
             return _after(current, numbers, page)
-    return _labelled_next(page)
+    return _labelled_next(page) or _next_by_address(page)
 
 
 def _number(text: str) -> int | None:
@@ -126,3 +129,24 @@ def _labelled_next(page: Page) -> str | None:
             if is_next and not any("disabled" in name for name in classes):
                 return href
     return None
+
+
+def _next_by_address(page: Page) -> str | None:
+    """A link in any language leads on, if its address is this one's with the next page number."""
+    if not page.url:
+        return None
+    rest, number = _split_address(page.url)
+    for element in page.root.iter("a"):
+        with suppress(ValueError):  # A malformed address leads nowhere.
+            href = address_in(element, "href")
+            if href and _split_address(urljoin(page.url, href)) == (rest, number + 1):
+                return href
+    return None
+
+
+def _split_address(url: str) -> tuple[list[str], int]:
+    """Its other parts, in any order, and its page number. A first page often names none."""
+    url = urldefrag(url).url
+    found = _PAGE_IN_ADDRESS.search(url)
+    parts = re.findall(r"[^/?&]+", _PAGE_IN_ADDRESS.sub("", url, count=1))
+    return sorted(parts), int(found[1]) if found else 1

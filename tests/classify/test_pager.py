@@ -33,3 +33,19 @@ ITEM = "<li>{}</li>"
 )
 def test_the_next_page_is_found_unless_there_is_none(registry, html, href):
     assert find_next_page(parse_page(html), registry) == href
+
+
+@pytest.mark.parametrize(
+    ("here", "href", "leads_on"),
+    [
+        ("/buecher", "?page=2", True),
+        ("/buecher?q=x&page=2", "?page=3&q=x", True),
+        ("/buecher/page/4/", "../5/", True),
+        ("/buecher?page=3", "?page=2", False),
+        ("/buecher", "/filme?page=2", False),
+    ],
+)
+def test_a_link_in_another_language_is_known_by_its_address(registry, here, href, leads_on):
+    html = f'<a href="http://[">?</a> <a href="{href}">Weiter</a>'
+    page = parse_page(html, url=f"https://shop.example{here}")
+    assert find_next_page(page, registry) == (href if leads_on else None)
