@@ -16,7 +16,16 @@ from schemafilter.schema.types import Instance
 PAGE_FIELDS = 70
 """The most texts that a whole-page record keeps; the rest is the site around the record."""
 PAGE_ADDRESSES = 8
-MAIN_CONTROLS = frozenset({"label", "button", "th", "dt"})
+MAIN_FACTS = 10
+"""So many texts from the heading on count double."""
+STRAY = 0.2
+"""Below this worth a field is an accident of one page, or a marginal box."""
+VARYING = 0.3
+"""The least that a place is worth if its text changes from page to page, as no menu's does."""
+ALWAYS = 0.92
+"""Fixed text in fewer records than this is a badge, which says something about those records."""
+
+_CONTROLS = frozenset({"label", "button", "th", "dt"})
 
 
 def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]) -> list[Leaf]:
