@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from statistics import fmean
 
@@ -18,7 +18,10 @@ _INNER_LABEL = re.compile(r"[^\W\d]:\s")
 
 
 def name_columns(
-    fields: Sequence[SourceField], groups: Iterable[Iterable[SourceField]], rules: Sequence[Rule]
+    fields: Sequence[SourceField],
+    groups: Iterable[Iterable[SourceField]],
+    rules: Sequence[Rule],
+    parts: Collection[SourceField] = (),
 ) -> dict[str, list[SourceField]]:
     """Return the fields of each column, the references' first and then the commonest."""
     fixed = {field: field.name for field in fields if field.trusted} | _ruled(fields, rules)
@@ -47,7 +50,7 @@ def name_columns(
         )
     )
     for group in free:
-        columns[unused(column_name(group), columns)] = group
+        columns[unused(column_name(group, parts), columns)] = group
     return columns
 
 

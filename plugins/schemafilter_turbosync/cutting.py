@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ BOTH = 0.35
 """The share of values that must hold both sides. Below it, a split only sorts values by look."""
 UNSEEN_KIND = 0.02
 """The count given to a separator that parts no value of the column."""
+RULE_WORDS = 8
+"""A value in the midst of a text is looked for up to this length."""
 ALL_LEFT, ALL_RIGHT, SPACE = range(3)
 
 
@@ -121,6 +123,18 @@ def proposals(layout: Layout, judge: Judge, whole: Piece) -> Iterator[Proposal]:
             )
             marked = np.count_nonzero(seams[cut.best] > 0) / parted
             yield Proposal(cut, fits, marked, (slack + seams[cut.best].sum()) / records)
+
+
+def cut_before_rule(layout: Layout, test: Callable[[Spans], Floats], whole: Piece) -> Cut | None:
+    """Return the cut before the place inside most of a column's values that meets a rule."""
+    gaps = gaps_of(layout, whole)
+    merit = np.where(gaps.kind == ALL_LEFT, 0.0, -np.inf)
+    for words in range(1, RULE_WORDS + 1):
+        (some,) = (gaps.start + words <= whole.ends[gaps.record]).nonzero()
+        odds = test(Spans(gaps.start[some], gaps.start[some] + words))
+        merit[some[odds > 0]] = odds[odds > 0] + words  # The longest match is the value.
+    cut = cut_at(whole, gaps, merit - np.maximum.reduceat(merit, gaps.firsts)[gaps.value])
+    return cut if (gaps.kind[cut.best] >= SPACE).mean() > 0.5 else None
 
 
 def _likeliest_pairs(

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from schemafilter_turbosync.cutting import Cut, proposals
-from schemafilter_turbosync.judge import Judge
+from schemafilter_turbosync.cutting import Cut, cut_before_rule, proposals
+from schemafilter_turbosync.judge import Judge, meets
 from schemafilter_turbosync.layout import Floats, Layout, Piece, crowding
-from schemafilter_turbosync.names import name_words
+from schemafilter_turbosync.names import name_words, says_more
 
 MERGE_COST = 1.65
 """Nats a record that a merge must gain: the given boundaries are usually right."""
@@ -32,6 +32,8 @@ CROWD_COST = 4.0
 without a peer is no sign of a fault, and some cut will look good by chance."""
 HOPELESS = 8.0
 """A move that loses this much on its own pieces is not saved by the field that it frees."""
+UNMET_RULE_GAIN = 8.0
+"""Nats for finding a rule's value inside a text, where no field meets it. It pays for a cut."""
 BEAM = 3
 """A merge may pay only after a split has freed its field, so the runners-up are kept."""
 
@@ -75,6 +77,23 @@ class _State:
         self.score = sum(self.earned) + bonus
 
 
+def _moved(now: _State, at: int, width: int, whole: Piece, way: _Way, cost: float) -> _State:
+    after = _State(
+        [*now.pieces[:at], *way.pieces, *now.pieces[at + width :]],
+        [*now.fits[:at], *way.fits, *now.fits[at + width :]],
+        now.bonus + way.bonus - cost,
+    )
+    after.moves = [*now.moves, Move(at, width, whole, way.cut, after.score - now.score)]
+    return after
+
+
+def _beam(states: Iterable[_State], best: _State) -> list[_State]:
+    """Return the best few states, or none if they are no gain."""
+    found = {round(one.score, 6): one for one in states}
+    beam = sorted(found.values(), key=lambda one: -one.score)[:BEAM]
+    return beam if beam and beam[0].score > best.score else []
+
+
 class ColumnSearch:
     def __init__(self, layout: Layout, source: int, judge: Judge) -> None:
         self.layout, self.source, self.judge = layout, source, judge
@@ -87,12 +106,27 @@ class ColumnSearch:
         best = _State(given, [self._given_fit(piece) for piece in given], 0.0)
         beam = [best]
         for _ in range(2 * len(given) + 2):
-            found = {round(one.score, 6): one for some in beam for one in self._neighbours(some)}
-            beam = sorted(found.values(), key=lambda one: -one.score)[:BEAM]
-            if not beam or beam[0].score <= best.score:
+            beam = _beam((one for some in beam for one in self._neighbours(some)), best)
+            beam = beam or _beam(self._through_rules(best), best)
+            if not beam:
                 break
             best = beam[0]
         return Decoding(best.pieces, best.fields, best.moves)
+
+    def _through_rules(self, now: _State) -> Iterator[_State]:
+        """A rule's value in the midst of a text takes two cuts, and the first gains nothing."""
+        for test in self.judge.rules.values():
+            if any(meets(test, piece) for piece in now.pieces):
+                continue
+            for at, width, whole in self.layout.wholes(self.source, now.pieces):
+                if width > 1 or self.layout.typed_share(whole) > 0.5:
+                    continue
+                if cut := cut_before_rule(self.layout, test, whole):
+                    pieces = [cut.left, cut.right]
+                    way = _Way(cut, pieces, list(map(self.judge.fit, pieces)), UNMET_RULE_GAIN)
+                    for after in self._neighbours(_moved(now, at, 1, whole, way, self.crowd_cost)):
+                        if any(meets(test, piece) for piece in after.pieces):
+                            yield after
 
     def _given_fit(self, piece: Piece) -> Floats:
         named = name_words(self.layout.tables[self.source].fields[piece.first].name)
@@ -108,19 +142,24 @@ class ColumnSearch:
                 cost += self._merge_cost(*now.pieces[at:stop])
             floor = sum(now.earned[at:stop]) + cost - HOPELESS
             for way in self._ways_of(whole):
-                if (width > 1 or way.cut) and sum(map(np.max, way.fits)) + way.bonus > floor:
-                    after = _State(
-                        [*now.pieces[:at], *way.pieces, *now.pieces[stop:]],
-                        [*now.fits[:at], *way.fits, *now.fits[stop:]],
-                        now.bonus + way.bonus - cost,
-                    )
-                    move = Move(at, width, whole, way.cut, after.score - now.score)
-                    after.moves = [*now.moves, move]
-                    yield after
+                hopeful = (width > 1 or way.cut) and sum(map(np.max, way.fits)) + way.bonus > floor
+                if hopeful and (
+                    self.judge.has_peers or self._serves_a_rule(way, now.pieces[at:stop])
+                ):
+                    yield _moved(now, at, width, whole, way, cost)
+
+    def _serves_a_rule(self, way: _Way, old: Sequence[Piece]) -> bool:
+        """With no other source, nothing else speaks for a move. Only its own value joins fields."""
+        seam = old[0].ends
+        return any(
+            self.judge.meets_a_rule(piece)
+            and (len(old) == 1 or ((piece.starts < seam) & (seam < piece.ends)).any())
+            for piece in way.pieces
+        )
 
     def _merge_cost(self, left: Piece, right: Piece) -> float:
         fields = self.layout.tables[self.source].fields
-        named = not name_words(fields[right.first].name) <= name_words(fields[left.last].name)
+        named = says_more(fields[right.first].name, fields[left.last].name)
         dangling = self.layout.dangling_share(left, right)
         seam = self.layout.given_seams[right.spans.starts].mean()
         return float(MERGE_COST + NAMED_COST * named - DANGLING_GAIN * dangling + seam)

@@ -22,6 +22,12 @@ ODDNESS = 1.5
 """Nats a record from which a poor fit is put down to the source's format, and grows slowly."""
 
 
+def meets(test: Callable[[Spans], Floats], piece: Piece) -> bool:
+    """Whether most of a column's values meet a rule."""
+    odds = test(piece.spans)
+    return 2 * int(np.count_nonzero(odds > 0)) > len(odds)
+
+
 class Judge:
     """Scores spans under each shared field, and last under "a field of this source's own".
 
@@ -38,6 +44,7 @@ class Judge:
     ) -> None:
         self.model = model
         self.rules = rules
+        self.has_peers = others > 0
         self.own = len(support)
         shares = np.maximum([*support, OWN_SIGHTINGS / (others + 1)], LEAST_SUPPORT)
         self.belief = np.minimum(shares / CREDIBLE, 1)
@@ -61,7 +68,7 @@ class Judge:
         return self.pooled(self.scores(piece.spans), len(piece.starts))
 
     def meets_a_rule(self, piece: Piece) -> bool:
-        return any((test(piece.spans) > 0).mean() > 0.5 for test in self.rules.values())
+        return any(meets(test, piece) for test in self.rules.values())
 
     def pooled(self, scores: Floats, records: int) -> Floats:
         """Sum up a column. Its values share one format, so an odd one is not held against each."""

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from schemafilter import Corpus, Spans, Split
+from schemafilter import Corpus, Rule, Spans, Split
+from schemafilter_turbosync.asides import aside_in, has_asides
 from schemafilter_turbosync.datatypes import NAMES, typed_runs
 from schemafilter_turbosync.labels import inner_labels, leading_labels
 
@@ -67,19 +68,21 @@ class Piece(NamedTuple):
 
 
 class Layout:
-    def __init__(self, tables: Sequence[Table]) -> None:
+    def __init__(self, tables: Sequence[Table], rules: Sequence[Rule] = ()) -> None:
         self.tables = tables
         self.words: list[str] = []
         self.given: list[list[Piece]] = []
         self.regions: list[range] = []
         self._marks: list[str] = []
         self._spaced: list[str] = []
+        self._asides: set[int] = set()
         for table in tables:
-            self._add(table)
+            self._add(table, rules)
         self.separator = np.unique(["", *self._marks], return_inverse=True)[1][1:]
         """0 for a word, and a number of its own for each separator."""
         self.seams = SEAM * (np.array(["", *self._marks]) == "|")
         """Nats for a cut before each word, whatever the fields on either side."""
+        self.seams[sorted(self._asides)] += SEAM
         self.type_ends, self.types = typed_runs(self.words)
         (typed,) = ((self.types > 0) & (self.types < len(NAMES))).nonzero()
         self.seams[typed] += TYPE_SEAM
@@ -90,6 +93,11 @@ class Layout:
 
     def text(self, start: int, end: int) -> str:
         return "".join(self._spaced[start:end]).strip()
+
+    def bare(self, start: int, end: int) -> str:
+        """Return a span's text, without the brackets if it is an aside."""
+        text = self.text(start, end)
+        return text[1:-1] if start in self._asides and text.endswith((")", "]")) else text
 
     def texts(self, spans: Spans | Piece) -> list[str]:
         return list(map(self.text, spans.starts.tolist(), spans.ends.tolist()))
@@ -136,14 +144,23 @@ class Layout:
                 if piece.last < after.first and free[at + 1] and not fields[after.first].label:
                     yield at, 2, Piece(piece.starts, after.ends, piece.first, after.last)
 
-    def _add(self, table: Table) -> None:
+    def _add(self, table: Table, rules: Sequence[Rule]) -> None:
         begin = len(self.words)
         bounds = [begin]
+        others = [one.texts for peer in self.tables if peer is not table for one in peer.fields]
+        habits = [
+            field.can_change and not table.trusted and has_asides(field.texts, others, rules)
+            for field in table.fields
+        ]
         for record in zip(*(field.texts for field in table.fields), strict=True):
-            for text in record:
-                end = -1
+            for text, habit in zip(record, habits, strict=True):
+                end, (opens, closes) = -1, aside_in(text) if habit else (-1, -1)
                 for word in Split.words(text)[:MOST_WORDS]:
-                    self.words.append(word.text)
+                    if word.start == opens:
+                        self._asides.add(len(self.words))
+                    # The models see an aside without its brackets, as its peers have it.
+                    bare = word.text[:-1] if word.end == closes else word.text
+                    self.words.append(bare[1:] if word.start == opens else bare)
                     self._marks.append(word.text if word.is_separator else "")
                     self._spaced.append(word.text if word.start == end else f" {word.text}")
                     end = word.end

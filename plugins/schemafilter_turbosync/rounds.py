@@ -66,7 +66,7 @@ class Turbo:
                 field = SourceField(
                     table.name,
                     given.name if leads else "",
-                    layout.texts(layout.values(piece)),
+                    list(map(layout.bare, *(edges.tolist() for edges in layout.values(piece)))),
                     layout.label(piece) or (given.label if leads else ""),
                     table.trusted,
                     models.get(id(piece)),
@@ -74,6 +74,10 @@ class Turbo:
                 if field.values:
                     found[field] = source, at
         return found
+
+    def is_recut(self, source: int, at: int) -> bool:
+        piece = self.decodings[source].pieces[at]
+        return piece is not self.layout.given[source][piece.first]
 
     def decode(self, source: int) -> Decoding:
         """Judge a source by the other sources alone: its own model would confirm its errors."""

@@ -19,7 +19,7 @@ class RuleTest:
     def __init__(self, layout: Layout, rule: Rule) -> None:
         @cache
         def odds(start: int, end: int) -> float:
-            label = rule.label_in(layout.text(start, end))
+            label = rule.label_in(layout.bare(start, end))
             return -RULE_ODDS if label is None else RULE_ODDS + RULE_LABEL_ODDS * bool(label)
 
         self._odds = odds

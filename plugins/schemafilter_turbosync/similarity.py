@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,12 +10,14 @@ from itertools import pairwise
 from math import log2
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from schemafilter import SourceField
+from schemafilter_turbosync.counts import numbered
 from schemafilter_turbosync.datatypes import KINSHIP, NAMES, type_of
 from schemafilter_turbosync.layout import Floats, crowding
-from schemafilter_turbosync.names import name_words
+from schemafilter_turbosync.names import name_words, stems
 from schemafilter_turbosync.tokens import tokens_of
 
 VIEWS = {"words": 0.35, "grams": 0.15, "shapes": 0.2, "edges": 0.15, "size": 0.15}
@@ -31,8 +34,15 @@ CROWD_DOUBT, LATE_DOUBT, SAMENESS_DOUBT = 0.08, 0.05, 0.1
 """What a field loses per unit of crowding: always, for coming last, and for never varying."""
 SAME_REFERENCE_COLUMN = 100.0
 """References are trusted: equal names are one column, whatever the values."""
+SPOKEN_FOR = 0.5
+"""What is left of a likeness where one of the two has a namesake in the other's source."""
+NAMESAKE_NEEDS = 0.3
+"""How alike a namesake's values must be for that."""
+RECURRING = 0.5
+"""With at most this share of different values, a field's vocabulary has been seen."""
 MOST_VALUES = 40
 """More values change a profile little."""
+_SMALL_COUNT = re.compile(r"\d\d?")
 
 
 def field_similarity(fields: Sequence[SourceField]) -> Floats:
@@ -50,11 +60,43 @@ def field_similarity(fields: Sequence[SourceField]) -> Floats:
     firsts = set({field.source: field for field in reversed(fields) if not field.trusted}.values())
     leads = np.array([field in firsts for field in fields])
     alike *= 1 + BOTH_LEAD * np.outer(leads, leads)
+    alike *= np.where(_spoken_for(fields, looks), SPOKEN_FOR, 1) * ~_strangers(fields)
     weights = _prominence(fields)
     alike *= np.outer(weights, weights)
     trusted = np.array([field.name if field.trusted else "" for field in fields])
     same = (trusted[:, None] == trusted) & (trusted != "")
     return np.where(same, SAME_REFERENCE_COLUMN, alike)
+
+
+def _spoken_for(fields: Sequence[SourceField], looks: Floats) -> NDArray[np.bool_]:
+    """A "director" is not the "actor" of a source that has a "director" too."""
+    owners = numbered((field.source, field.trusted) for field in fields)
+    words = [name_words(field.name) for field in fields]
+    names, named = numbered(words), np.array(list(map(bool, words)))
+    namesakes = (names[:, None] == names) & named & (looks >= NAMESAKE_NEEDS)
+    taken = (namesakes @ np.eye(owners.max() + 1)[owners] > 0)[:, owners]
+    return np.asarray((taken | taken.T) & ~namesakes)
+
+
+def _strangers(fields: Sequence[SourceField]) -> NDArray[np.bool_]:
+    """Pairs whose names are unrelated, and whose values have no more in common than their form.
+
+    All small counts look alike, and so do all sets of a few words, such as genres and cities.
+    """
+    names = [Counter(stems(field)) for field in fields]
+    named = np.array(list(map(bool, names)))
+    samples = [tuple(field.values[:MOST_VALUES]) for field in fields]
+    counts = np.array([all(map(_SMALL_COUNT.fullmatch, some)) for some in samples])
+    sets = np.array([_is_a_set_of_words(some) for some in samples])
+    apart = _cosines([_profile(some)["words"] for some in samples]) == 0
+    only_form = np.outer(counts, counts) | ((sets[:, None] | sets) & apart)
+    return np.asarray(only_form & np.outer(named, named) & (_cosines(names) == 0))
+
+
+def _is_a_set_of_words(values: Sequence[str]) -> bool:
+    different = set(values)
+    has_digits = any(map(str.isdigit, "".join(different)))
+    return len(different) <= RECURRING * len(values) and not has_digits
 
 
 def _prominence(fields: Sequence[SourceField]) -> Floats:

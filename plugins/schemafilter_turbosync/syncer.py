@@ -39,7 +39,7 @@ def sync_sources(context: Context) -> list[Change]:
     if search not in SEARCHES:
         raise InputError(f"there is no search {search!r}. Known: {', '.join(SEARCHES)}")
     tables = [_table(source, trusted=False) for source in sources]
-    layout = Layout(tables + [_table(source, trusted=True) for source in context.references])
+    layout = Layout(tables + [_table(source, trusted=True) for source in context.references], rules)
     if not layout.words:
         return []
     turbo = Turbo(layout, learner_for(context, layout.corpus), rules)
@@ -50,7 +50,8 @@ def sync_sources(context: Context) -> list[Change]:
             recipe.follow(move)
     places = turbo.described()
     groups = context.registry.matchers[options.get("matcher") or "turbo"].match(list(places))
-    columns = name_columns(list(places), groups, rules)
+    parts = {field for field, place in places.items() if turbo.is_recut(*place)}
+    columns = name_columns(list(places), groups, rules, parts)
     matches = _fill_columns(turbo, recipes, columns, places)
     return [change for recipe in recipes for change in recipe.changes] + matches
 

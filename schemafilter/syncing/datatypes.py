@@ -11,6 +11,7 @@ _MONTH = (
 )
 _YEAR = r"(?:1[89]\d\d|20\d\d)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
+_DAY_MONTH = r"\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)"  # One mark throughout: 7.5/10 is a rating.
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?"
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _CURRENCY = r"(?:(?:US|CA|AU)?[$€£¥₹]|USD|EUR|GBP)"
@@ -27,7 +28,7 @@ DATA_TYPES: Mapping[str, str] = MappingProxyType(
         "month": _MONTH,
         "year": _YEAR,
         "time": _TIME,
-        "date": rf"(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:{_YEAR}|\d\d)"
+        "date": rf"(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|{_DAY_MONTH}(?:{_YEAR}|\d\d)"
         rf"|{_DAY}[ -]{_MONTH}\.?,?[ -]{_YEAR}|{_MONTH}\.? (?:{_DAY},? )?{_YEAR})"
         rf"(?:[ T]{_TIME}Z?)?",
         "price": rf"{_MONEY}(?: ?(?:[-–]|to) ?{_MONEY})?",
