@@ -42,6 +42,6 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
     from difflib import get_close_matches
 
     names = list(known)
-    nearest = get_close_matches(name, names, n=1)
+    nearest = get_close_matches(str(name), names, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return InputError(f"there is no {what} {name!r}.{hint} Known: {', '.join(names) or 'none'}")

@@ -83,6 +83,10 @@ def extract(
     if output is not None or format is not None:
         output = "-" if output is None else output
         registry = _registry_for(output, format, registry)
+    if report is not None:
+        from schemafilter.report.document import check_report_path
+
+        check_report_path(report, output)
     inputs: Iterable[StrPath | PageSource] = read_once(pages, limits)
     chosen = _load(wrappers, output)
     if report is not None or not chosen:

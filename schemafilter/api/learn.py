@@ -77,6 +77,10 @@ def learn_in_detail(
     registry = registry or load_plugins()
     loaded, problems = gather(pages, choices.base_url, limits)
     _refuse_to_overwrite(loaded, output, tree)
+    if report is not None:
+        from schemafilter.report.document import check_report_path
+
+        check_report_path(report, output, tree)
     study = study_pages(loaded, choices, registry)
     study.problems = problems + [MisfitError(page.name, reason) for page, reason in study.misfits]
     for problem in study.problems:
@@ -104,6 +108,8 @@ def _refuse_to_overwrite(
 ) -> None:
     files = {page.path.resolve() for page in pages if page.path}
     for target in (output, tree):
+        if target == "-":
+            raise InputError("learn writes files, not standard output. Give a name in place of -")
         if target is not None and Path(target).resolve() in files:
             raise InputError(f"{target}: that is one of the pages. Choose another file to write")
     if output is not None and tree is not None and Path(output).resolve() == Path(tree).resolve():

@@ -27,6 +27,7 @@ MOST_CLIMBS = 3
 _BEFORE_COLON = re.compile(rf"([^:：]{{1,{LONGEST_LABEL}}})(?::(?!\S)|：)")
 _AFTER_FIGURE = re.compile(r"[\d.,]+ ?(\D+)")
 _NUMBERS = re.compile(r"[\d#]+")
+_NAMED_BY_NUMBER = re.compile(r"[A-Z]{2,}(?:-\d+| ?\d\d+)")
 
 
 def label_in(portraits: Sequence[Portrait]) -> str | None:
@@ -36,7 +37,7 @@ def label_in(portraits: Sequence[Portrait]) -> str | None:
 
 
 def has_label(portrait: Portrait, label: str) -> bool:
-    return label in tidy(_NUMBERS.sub("", portrait.text))
+    return label in _unnumbered(portrait.text)
 
 
 def heading_before(instances: Sequence[Instance]) -> str | None:
@@ -86,10 +87,17 @@ def _text_before(start: Node, own: set[Node]) -> str | None:
 
 
 def _agreed(texts: Sequence[str]) -> str | None:
-    """Numbers are left out, since "Step 1" and "Step 2" name the same thing."""
-    words = [tidy(_NUMBERS.sub("", text)).strip(" :：.") for text in texts]
+    words = [_unnumbered(text).strip(" :：.") for text in texts]
     for text, count in Counter(words).most_common(1):
         is_label = len(text) <= LONGEST_LABEL and any(map(str.isalpha, text))
         if is_label and count >= AGREEMENT * len(words):
             return text
     return None
+
+
+def _unnumbered(text: str) -> str:
+    """Steps 1 and 2 are the same kind of thing, but "ISBN-10" and "ISBN-13" are not."""
+    name, colon, rest = text.partition(":")
+    if _NAMED_BY_NUMBER.fullmatch(name):
+        return name + colon + tidy(_NUMBERS.sub("", rest))
+    return tidy(_NUMBERS.sub("", text))

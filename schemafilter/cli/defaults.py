@@ -29,6 +29,9 @@ def defaults_for(
     shared = {key: value for key, value in settings.items() if key not in commands}
     if foreign := shared.keys() - options.keys():
         known = {key for command in commands for key in _options(group, ctx, command)}
+        for key in sorted(foreign - known):
+            if isinstance(shared[key], dict):
+                raise InputError(f"{find_settings()}: {unknown_name('command', key, commands)}")
         _refuse(foreign - known, known)
     _refuse(own.keys() - options.keys(), set(options))
     if name == "clean":  # The other commands read the wrapper, but this one would overwrite it.

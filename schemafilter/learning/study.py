@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from schemafilter.errors import PageError, unknown_name
+from schemafilter.errors import InputError, PageError, unknown_name
 from schemafilter.pages.page import Page
 from schemafilter.plugin.context import Change, Context, Source
 from schemafilter.plugin.registry import Registry
@@ -72,6 +72,8 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
         root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
         source = Source(pages[0].name, root, pages)
         changes = _induce_and_clean(source, page_extractor, choices, registry)
+        if not root.children and page_extractor != DEFAULT_EXTRACTOR:
+            raise InputError(f"the extractor {page_extractor!r} found nothing on these pages")
         choice = _choose(source, choices)
         if extractor.scope == "record":
             changes += _redo_records(source, choice, choices, registry)

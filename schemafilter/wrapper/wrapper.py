@@ -72,7 +72,8 @@ class Wrapper:
         given = to_page(page, html=html, url=url)
         reading = self.skim(given) if isinstance(given, Page) else self._skimmer.skim(given)
         if reading.misfit:
-            hint = f"schemafilter repair {given.name} -w {self.name} -o new.json"
+            pages = given.name if given.path else "PAGES"  # A member of an archive is no file.
+            hint = f"schemafilter repair {pages} -w {self.name} -o new.json"
             advice = f". Try: {hint}" if self.name != "WRAPPER" else ""
             raise MisfitError(given.name, reading.misfit + advice)
         return reading.records

@@ -91,3 +91,10 @@ def test_boxes_count_when_the_page_was_drawn(features):
     seeing = TypeClassifier(Comparer(features), others).judge(odd)
     assert seeing.score < blind.score
     assert "width_share" in seeing.reasons
+
+
+@pytest.mark.parametrize(("opening", "label"), [("Step 2", "Step"), ("ISBN-13", "ISBN-13")])
+def test_a_number_is_part_of_a_label_unless_it_counts(features, opening, label):
+    page = parse_page("".join(f"<p><b>{opening}:</b> {text}</p>" for text in ("one", "two")))
+    rows = SchemaType(Kind.TUPLE, [Instance(page, [node]) for node in page.body.children])
+    assert TypeClassifier.learn(rows, features).label == label

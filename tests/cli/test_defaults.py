@@ -43,3 +43,8 @@ def test_a_wrong_value_is_blamed_on_the_settings(run, settings, tmp_path):
     done = run("check", PAGE, "-w", "shop.json")
     assert done.returncode == 2
     assert done.stderr.startswith(f"error: {tmp_path / 'pyproject.toml'}: format: 'csv' is not one")
+
+
+def test_a_misspelt_table_gets_the_nearest_command(run, settings):
+    settings('[tool.schemafilter.extrct]\nformat = "csv"')
+    assert "Did you mean 'extract'?" in run("extract", PAGE).stderr

@@ -1,4 +1,4 @@
-"""``clean`` and ``edit`` refuse a slip in their outputs before they write anything."""
+"""A command refuses a slip in its outputs before it writes anything."""
 
 import shutil
 
@@ -16,6 +16,9 @@ WRAPPER = SAMPLE.with_name("wrapper-1.json")
         (["clean", SAMPLE, "-o", "-"], "not standard output"),
         (["clean", SAMPLE, "-o", "shop.json"], "which is no tree"),
         (["clean", SAMPLE, "-o", "out", "--report", "./out"], "it is named twice"),
+        (["learn", "1.html", "-o", "-"], "not standard output"),
+        (["learn", "1.html", "-o", "out", "--report", "out"], "it is named twice"),
+        (["extract", "1.html", "-o", "out.csv", "--report", "out.csv"], "it is named twice"),
         (["edit", "shop.json", "--keep", "title", "-o", "-"], "not standard output"),
         (["edit", "shop.json", "--keep", "title", "-o", "1.html"], "which is no wrapper"),
     ],
