@@ -51,7 +51,7 @@ def plan_fields(
             )
             for one, leaf in zip(only, chosen, strict=True)
         ]
-    kept = select(leaves, is_list=is_list, records=records.instances)
+    kept = select(leaves, is_list=is_list)
     if all_fields:
         kept = leaves
     elif named := [leaf for leaf in leaves if leaf.type.name and leaf not in kept]:

@@ -12,7 +12,8 @@ from statistics import fmean
 
 from schemafilter.align.evidence import form_of
 from schemafilter.pages.nodes import Node, tidy
-from schemafilter.regions.class_names import name_in_icon, name_in_links, names_in_markup
+from schemafilter.regions.class_names import names_in_markup
+from schemafilter.regions.hints import name_in_icon, name_in_links
 from schemafilter.regions.jsonld import LinkedData
 from schemafilter.regions.kinds import kind_of, unit_of
 from schemafilter.regions.leaves import Leaf

@@ -28,9 +28,9 @@ ALWAYS = 0.92
 _CONTROLS = frozenset({"label", "button", "th", "dt"})
 
 
-def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]) -> list[Leaf]:
+def select(leaves: Sequence[Leaf], *, is_list: bool) -> list[Leaf]:
     furniture = Furniture()
-    data = [leaf for leaf in leaves if _is_data(leaf, is_list, len(records))]
+    data = [leaf for leaf in leaves if _is_data(leaf, is_list)]
     for leaf in data:
         leaf.worth = _worth(leaf, furniture, is_list)
     data = _without_duplicates([leaf for leaf in data if leaf.worth > 0])
@@ -52,25 +52,21 @@ def select(leaves: Sequence[Leaf], *, is_list: bool, records: Sequence[Instance]
     return [leaf for leaf in data if leaf in kept]
 
 
-def _is_data(leaf: Leaf, is_list: bool, records: int) -> bool:
+def _is_data(leaf: Leaf, is_list: bool) -> bool:
     if leaf.is_label or not any(map(has_words, leaf.values)):
         return False
     if not leaf.is_constant:
         return True
     if leaf.kind != "text" or leaf.lists or _awaits_a_value(leaf.values[0]):
         return False
-    is_labelled = leaf.label and len(leaf.values[0]) < 60 and leaf.element.tag not in _CONTROLS
+    is_short = len(leaf.values[0]) < 60
+    is_labelled = leaf.label and is_short and leaf.element.tag not in _CONTROLS
     if leaf.header or leaf.element.get("itemprop") or is_labelled:
         return True
     is_link = any(one.tag in ("a", "button") for one in (leaf.element, leaf.element.parent) if one)
     is_fact = not is_link and is_called_a_fact(leaf.element)
     if not is_list:
-        return (
-            is_fact
-            and leaf.fill == 1
-            and Furniture().worth(leaf.element) == 1
-            and len(leaf.values[0]) < 60
-        )
+        return is_fact and is_short and leaf.fill == 1 and Furniture().worth(leaf.element) == 1
     if is_fact or leaf.fill < ALWAYS or unit_of(leaf.values):
         return True
     return kind_of(leaf.values) in ("price", "date", "rating")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from lxml import etree
 
 from schemafilter.align.evidence import _WORD
 from schemafilter.pages.nodes import BLOCK_TAGS, UNREAD_TAGS, Node, read_class, text_of, tidy
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 KNOWN_CLASSES = 8192
 
+_CLASSES_WITHIN = etree.XPath("descendant-or-self::*/@class", smart_strings=False, regexp=False)
 _word_in = _WORD.search
 
 
@@ -28,6 +31,11 @@ class _Roles(dict[str | None, frozenset[str]]):
 
 
 ROLES = _Roles()
+
+
+def has_role(element: Element, roles: Collection[str]) -> bool:
+    """Whether the element, or one below it, has any of the roles."""
+    return any(not ROLES[name].isdisjoint(roles) for name in set(_CLASSES_WITHIN(element)))
 
 
 def markup_of(element: Element) -> tuple[Hashable, list[Element]]:
