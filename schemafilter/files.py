@@ -27,7 +27,7 @@ def replacing(path: StrPath) -> Iterator[IO[bytes]]:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
         try:
-            with open(draft, "xb") as stream:
+            with open(draft, "xb", buffering=1 << 17) as stream:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())

@@ -13,8 +13,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lxml import etree
-
 from schemafilter.pages.lean import RAW_TEXT, is_unread
 from schemafilter.pages.marks import roles_of
 from schemafilter.pages.page import Page
@@ -35,7 +33,6 @@ _TAG = re.compile(
     rb"""<(?:(%s)|(/?)(%s)(?=[\s>])(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>)""" % (RAW_TEXT, _CONTAINERS),
     re.DOTALL,
 )
-_MARKERS = etree.XPath("/descendant::base[@block]", regexp=False)
 
 
 @dataclass(eq=False, slots=True)
@@ -112,7 +109,7 @@ def hollow_out(markup: bytes, blocks: Sequence[Block]) -> tuple[bytes, list[Bloc
 
 def hollows_in(root: Element, blocks: Sequence[Block]) -> Hollows | None:
     """Return None if some of the markers did not come out as they were written."""
-    markers = _MARKERS(root)
+    markers = [one for one in root.iter("base") if one.get(b"block") is not None]
     if [marker.get("block") for marker in markers] != list(map(str, range(len(blocks)))):
         return None
     pairs = zip(markers, blocks, strict=True)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _MARKER = b"<base cut>"
 """Valid anywhere, and as unread as what it replaces."""
 
-_CUTS = etree.XPath("count(/descendant::base/@cut)")
+_CUTS = etree.XPath("count(/descendant::base/@cut)", regexp=False)
 
 RAW_TEXT = (
     rb"!--[^<>]*+(?!(?<=--)>).*?(?:-->|\Z)"

@@ -17,10 +17,12 @@ _SAVED_FROM_REACH = 2048
 """Browsers put the comment right after the doctype."""
 
 # A stray element in the head ends it early, so these may be children of the body too.
-_BASE = etree.XPath("/*/*/base/@href", smart_strings=False)
+_BASE = etree.XPath("/*/*/base/@href", smart_strings=False, regexp=False)
 _CLAIMS = (
-    etree.XPath("/*/*/link[@rel='canonical' or @rel='Canonical']/@href", smart_strings=False),
-    etree.XPath("/*/*/meta[@property='og:url']/@content", smart_strings=False),
+    etree.XPath(
+        "/*/*/link[@rel='canonical' or @rel='Canonical']/@href", smart_strings=False, regexp=False
+    ),
+    etree.XPath("/*/*/meta[@property='og:url']/@content", smart_strings=False, regexp=False),
 )
 
 

@@ -9,8 +9,8 @@ from lxml import etree
 from schemafilter.pages.nodes import read_class, unnumbered
 from schemafilter.pages.page import Page
 
-_CLASSES = etree.XPath("descendant-or-self::*/@class", smart_strings=False)
-_IDS = etree.XPath("descendant-or-self::*/@id", smart_strings=False)
+_CLASSES = etree.XPath("descendant-or-self::*/@class", smart_strings=False, regexp=False)
+_IDS = etree.XPath("descendant-or-self::*/@id", smart_strings=False, regexp=False)
 
 
 def marks_of(page: Page) -> set[str]:

@@ -50,21 +50,17 @@ def _strays(tag: str, usual_parents: str, test: str) -> str:
 
 
 def _any(*signs: str) -> etree.XPath:
-    return etree.XPath(f"boolean({' or '.join(signs)})")
+    return etree.XPath(f"boolean({' or '.join(signs)})", regexp=False)
 
 
 _UNSEEN = "meta link script style title base noscript template iframe svg"
 _IN_AN_ITEM = (
     "ancestor::*[self::{0} or self::ul or self::ol or self::dl or self::table][1]/self::{0}"
 )
+_IN_THE_HEAD = frozenset(_UNSEEN.split())
+_BESIDE_THE_BODY = _IN_THE_HEAD | {"head", "body"}
 _OUTSIDE_THE_BODY = _any(
-    "/*/following-sibling::*",
-    "/*/body[2]",
-    "/*/text()[normalize-space()]",
-    f"/*/*[not({_one_of('self', f'head body {_UNSEEN}')})]",
-    "count(/*/head/*) > count(/*/head/meta) + count(/*/head/link) + count(/*/head/base)"
-    f" + count(/*/head/title) and /*/head/*[not({_one_of('self', _UNSEEN)})]",
-    "/*/head/*/body",
+    "/*/following-sibling::*", "/*/body[2]", "/*/text()[normalize-space()]", "/*/head/*/body"
 )
 _NESTED_LINKS = _any("/descendant::a/descendant::a")
 _NESTED_ITEMS = _any(_strays("li", "ul ol", _IN_AN_ITEM.format("li")))
@@ -83,7 +79,8 @@ _BROKEN_TABLE = _any(
     + _one_of("self", f"tr tbody thead tfoot caption colgroup col input {_UNSEEN}")
     + ")]",
 )
-_IN_PARAGRAPHS = etree.XPath("/descendant::p/descendant::*")
+_HEAD = etree.XPath("/*/head/*", regexp=False)
+_IN_PARAGRAPHS = etree.XPath("/descendant::p/descendant::*", regexp=False)
 
 
 def close_void_elements(root: Element) -> None:
@@ -103,6 +100,8 @@ def is_misnested(root: Element, complaints: Sequence[str]) -> bool:
         return True
     return bool(
         _OUTSIDE_THE_BODY(root)
+        or not _BESIDE_THE_BODY.issuperset([one.tag for one in root.iterchildren("*")])
+        or not _IN_THE_HEAD.issuperset([one.tag for one in _HEAD(root)])
         or _NESTED_LINKS(root)
         or _NESTED_ITEMS(root)
         or (_has(root, "dt", "dd") and _NESTED_TERMS(root))
