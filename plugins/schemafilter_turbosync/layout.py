@@ -148,6 +148,8 @@ class Layout:
         begin = len(self.words)
         bounds = [begin]
         others = [one.texts for peer in self.tables if peer is not table for one in peer.fields]
+        if crowding(len(table.fields)) > 1:
+            others = []  # Among so many fields, some have an aside's form by chance.
         habits = [
             field.can_change and not table.trusted and has_asides(field.texts, others, rules)
             for field in table.fields
