@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import count
 from typing import Any
@@ -10,6 +11,8 @@ from schemafilter import Change, Columns, Instance, Join, Kind, SchemaType, Sour
 from schemafilter_turbosync.cues import cues_for
 from schemafilter_turbosync.decoder import Move
 from schemafilter_turbosync.layout import Layout
+
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*]")
 
 
 class Recipe:
@@ -52,7 +55,9 @@ class Recipe:
         return names[0]
 
     def strip(self, name: str, label: str) -> None:
-        step = Strip(name, label)
+        texts = [record[name] for record in self._sample if record[name]]
+        is_cut_off = name not in self._types and bool(texts)
+        step = Strip(name, label, is_cut_off and all(map(_BRACKETED.fullmatch, texts)))
         if any((record[name] or None) != step.apply(record)[name] for record in self._sample):
             what = f"the label {label!r}" if label else "stray separators"
             self._do([step], "strip", f"took {what} off {name}", [name], [name])

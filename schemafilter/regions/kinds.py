@@ -12,7 +12,7 @@ USUAL = 0.7
 _MONEY = r"(?:[A-Z]{0,3} ?[$£€¥₹₽₩]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR|kr|zł|Rs\.?))"
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = (
-    rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?|{_MONTH} \d\d?\b|{_MONTH} \d{{4}}"
+    rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?([./-])\d\d?\1\d\d(?:\d\d)?|{_MONTH} \d\d?\b|{_MONTH} \d{{4}}"
     rf"|\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH}\b|\d{{4}}年\d\d?月|\w+ \w+ ago\b"
     r"|(?:to|yester)day\b(?=\W*\d|$))"
 )

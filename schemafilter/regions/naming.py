@@ -95,6 +95,8 @@ class Namer:
         yield snake_case(self.linked.name_of(leaf))
 
     def text_names(self, leaf: Leaf) -> Iterator[str]:
+        if leaf.is_label:  # The plain name is for its value.
+            yield f"{snake_case(leaf.values[0])}_label"
         yield from self.stated_names(leaf)
         yield snake_case(leaf.unit)
         if leaf.unit_of:

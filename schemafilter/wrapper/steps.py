@@ -47,11 +47,15 @@ class Strip(_Step, tag="strip", frozen=True):
 
     field: str
     label: str = ""
+    brackets: bool = False
+    """Also take off a pair of brackets around the whole text."""
 
     def apply(self, record: Record) -> Record:
         value = record.get(self.field)
         if not isinstance(value, str):
             return record
+        if self.brackets and value[:1] + value[-1:] in ("()", "[]"):
+            value = value[1:-1]
         return {**record, self.field: cuts.stripped(value, self.label) or None}
 
 

@@ -102,3 +102,15 @@ def test_what_follows_the_heading_outlasts_a_long_table_of_facts():
 
     wrapper = learn(*map(page, FIRST), records="page")
     assert "Mary Shelley" in records(wrapper, page(THIRD[0]))[0].values()
+
+
+def test_with_all_fields_a_label_leaves_its_name_to_its_value():
+    def render(title, _, price):
+        return f"<li><h2>{title}</h2><p><b>Our price:</b> <span>{price}</span></p></li>"
+
+    record = one_go(listing(FIRST, render), all_fields=True)[0]
+    assert record == {"title": "Walden", "our_price_label": "Our price:", "our_price": "$4.50"}
+
+
+def test_a_rating_is_no_date():
+    assert with_extra("<div>4.{number}/10</div>")["rating"] == "4.84/10"

@@ -85,7 +85,7 @@ def test_a_field_in_brackets_is_cut_off(source, sync):
     peers = [source(name, "title", "year", "genre") for name in "ab"]
     synced = sync(*peers, source("c", film="{title} ({year})", genre="{genre}"))
     assert column(synced, "c", "title") == truth("c", "{title}")
-    assert [year.strip("()") for year in column(synced, "c", "year")] == truth("c", "{year}")
+    assert column(synced, "c", "year") == truth("c", "{year}")
 
 
 def test_first_and_last_names_are_merged_where_the_peers_have_one_field(source, sync):
