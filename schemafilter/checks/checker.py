@@ -53,7 +53,7 @@ class Checker:
             self._run.add(record)
 
     def verdict(self, *, drifted: bool | None = None) -> Verdict:
-        """``drifted`` says whether the pages' markup has changed, where that is known."""
+        """``drifted`` says whether the records' markup has changed, where that is known."""
         baseline, count = self._baseline, self._run.count
         seen = Observed(self._run, baseline.fields)
         summaries = tuple(_summary(name, field, seen) for name, field in baseline.fields.items())

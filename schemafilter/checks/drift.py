@@ -81,8 +81,9 @@ class Drift:
             self._foreign.add(page, [text_of(f.nodes) for f, r in pairs if self._is_foreign(r)])
 
     @property
-    def has_drifted(self) -> bool:
-        return self._is_restyled or bool(self._moved.count)
+    def records_drifted(self) -> bool | None:
+        """Whether the records' markup has changed. A list that has only moved leaves that open."""
+        return None if self._moved.count and not self._is_restyled else self._is_restyled
 
     @property
     def _is_restyled(self) -> bool:
@@ -92,7 +93,7 @@ class Drift:
         if lost := self._lost.count:
             total = self._records + lost
             seen = f"the wrapper leaves out {lost:,} of {total:,} items that look like records"
-            level = "failure" if self.has_drifted else _level(lost, total)
+            level = "failure" if self._is_restyled or self._moved.count else _level(lost, total)
             yield self._lost.finding("incomplete", seen, "it to take all", level)
         if foreign := self._foreign.count:
             seen = f"{foreign:,} of {self._records:,} records look like something else"

@@ -91,7 +91,7 @@ def check_pages(
         if reading.misfit:
             expected = "the template that the wrapper learned"
             misfits.append(Finding("misfit", None, expected, reading.misfit, source=page.name))
-    verdict = checker.verdict(drifted=drift.has_drifted)
+    verdict = checker.verdict(drifted=drift.records_drifted)
     findings = [
         replace(one, field=names.get(one.field or "", one.field))
         for one in verdict.findings

@@ -32,6 +32,15 @@ def test_drift_that_leaves_the_records_intact_is_a_note(check):
     assert verdict.records == 12
 
 
+def test_a_slight_dip_fails_in_restyled_records_but_not_in_a_list_that_only_moved(check):
+    unrated = ITEM.replace('<span class="rating">{rating}</span>', "")
+    content = items(LATER[:9]) + items(LATER[9:], unrated)
+    moved = page(content, '<section id="new"><ul class="results">{}</ul></section>')
+    assert found(check(moved)) == [("note", "drift", None)]
+    restyled = page(content.replace("<h3", "<h2").replace("</h3", "</h2").replace("author", "by"))
+    assert ("failure", "thinned", "rating") in found(check(restyled))
+
+
 def test_values_that_changed_places_fail(check):
     assert sorted(found(check(page(items(SWAPPED))))) == [
         ("failure", "swapped", "price"),
