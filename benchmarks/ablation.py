@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import fmean
 
 import schemafilter
-from schemafilter.pages.browser import add_boxes
+from schemafilter.browser.boxes import add_boxes
 from schemafilter.pages.load import PageSource, load_page
 
 FIGURES = {"lists": "cell_f1", "details": "field_f1", "recipes": "field_f1"}

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean
 
 from schemafilter import Context, Kind, load_plugins
-from schemafilter.pages.browser import add_boxes
+from schemafilter.browser.boxes import add_boxes
 from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.schema.treefile import read_tree
 

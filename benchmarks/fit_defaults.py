@@ -22,9 +22,9 @@ from sklearn.model_selection import GroupKFold
 
 import schemafilter_features
 from schemafilter import Instance, ValueClassifier
+from schemafilter.browser.boxes import add_boxes
 from schemafilter.classify import fitted
-from schemafilter.classify.comparing import Comparer
-from schemafilter.pages.browser import add_boxes
+from schemafilter.classify.distance import Comparer
 from schemafilter.pages.load import PageSource, load_page
 from schemafilter.schema.treefile import read_tree
 from schemafilter_features.subtrees import VISUAL
@@ -182,7 +182,7 @@ def subtree_rows(trees, features):
             for _ in range(count):
                 a, b = rng.choice(ours), rng.choice(theirs)
                 if a is not b:
-                    costs = comparer.costs(comparer.portrait(a), comparer.portrait(b))
+                    costs = comparer.costs(comparer.semantic_tree(a), comparer.semantic_tree(b))
                     if ours is not theirs and rng.random() < 0.5:
                         costs["place"] = 0.0  # In an induced tree, intruders stand in the list.
                     yield site, costs, ours is not theirs
@@ -209,7 +209,7 @@ def part_rows(trees, features):
         comparer = Comparer(features, pages)
         for ours, theirs in rng.choices(siblings, k=30) if siblings else ():
             a, b, c = map(
-                comparer.portrait, [*rng.sample(parts[ours], 2), rng.choice(parts[theirs])]
+                comparer.semantic_tree, [*rng.sample(parts[ours], 2), rng.choice(parts[theirs])]
             )
             yield site, comparer.costs(a, b), False
             yield site, comparer.costs(a, c), True

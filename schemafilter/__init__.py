@@ -86,7 +86,7 @@ if TYPE_CHECKING:
     from schemafilter.api.sync import sync
     from schemafilter.checks.baseline import Baseline
     from schemafilter.checks.verdict import Finding, Verdict
-    from schemafilter.classify.comparing import Comparer
+    from schemafilter.classify.distance import Comparer
     from schemafilter.classify.types import TypeClassifier
     from schemafilter.classify.values import Judgement, ValueClassifier
     from schemafilter.errors import (
@@ -101,7 +101,7 @@ if TYPE_CHECKING:
     from schemafilter.pages.load import Limits, parse_page
     from schemafilter.pages.nodes import Node
     from schemafilter.pages.page import Box, Page
-    from schemafilter.plugin.context import Change, Context, Source
+    from schemafilter.plugin.context import Context
     from schemafilter.plugin.hooks import hookimpl
     from schemafilter.plugin.parts import (
         Extractor,
@@ -113,10 +113,11 @@ if TYPE_CHECKING:
     )
     from schemafilter.plugin.registry import Registry, load_plugins
     from schemafilter.plugin.sync_parts import Corpus, SourceField, Spans
+    from schemafilter.schema.source import Change, Source
+    from schemafilter.schema.steps import Columns, Join, Split, Strip
     from schemafilter.schema.types import Instance, Kind, SchemaType, TextRange
     from schemafilter.syncing.datatypes import DATA_TYPES
     from schemafilter.syncing.rules import Rule
-    from schemafilter.wrapper.steps import Columns, Join, Split, Strip
     from schemafilter.wrapper.wrapper import Wrapper
 else:
     # A name is imported on first use, so that a command pays only for what it needs.
@@ -138,7 +139,7 @@ else:
         "api.sync": "sync",
         "checks.baseline": "Baseline",
         "checks.verdict": "Finding Verdict",
-        "classify.comparing": "Comparer",
+        "classify.distance": "Comparer",
         "classify.types": "TypeClassifier",
         "classify.values": "Judgement ValueClassifier",
         "errors": "BrowserError InputError MisfitError PageError PluginError SchemafilterError",
@@ -146,7 +147,8 @@ else:
         "pages.load": "Limits parse_page",
         "pages.nodes": "Node",
         "pages.page": "Box Page",
-        "plugin.context": "Change Context Source",
+        "plugin.context": "Context",
+        "schema.source": "Change Source",
         "plugin.hooks": "hookimpl",
         "plugin.parts": "Extractor Feature FieldModel Matcher OutputFormat Pass",
         "plugin.registry": "Registry load_plugins",
@@ -154,7 +156,7 @@ else:
         "schema.types": "Instance Kind SchemaType TextRange",
         "syncing.datatypes": "DATA_TYPES",
         "syncing.rules": "Rule",
-        "wrapper.steps": "Columns Join Split Strip",
+        "schema.steps": "Columns Join Split Strip",
         "wrapper.wrapper": "Wrapper",
     }
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import schemafilter
+from generated_shop import books, items, page
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +35,13 @@ def run(tmp_path):
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("browser") and not os.environ.get("CI"):
-        from schemafilter.pages.browser import find_chromium
+        from schemafilter.browser.boxes import find_chromium
 
         if find_chromium() is None:
             pytest.skip("no Chromium")
+
+
+@pytest.fixture(scope="session")
+def shop_wrapper(registry):
+    pages = [schemafilter.parse_page(page(items(books(12, n))), name=f"{n}.html") for n in (0, 1)]
+    return schemafilter.learn(pages, visual="off", registry=registry)

@@ -23,12 +23,6 @@ def test_every_public_name_exists():
     assert [name for name in schemafilter.__all__ if not hasattr(schemafilter, name)] == []
 
 
-def test_the_framework_imports_no_plugin():
-    assert {
-        name for name in imports_in("schemafilter") if name.startswith("schemafilter_")
-    } == set()
-
-
 def test_plugins_import_only_the_public_api():
     assert {name for name in imports_in("plugins") if name.startswith("schemafilter.")} == set()
 

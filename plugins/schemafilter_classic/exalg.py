@@ -20,8 +20,8 @@ from itertools import pairwise
 
 from schemafilter import Instance, Kind, SchemaType
 from schemafilter_classic.roles import Role, Span, roles_of
-from schemafilter_classic.template import Group, Slot, Term, to_types
-from schemafilter_classic.tokens import TEXT, Token, tokenize
+from schemafilter_classic.template import Group, TemplateNode, Term, to_types
+from schemafilter_classic.tokens import TEXT, MarkupToken, tokenize
 
 MIN_SUPPORT = 2
 """A class must be in this many samples. In just one, template and data cannot be told apart."""
@@ -58,7 +58,7 @@ def _explain(spans: list[Span], support: int, depth: int) -> list[Term]:
 
 
 def _explain_class(
-    blocks: list[Span], found: set[Role], roles: dict[Token, Role], support: int, depth: int
+    blocks: list[Span], found: set[Role], roles: dict[MarkupToken, Role], support: int, depth: int
 ) -> list[Term]:
     """Explain each token of a class, and each gap between two of them."""
     places = [[k for k, token in enumerate(block) if roles[token] in found] for block in blocks]
@@ -68,11 +68,13 @@ def _explain_class(
             gaps = [b[at[step - 1] + 1 : at[step]] for b, at in zip(blocks, places, strict=True)]
             terms += _explain(gaps, support, depth)
         tokens = [block[at[step]] for block, at in zip(blocks, places, strict=True)]
-        terms.append(Slot(tokens, _explain([each.children for each in tokens], support, depth)))
+        terms.append(
+            TemplateNode(tokens, _explain([each.children for each in tokens], support, depth))
+        )
     return terms
 
 
-def _best_class(spans: list[Span], roles: dict[Token, Role], support: int) -> set[Role]:
+def _best_class(spans: list[Span], roles: dict[MarkupToken, Role], support: int) -> set[Role]:
     """Choose the outermost class: once in every span if there is one, else the most frequent."""
     counts: dict[Role, Counter[int]] = defaultdict(Counter)
     for number, span in enumerate(spans):
@@ -99,7 +101,7 @@ def _best_class(spans: list[Span], roles: dict[Token, Role], support: int) -> se
     return ordered
 
 
-def _is_valid(spans: list[Span], roles: dict[Token, Role], members: set[Role]) -> bool:
+def _is_valid(spans: list[Span], roles: dict[MarkupToken, Role], members: set[Role]) -> bool:
     """Whether the members come as turns of one sequence, and no other role straddles a turn."""
     order: list[Role] = []
     inside: set[Role] = set()
@@ -119,7 +121,9 @@ def _is_valid(spans: list[Span], roles: dict[Token, Role], members: set[Role]) -
     return is_root or inside.isdisjoint(outside)
 
 
-def _cut(span: Span, roles: dict[Token, Role], members: set[Role]) -> tuple[list[Span], list[Span]]:
+def _cut(
+    span: Span, roles: dict[MarkupToken, Role], members: set[Role]
+) -> tuple[list[Span], list[Span]]:
     """Return the turns of a class, and what is before, between and after them."""
     places = [k for k, token in enumerate(span) if roles[token] in members]
     size = len(members)
@@ -128,11 +132,11 @@ def _cut(span: Span, roles: dict[Token, Role], members: set[Role]) -> tuple[list
     return [span[start:end] for start, end in turns], [span[a[1] : b[0]] for a, b in bounds]
 
 
-def _data(spans: list[Span]) -> Iterator[Slot]:
+def _data(spans: list[Span]) -> Iterator[TemplateNode]:
     """Make a field of what is left; the k-th stretch of each span is the k-th field."""
-    fields: dict[int, list[Token]] = defaultdict(list)
+    fields: dict[int, list[MarkupToken]] = defaultdict(list)
     for span in spans:
-        runs: list[list[Token]] = []
+        runs: list[list[MarkupToken]] = []
         for token in span:
             if runs and _adjoin(runs[-1][-1], token):
                 runs[-1].append(token)
@@ -140,17 +144,19 @@ def _data(spans: list[Span]) -> Iterator[Slot]:
                 runs.append([token])
         for number, run in enumerate(runs):
             nodes = tuple(node for token in run for node in token.nodes)
-            fields[number].append(Token(TEXT, nodes, run[0].parent, run[0].position))
-    return map(Slot, fields.values())
+            fields[number].append(MarkupToken(TEXT, nodes, run[0].parent, run[0].position))
+    return map(TemplateNode, fields.values())
 
 
-def _adjoin(left: Token, right: Token) -> bool:
+def _adjoin(left: MarkupToken, right: MarkupToken) -> bool:
     return left.position + left.size == right.position
 
 
 def _in_page_order(terms: list[Term]) -> list[Term]:
     def usual_place(term: Term) -> float:
-        firsts = term.tokens if isinstance(term, Slot) else [block[0] for block in term.blocks]
+        firsts = (
+            term.tokens if isinstance(term, TemplateNode) else [block[0] for block in term.blocks]
+        )
         return sum(t.position - (t.parent or t).position for t in firsts) / len(firsts)
 
     return sorted(terms, key=usual_place)

@@ -8,7 +8,7 @@ from functools import cached_property
 from heapq import heappop, heappush
 from typing import Literal, NamedTuple
 
-from schemafilter_classic.tokens import Token
+from schemafilter_classic.tokens import MarkupToken
 
 MAX_BLOCK = 4
 """The most siblings in one turn of a repeat. Longer turns are nearly always in an element."""
@@ -26,17 +26,17 @@ UNLIKE = 0.25
 """Two blocks are turns of one repeat if at most this share of their tokens mismatch."""
 
 
-Matched = Token | tuple["Matched", "Matched"]
+Matched = MarkupToken | tuple["Matched", "Matched"]
 """Tokens as nested pairs, so that adding one record's does not copy all the earlier ones."""
 
 
 @dataclass(frozen=True, eq=False)
-class Pattern:
+class Symbol:
     """One token of the expression, with all the pages' tokens that it has matched."""
 
     symbol: str
     matched: Matched
-    body: Sequence[Pattern]
+    body: Sequence[Symbol]
     shape: int
     """Equal for patterns with equal bodies, so that a search need be done only once."""
     size: int
@@ -46,18 +46,18 @@ class Pattern:
     """Its part in a repeat."""
 
     @cached_property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> list[MarkupToken]:
         tokens, pending = [], [self.matched]
         while pending:
             one = pending.pop()
-            if isinstance(one, Token):
+            if isinstance(one, MarkupToken):
                 tokens.append(one)
             else:
                 pending += one
         return tokens
 
 
-class Move(NamedTuple):
+class Resolution(NamedTuple):
     action: Literal["match", "skip", "repeat"]
     side: int
     length: int
@@ -66,11 +66,11 @@ class Move(NamedTuple):
 
 Position = tuple[int, int]
 """How many patterns of each side are dealt with."""
-Way = tuple[Position, Move] | None
+Way = tuple[Position, Resolution] | None
 """Where the search came from, and how."""
 
 
-def repeats_in(patterns: Sequence[Pattern]) -> list[tuple[int, int]]:
+def repeats_in(patterns: Sequence[Symbol]) -> list[tuple[int, int]]:
     """Return where each repeat starts and ends."""
     spans: list[tuple[int, int]] = []
     for index, pattern in enumerate(patterns):
@@ -81,19 +81,19 @@ def repeats_in(patterns: Sequence[Pattern]) -> list[tuple[int, int]]:
     return spans
 
 
-class Matcher:
+class MismatchSolver:
     def __init__(self) -> None:
         self._shapes: dict[object, int] = {}
-        self._solved: dict[tuple[int, int], tuple[float, list[Move]]] = {}
+        self._solved: dict[tuple[int, int], tuple[float, list[Resolution]]] = {}
 
-    def read(self, token: Token) -> Pattern:
+    def read(self, token: MarkupToken) -> Symbol:
         """Return the expression that matches just this token."""
         return self._pattern(token.symbol, token, [self.read(each) for each in token.children])
 
-    def generalise(self, first: Pattern, second: Pattern) -> Pattern:
+    def generalise(self, first: Symbol, second: Symbol) -> Symbol:
         """Return an expression that matches whatever either does."""
         sides = (first.body, second.body)
-        body: list[Pattern] = []
+        body: list[Symbol] = []
         placed: tuple[list[int], list[int]] = ([], [])  # Where each side's patterns are in body.
         for action, side, length, _ in self._solve(first, second)[1]:
             if action == "repeat":
@@ -113,13 +113,13 @@ class Matcher:
         optional = first.optional or second.optional
         return replace(joined, optional=optional, loop=first.loop or second.loop)
 
-    def _pattern(self, symbol: str, matched: Matched, body: list[Pattern]) -> Pattern:
+    def _pattern(self, symbol: str, matched: Matched, body: list[Symbol]) -> Symbol:
         outline = tuple((each.symbol, each.shape, each.optional, each.loop) for each in body)
         shape = self._shapes.setdefault(outline, len(self._shapes))
         size = 1 + sum(each.size for each in body if not each.optional)
-        return Pattern(symbol, matched, body, shape, size)
+        return Symbol(symbol, matched, body, shape, size)
 
-    def _roll_up(self, body: list[Pattern]) -> list[Pattern]:
+    def _roll_up(self, body: list[Symbol]) -> list[Symbol]:
         """Take into each repeat the turns beside it, which matched before it was found."""
         for number in reversed(range(len(repeats_in(body)))):
             while number < len(spans := repeats_in(body)):
@@ -135,20 +135,20 @@ class Matcher:
                     break
         return body
 
-    def _is_turn(self, block: Sequence[Pattern], turn: Sequence[Pattern]) -> bool:
+    def _is_turn(self, block: Sequence[Symbol], turn: Sequence[Symbol]) -> bool:
         if [each.symbol for each in block] != [each.symbol for each in turn]:
             return False
         cost = sum(self._solve(one, other)[0] for one, other in zip(block, turn, strict=True))
         return cost <= UNLIKE * sum(each.size for each in (*block, *turn))
 
-    def _solve(self, first: Pattern, second: Pattern) -> tuple[float, list[Move]]:
+    def _solve(self, first: Symbol, second: Symbol) -> tuple[float, list[Resolution]]:
         key = first.shape, second.shape
         if key not in self._solved:
             moves = self._search(first.body, second.body)
             self._solved[key] = sum(move.cost for move in moves), moves
         return self._solved[key]
 
-    def _search(self, first: Sequence[Pattern], second: Sequence[Pattern]) -> list[Move]:
+    def _search(self, first: Sequence[Symbol], second: Sequence[Symbol]) -> list[Resolution]:
         """Find the cheapest way through both sides, going back to an earlier choice if it pays."""
         reached: dict[Position, Way] = {}
         # The cheapest comes first, and of equals the one that has got furthest.
@@ -175,17 +175,17 @@ class Matcher:
             moves.append(move)
         return moves[::-1]
 
-    def _moves(self, sides: Sequence[Sequence[Pattern]], at: Position) -> Iterator[Move]:
+    def _moves(self, sides: Sequence[Sequence[Symbol]], at: Position) -> Iterator[Resolution]:
         heads = [side[k] for side, k in zip(sides, at, strict=True) if k < len(side)]
         if len(heads) == 2 and heads[0].symbol == heads[1].symbol:
-            yield Move("match", 0, 1, self._solve(*heads)[0])
+            yield Resolution("match", 0, 1, self._solve(*heads)[0])
         for side, (patterns, k) in enumerate(zip(sides, at, strict=True)):
             if k == len(patterns):
                 continue
             # The candidate block is matched backwards, against the block just before it.
             for length in range(1, min(MAX_BLOCK, k) + 1):
                 if self._is_turn(patterns[k - length : k], patterns[k : k + length]):
-                    yield Move("repeat", side, length, REPEAT_COST)
+                    yield Resolution("repeat", side, length, REPEAT_COST)
                     break
             head = patterns[k]
-            yield Move("skip", side, 1, OPTIONAL_COST if head.optional else head.size)
+            yield Resolution("skip", side, 1, OPTIONAL_COST if head.optional else head.size)

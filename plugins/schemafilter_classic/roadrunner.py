@@ -17,23 +17,23 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from schemafilter import Instance, Kind, SchemaType
-from schemafilter_classic.mismatches import Matcher, Pattern, repeats_in
-from schemafilter_classic.template import Group, Slot, Term, siblings_from, to_types
-from schemafilter_classic.tokens import Token, tokenize
+from schemafilter_classic.mismatches import MismatchSolver, Symbol, repeats_in
+from schemafilter_classic.template import Group, TemplateNode, Term, siblings_from, to_types
+from schemafilter_classic.tokens import MarkupToken, tokenize
 
 
 def induce(samples: Sequence[Instance]) -> list[SchemaType]:
     records = tokenize(samples)
     if not records:
         return []
-    matcher = Matcher()
+    matcher = MismatchSolver()
     wrapper = matcher.read(records[0])
     for record in records[1:]:
         wrapper = matcher.generalise(wrapper, matcher.read(record))
     return to_types(list(_terms(wrapper.body)), samples)
 
 
-def _terms(patterns: Sequence[Pattern]) -> Iterator[Term]:
+def _terms(patterns: Sequence[Symbol]) -> Iterator[Term]:
     """Put the brackets round repeats and optionals."""
     done = 0
     for start, end in repeats_in(patterns):
@@ -44,8 +44,8 @@ def _terms(patterns: Sequence[Pattern]) -> Iterator[Term]:
     yield from _with_optionals(patterns[done:])
 
 
-def _with_optionals(patterns: Sequence[Pattern]) -> Iterator[Term]:
-    def present_in(pattern: Pattern) -> set[Token | None] | None:
+def _with_optionals(patterns: Sequence[Symbol]) -> Iterator[Term]:
+    def present_in(pattern: Symbol) -> set[MarkupToken | None] | None:
         return {token.parent for token in pattern.tokens} if pattern.optional else None
 
     for parents, together in groupby(patterns, present_in):
@@ -54,11 +54,11 @@ def _with_optionals(patterns: Sequence[Pattern]) -> Iterator[Term]:
         yield from [Group(Kind.OPTIONAL, slots, _blocks(body))] if parents else slots
 
 
-def _slot(pattern: Pattern) -> Slot:
-    return Slot(pattern.tokens, list(_terms(pattern.body)))
+def _slot(pattern: Symbol) -> TemplateNode:
+    return TemplateNode(pattern.tokens, list(_terms(pattern.body)))
 
 
-def _blocks(body: Sequence[Pattern]) -> list[list[Token]]:
+def _blocks(body: Sequence[Symbol]) -> list[list[MarkupToken]]:
     """Cut the tokens of some neighbours into occurrences: a new one starts at each step back."""
     step = {token: index for index, pattern in enumerate(body) for token in pattern.tokens}
     tokens = sorted(step, key=lambda token: token.position)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
-from schemafilter_classic.tokens import TEXT, Token
+from schemafilter_classic.tokens import TEXT, MarkupToken
 
-Span = list[Token]
+Span = list[MarkupToken]
 """Siblings, in page order."""
 Role = tuple[object, ...]
 """A token's symbol, then whatever tells it from other tokens with that symbol."""
@@ -19,10 +19,10 @@ LANDMARK_DEPTH = 4
 """How far inside an element to look for what makes it special."""
 
 
-def roles_of(spans: list[Span]) -> dict[Token, Role]:
+def roles_of(spans: list[Span]) -> dict[MarkupToken, Role]:
     """Start from the symbols, and split each role that is used more than once in a span."""
-    roles: dict[Token, Role] = {token: (token.symbol,) for span in spans for token in span}
-    splitters: list[Callable[[list[Span]], dict[Token, object]]] = [
+    roles: dict[MarkupToken, Role] = {token: (token.symbol,) for span in spans for token in span}
+    splitters: list[Callable[[list[Span]], dict[MarkupToken, object]]] = [
         _by_rank,
         _by_landmark,
         _by_rank,
@@ -37,7 +37,7 @@ def roles_of(spans: list[Span]) -> dict[Token, Role]:
     return roles
 
 
-def _repeated(spans: list[Span], roles: dict[Token, Role]) -> list[list[Span]]:
+def _repeated(spans: list[Span], roles: dict[MarkupToken, Role]) -> list[list[Span]]:
     """For each role that some span has twice, return its tokens in each span that has it."""
     uses: dict[Role, dict[int, Span]] = defaultdict(lambda: defaultdict(list))
     for number, span in enumerate(spans):
@@ -46,14 +46,14 @@ def _repeated(spans: list[Span], roles: dict[Token, Role]) -> list[list[Span]]:
     return [list(one.values()) for one in uses.values() if max(map(len, one.values())) > 1]
 
 
-def _by_rank(uses: list[Span]) -> dict[Token, object]:
+def _by_rank(uses: list[Span]) -> dict[MarkupToken, object]:
     """Three cells in every row are the first, the second and the third."""
     if len(set(map(len, uses))) > 1 or len(uses[0]) > MAX_FIXED:
         return {}
     return {token: rank for tokens in uses for rank, token in enumerate(tokens)}
 
 
-def _by_landmark(uses: list[Span]) -> dict[Token, object]:
+def _by_landmark(uses: list[Span]) -> dict[MarkupToken, object]:
     """The one ``div`` that holds the heading is not like the others, however many they are.
 
     A landmark is a path inside the element that most spans have, and none in two of its elements.
@@ -73,13 +73,13 @@ def _by_landmark(uses: list[Span]) -> dict[Token, object]:
     }
 
 
-def _paths(token: Token, depth: int) -> Iterator[str]:
+def _paths(token: MarkupToken, depth: int) -> Iterator[str]:
     for child in token.children if depth else ():
         yield child.symbol
         yield from (f"{child.symbol}/{path}" for path in _paths(child, depth - 1))
 
 
-def _by_gap(spans: list[Span], roles: dict[Token, Role]) -> None:
+def _by_gap(spans: list[Span], roles: dict[MarkupToken, Role]) -> None:
     """Tell texts apart by the token that they follow."""
     for span in spans:
         for k, token in enumerate(span):

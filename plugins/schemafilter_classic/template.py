@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from schemafilter import ADDRESS_ATTRIBUTES, Instance, Kind, Node, SchemaType
-from schemafilter_classic.tokens import Token
+from schemafilter_classic.tokens import MarkupToken
 
 
 @dataclass(eq=False)
-class Slot:
+class TemplateNode:
     """One place in the template, with the tokens that fill it. Text tokens make it a field."""
 
-    tokens: list[Token]
+    tokens: list[MarkupToken]
     body: Sequence[Term] = ()
 
 
@@ -25,11 +25,11 @@ class Group:
 
     kind: Kind
     body: Sequence[Term] = field(repr=False)
-    blocks: list[list[Token]] = field(repr=False)
+    blocks: list[list[MarkupToken]] = field(repr=False)
     """Its occurrences, each a run of sibling tokens."""
 
 
-Term = Slot | Group
+Term = TemplateNode | Group
 _POSITION = attrgetter("position")
 
 
@@ -40,7 +40,7 @@ def to_types(terms: Sequence[Term], parents: Sequence[Instance]) -> list[SchemaT
 
 def _types(terms: Sequence[Term], owners: dict[Node, Instance]) -> Iterator[SchemaType]:
     for term in terms:
-        if isinstance(term, Slot):
+        if isinstance(term, TemplateNode):
             yield from _basic_types(term, owners)
             yield from _types(term.body, owners)
             continue
@@ -52,7 +52,7 @@ def _types(terms: Sequence[Term], owners: dict[Node, Instance]) -> Iterator[Sche
             yield SchemaType(term.kind, instances, children)
 
 
-def _basic_types(slot: Slot, owners: dict[Node, Instance]) -> Iterator[SchemaType]:
+def _basic_types(slot: TemplateNode, owners: dict[Node, Instance]) -> Iterator[SchemaType]:
     attribute = ADDRESS_ATTRIBUTES.get(slot.tokens[0].tag)
     if attribute or slot.tokens[0].is_text:
         values = [
@@ -63,7 +63,7 @@ def _basic_types(slot: Slot, owners: dict[Node, Instance]) -> Iterator[SchemaTyp
             yield SchemaType(Kind.BASIC, values)
 
 
-def _owner(token: Token, owners: dict[Node, Instance]) -> Instance:
+def _owner(token: MarkupToken, owners: dict[Node, Instance]) -> Instance:
     node = token.nodes[0]
     while node not in owners:
         assert node.parent is not None
@@ -71,7 +71,7 @@ def _owner(token: Token, owners: dict[Node, Instance]) -> Instance:
     return owners[node]
 
 
-def siblings_from(first: Token, last: Token) -> list[Token]:
+def siblings_from(first: MarkupToken, last: MarkupToken) -> list[MarkupToken]:
     """Return the run of siblings from one token to another."""
     assert first.parent is not None
     siblings = first.parent.children

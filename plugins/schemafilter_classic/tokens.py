@@ -24,16 +24,16 @@ _HEADING_TAGS = frozenset({"th", "dt", "label"})
 
 
 @dataclass(eq=False)
-class Token:
+class MarkupToken:
     symbol: str
     """The tag, and the class or label that tells it from siblings with the same tag."""
     nodes: tuple[Node, ...]
-    parent: Token | None = field(default=None, repr=False)
+    parent: MarkupToken | None = field(default=None, repr=False)
     position: int = 0
     """Its number in the order of the pages."""
     size: int = 1
     """How many tokens it is, with those inside."""
-    children: list[Token] = field(default_factory=list, repr=False)
+    children: list[MarkupToken] = field(default_factory=list, repr=False)
 
     @property
     def is_text(self) -> bool:
@@ -48,12 +48,12 @@ class Token:
         return " ".join(node.text for node in self.nodes)
 
 
-def tokenize(samples: Sequence[Instance]) -> list[Token]:
+def tokenize(samples: Sequence[Instance]) -> list[MarkupToken]:
     """Return one token per sample, whose children are the sample's content."""
     sentences = Sentences(samples)
-    records = [Token("#record", sample.nodes) for sample in samples]
+    records = [MarkupToken("#record", sample.nodes) for sample in samples]
     _read(records, sentences, depth=0)
-    tokens: list[Token] = []
+    tokens: list[MarkupToken] = []
     pending = records[::-1]
     while pending:
         token = pending.pop()
@@ -66,28 +66,28 @@ def tokenize(samples: Sequence[Instance]) -> list[Token]:
     return records
 
 
-def _read(parents: list[Token], sentences: Sentences, depth: int) -> None:
+def _read(parents: list[MarkupToken], sentences: Sentences, depth: int) -> None:
     """Fill in the children of all the tokens that have one path."""
-    by_tag: dict[str, list[Token]] = defaultdict(list)
+    by_tag: dict[str, list[MarkupToken]] = defaultdict(list)
     for parent in parents:
         content = parent.nodes[0].children if depth else parent.nodes
         for is_text, run in groupby(content, lambda n: depth >= MAX_DEPTH or sentences.is_text(n)):
             if is_text:
-                parent.children.append(Token(TEXT, tuple(run), parent))
+                parent.children.append(MarkupToken(TEXT, tuple(run), parent))
                 continue
             for node in run:
-                parent.children.append(Token(node.tag, (node,), parent))
+                parent.children.append(MarkupToken(node.tag, (node,), parent))
                 by_tag[node.tag].append(parent.children[-1])
     for tokens in by_tag.values():
         _tell_apart(tokens)
-        by_symbol: dict[str, list[Token]] = defaultdict(list)
+        by_symbol: dict[str, list[MarkupToken]] = defaultdict(list)
         for token in tokens:
             by_symbol[token.symbol].append(token)
         for same_path in by_symbol.values():
             _read(same_path, sentences, depth + 1)
 
 
-def _tell_apart(tokens: list[Token]) -> None:
+def _tell_apart(tokens: list[MarkupToken]) -> None:
     """Add to each symbol the mark that singles out one of these siblings most often.
 
     Of ``class="col price sale"``, that is "price": "col" is on its siblings too, and "sale" is

@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from schemafilter import Instance, SchemaType, align_sequences
-from schemafilter_classic.template import Slot, to_types
-from schemafilter_classic.tokens import Token, tokenize
+from schemafilter_classic.template import TemplateNode, to_types
+from schemafilter_classic.tokens import MarkupToken, tokenize
 
 MAX_ROUNDS = 3
 """Tries for a waiting record. A seed that has not made room by then seldom does."""
@@ -36,12 +36,12 @@ SAME_TAG_ONLY = 0.5
 class Seed:
     """A node of the seed tree."""
 
-    token: Token
+    token: MarkupToken
     """The token that it was made from."""
     children: list[Seed]
 
     @classmethod
-    def of(cls, token: Token) -> Seed:
+    def of(cls, token: MarkupToken) -> Seed:
         return cls(token, [cls.of(child) for child in token.children])
 
 
@@ -51,7 +51,7 @@ def induce(samples: Sequence[Instance]) -> list[SchemaType]:
         return []
     first, *waiting = sorted(records, key=lambda record: -_leaves(record))
     seed = Seed.of(first)
-    columns: dict[Seed, list[Token]] = {}
+    columns: dict[Seed, list[MarkupToken]] = {}
     _Alignment(insert_anyway=True).add(seed, first, columns)
     for rounds_left in reversed(range(MAX_ROUNDS)):
         # In the last round, what still has no certain place takes the last one possible.
@@ -64,17 +64,17 @@ class _Alignment:
 
     def __init__(self, insert_anyway: bool) -> None:
         self._insert_anyway = insert_anyway
-        self._matched: dict[tuple[Seed, Token], tuple[float, list[tuple[int, int]]]] = {}
-        self._placed: list[tuple[Seed, Token]] = []
+        self._matched: dict[tuple[Seed, MarkupToken], tuple[float, list[tuple[int, int]]]] = {}
+        self._placed: list[tuple[Seed, MarkupToken]] = []
 
-    def add(self, seed: Seed, record: Token, columns: dict[Seed, list[Token]]) -> bool:
+    def add(self, seed: Seed, record: MarkupToken, columns: dict[Seed, list[MarkupToken]]) -> bool:
         """Grow the seed. If the whole record has found a place, put its tokens in the columns."""
         is_placed = self._place(seed, record)
         for node, token in self._placed if is_placed else ():
             columns.setdefault(node, []).append(token)
         return is_placed
 
-    def _place(self, seed: Seed, token: Token) -> bool:
+    def _place(self, seed: Seed, token: MarkupToken) -> bool:
         self._placed.append((seed, token))
         pairs = self._match(seed, token)[1]
         matched = [(seed.children[i], token.children[j]) for i, j in pairs]
@@ -92,7 +92,7 @@ class _Alignment:
             is_placed &= self._place(node, child)
         return is_placed
 
-    def _match(self, seed: Seed, token: Token) -> tuple[float, list[tuple[int, int]]]:
+    def _match(self, seed: Seed, token: MarkupToken) -> tuple[float, list[tuple[int, int]]]:
         """Simple tree matching: pair the children in order so that the most nodes match."""
         if (seed, token) not in self._matched:
             if seed.token is token and len(seed.children) == len(token.children):
@@ -104,25 +104,25 @@ class _Alignment:
             self._matched[seed, token] = total, pairs
         return self._matched[seed, token]
 
-    def _score(self, seed: Seed, token: Token) -> float:
+    def _score(self, seed: Seed, token: MarkupToken) -> float:
         likeness = _likeness(seed, token)
         if likeness and seed.children and token.children:
             return likeness * (1 + self._match(seed, token)[0])
         return likeness
 
 
-def _likeness(seed: Seed, token: Token) -> float:
+def _likeness(seed: Seed, token: MarkupToken) -> float:
     own = seed.token
     if own.symbol == token.symbol:
         return 1 + SAME_TEXT * (own.is_text and own.text == token.text)
     return SAME_TAG_ONLY * (own.tag == token.symbol or token.tag == own.symbol)
 
 
-def _leaves(token: Token) -> int:
+def _leaves(token: MarkupToken) -> int:
     return sum(map(_leaves, token.children)) or 1
 
 
-def _slot(seed: Seed, columns: dict[Seed, list[Token]]) -> Slot:
-    return Slot(
+def _slot(seed: Seed, columns: dict[Seed, list[MarkupToken]]) -> TemplateNode:
+    return TemplateNode(
         columns[seed], [_slot(child, columns) for child in seed.children if child in columns]
     )

@@ -6,4 +6,4 @@ from schemafilter_fivatech.merge import induce
 
 @hookimpl
 def register_extractors() -> list[Extractor]:
-    return [Extractor("fivatech", induce)]
+    return [Extractor("fivatech", induce, is_default=True)]

@@ -19,7 +19,7 @@ _GENERATED = re.compile(r"#[a-zA-Z]|[a-z][A-Z]{2}|^(?:css|sc|jsx)-|__[\w#]{5}$")
 
 
 @dataclass(eq=False)
-class Column:
+class AlignedRow:
     slots: dict[int, Slot] = field(default_factory=dict)
     """By sample."""
     symbols: dict[int, Item] = field(default_factory=dict)
@@ -38,7 +38,7 @@ def _looks(item: Item) -> tuple[object, ...]:
     return form, item.shape.digest, item.shape.parts, item.node.classes
 
 
-def align_columns(sequences: Sequence[list[Slot]]) -> list[Column]:
+def align_columns(sequences: Sequence[list[Slot]]) -> list[AlignedRow]:
     holders: dict[int, set[int]] = defaultdict(set)
     for slots in sequences:
         for slot in slots:
@@ -53,7 +53,7 @@ def align_columns(sequences: Sequence[list[Slot]]) -> list[Column]:
             apart[pair] = _stand_in_score(example, item) if never_meet else 0.0
         return apart[pair]
 
-    def score(column: Column, slot: Slot) -> float:
+    def score(column: AlignedRow, slot: Slot) -> float:
         item = slot.item
         if slot.symbol not in column.symbols:
             return min(stand_in(example, item) for example in column.symbols.values())
@@ -61,7 +61,7 @@ def align_columns(sequences: Sequence[list[Slot]]) -> list[Column]:
         agreement += 2 * likeness(column.symbols[slot.symbol], item)
         return (0.5 if item.shape.is_empty else 1.0) + 0.3 * agreement + 0.5 * slot.is_list
 
-    columns: list[Column] = []
+    columns: list[AlignedRow] = []
     for slots in sorted(sequences, key=len, reverse=True):
         if len(slots) == len(columns) and all(
             slot.symbol in column.symbols for column, slot in zip(columns, slots, strict=True)
@@ -91,14 +91,16 @@ def _stand_in_score(example: Item, item: Item) -> float:
     return alike if alike >= STAND_IN else 0.0
 
 
-def _weave(columns: list[Column], slots: list[Slot], pairs: list[tuple[int, int]]) -> list[Column]:
+def _weave(
+    columns: list[AlignedRow], slots: list[Slot], pairs: list[tuple[int, int]]
+) -> list[AlignedRow]:
     """Add a sample's slots to their columns, and open a column for each one that has none."""
-    woven: list[Column] = []
+    woven: list[AlignedRow] = []
     done_columns = done_slots = 0
     for column, slot in [*pairs, (len(columns), len(slots))]:
         woven += columns[done_columns:column]
         for unmatched in slots[done_slots:slot]:
-            woven.append(Column())
+            woven.append(AlignedRow())
             woven[-1].add(unmatched)
         if column < len(columns):
             columns[column].add(slots[slot])
@@ -107,9 +109,9 @@ def _weave(columns: list[Column], slots: list[Slot], pairs: list[tuple[int, int]
     return woven
 
 
-def _join_moved(columns: list[Column]) -> list[Column]:
+def _join_moved(columns: list[AlignedRow]) -> list[AlignedRow]:
     """Rows may come in another order: columns of one symbol that never meet are one column."""
-    by_symbol: dict[int, list[Column]] = defaultdict(list)
+    by_symbol: dict[int, list[AlignedRow]] = defaultdict(list)
     kept = []
     for column in columns:
         symbol, item = next(iter(column.symbols.items()))

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from schemafilter import ADDRESS_ATTRIBUTES, Instance, Kind, Node, SchemaType
 from schemafilter_fivatech.amounts import is_amount
-from schemafilter_fivatech.columns import Column, align_columns
+from schemafilter_fivatech.columns import AlignedRow, align_columns
 from schemafilter_fivatech.items import TEXT, Item, cut_into_items
 from schemafilter_fivatech.optionals import group_optionals
 from schemafilter_fivatech.peers import assign_symbols
@@ -79,7 +79,7 @@ class _Merger:
         return group_optionals(types, parents)
 
     def _types_of(
-        self, column: Column, parents: Sequence[Instance], siblings: Sequence[Sequence[Node]]
+        self, column: AlignedRow, parents: Sequence[Instance], siblings: Sequence[Sequence[Node]]
     ) -> list[SchemaType]:
         slots = [slot for _, slot in sorted(column.slots.items())]
         if any(slot.is_list for slot in slots):
@@ -105,7 +105,7 @@ class _Merger:
         return children
 
     def _inside_elements(
-        self, elements: list[Instance], tag: str, column: Column
+        self, elements: list[Instance], tag: str, column: AlignedRow
     ) -> list[SchemaType]:
         is_lines = all(len(items) == 1 for slot in column.slots.values() for items in slot.rounds)
         if tag == TEXT and is_lines:

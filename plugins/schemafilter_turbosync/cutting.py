@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from schemafilter import Spans
-from schemafilter_turbosync.judge import Judge
 from schemafilter_turbosync.layout import Floats, Ints, Layout, Piece, positions
+from schemafilter_turbosync.scoring import Judge
 
 FIELDS = 7
 """How many fields are considered for each side of a cut."""

@@ -9,9 +9,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from schemafilter_turbosync.cutting import Cut, cut_before_rule, proposals
-from schemafilter_turbosync.judge import Judge, meets
 from schemafilter_turbosync.layout import Floats, Layout, Piece, crowding
 from schemafilter_turbosync.names import name_words, says_more
+from schemafilter_turbosync.scoring import Judge, meets
 
 MERGE_COST = 1.65
 """Nats a record that a merge must gain: the given boundaries are usually right."""
@@ -38,7 +38,7 @@ BEAM = 3
 """A merge may pay only after a split has freed its field, so the runners-up are kept."""
 
 
-class Move(NamedTuple):
+class Recut(NamedTuple):
     """Replaces ``width`` pieces from ``at`` on by their join, or by the sides of its ``cut``."""
 
     at: int
@@ -52,7 +52,7 @@ class Decoding(NamedTuple):
     pieces: Sequence[Piece]
     fields: Sequence[int | None]
     """The shared field of each piece. A source has each at most once."""
-    moves: Sequence[Move]
+    moves: Sequence[Recut]
 
 
 class _Way(NamedTuple):
@@ -67,7 +67,7 @@ class _Way(NamedTuple):
 class _State:
     def __init__(self, pieces: list[Piece], fits: list[Floats], bonus: float) -> None:
         self.pieces, self.fits, self.bonus = pieces, fits, bonus
-        self.moves: list[Move] = []
+        self.moves: list[Recut] = []
         table = np.array(fits)
         own = table.shape[1] - 1
         scores = table.take(np.arange(own + len(table)), axis=1, mode="clip")
@@ -83,7 +83,7 @@ def _moved(now: _State, at: int, width: int, whole: Piece, way: _Way, cost: floa
         [*now.fits[:at], *way.fits, *now.fits[at + width :]],
         now.bonus + way.bonus - cost,
     )
-    after.moves = [*now.moves, Move(at, width, whole, way.cut, after.score - now.score)]
+    after.moves = [*now.moves, Recut(at, width, whole, way.cut, after.score - now.score)]
     return after
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from schemafilter import Corpus, Rule, Spans, Split
-from schemafilter_turbosync.asides import aside_in, has_asides
+from schemafilter_turbosync.brackets import aside_in, has_asides
 from schemafilter_turbosync.datatypes import NAMES, typed_runs
 from schemafilter_turbosync.labels import inner_labels, leading_labels
 
@@ -35,7 +35,7 @@ TORN_LABEL = -8.0
 
 
 @dataclass(frozen=True)
-class Field:
+class GivenField:
     """A field as it was given, with one text per record."""
 
     name: str
@@ -48,7 +48,7 @@ class Field:
 @dataclass(frozen=True)
 class Table:
     name: str
-    fields: Sequence[Field]
+    fields: Sequence[GivenField]
     trusted: bool = False
 
 

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from schemafilter_turbosync.cutting import ALL_LEFT, SPACE, cut_at, gaps_of, side_scores
-from schemafilter_turbosync.decoder import Decoding, Move
-from schemafilter_turbosync.judge import Judge
+from schemafilter_turbosync.decoder import Decoding, Recut
 from schemafilter_turbosync.layout import Floats, Layout, Piece
+from schemafilter_turbosync.scoring import Judge
 
 if TYPE_CHECKING:
     from schemafilter_turbosync.rounds import Turbo
@@ -43,7 +43,7 @@ def decode_records(turbo: Turbo, source: int) -> Decoding:
 
 def _option(
     layout: Layout, judge: Judge, pieces: list[Piece], at: int, count: int, whole: Piece
-) -> tuple[Move, Floats]:
+) -> tuple[Recut, Floats]:
     """Return a split or a merge, made in the records that gain by it, and each record's gain."""
     gaps = gaps_of(layout, whole)
     left, right = side_scores(judge, whole, gaps)
@@ -59,6 +59,6 @@ def _option(
     cut = cut_at(whole, gaps, np.where(gains < best[gaps.value], NEVER, 0.0))
     by_record = np.zeros(len(whole.starts))
     by_record[gaps.record[gaps.firsts]] = best
-    return Move(
+    return Recut(
         at, count, whole, cut if len(cut.right.spans.starts) else None, best.mean()
     ), by_record

@@ -7,11 +7,11 @@ from collections.abc import Callable, Hashable, Sequence
 
 from schemafilter import Rule, SourceField, Spans
 from schemafilter_turbosync.decoder import ColumnSearch, Decoding
-from schemafilter_turbosync.judge import Judge
 from schemafilter_turbosync.layout import Layout, Piece, joined
 from schemafilter_turbosync.matchers import turbo_match
 from schemafilter_turbosync.models import FitAll
 from schemafilter_turbosync.rules import RuleTest
+from schemafilter_turbosync.scoring import Judge
 
 log = logging.getLogger("schemafilter")
 

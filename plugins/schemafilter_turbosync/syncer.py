@@ -18,11 +18,11 @@ from schemafilter import (
     SourceField,
 )
 from schemafilter_turbosync.columns import label_to_strip, name_columns, unused
-from schemafilter_turbosync.layout import MOST_WORDS, Field, Layout, Table
+from schemafilter_turbosync.layout import MOST_WORDS, GivenField, Layout, Table
 from schemafilter_turbosync.models import learner_for
 from schemafilter_turbosync.paper import decode_records
-from schemafilter_turbosync.recipe import Recipe
 from schemafilter_turbosync.rounds import ROUNDS, Turbo
+from schemafilter_turbosync.steps import Recipe
 
 SEARCHES = {"columns": Turbo.decode, "records": decode_records}
 PROSE = 0.1
@@ -111,7 +111,7 @@ def _table(source: Source, *, trusted: bool) -> Table:
     return Table(source.name, [_field(source, child) for child in source.root.children], trusted)
 
 
-def _field(source: Source, child: SchemaType) -> Field:
+def _field(source: Source, child: SchemaType) -> GivenField:
     by_record: dict[Instance | None, list[str]] = defaultdict(list)
     for instance in child.instances:
         by_record[instance.parent].append(instance.text)
@@ -121,4 +121,4 @@ def _field(source: Source, child: SchemaType) -> Field:
     is_address = all(value.startswith(_ADDRESSES) and " " not in value for value in values)
     name = child.id if child.name is None else child.name
     can_change = child.kind is Kind.BASIC and not is_prose and not is_address
-    return Field(name, texts, source.labels.get(name, ""), can_change)
+    return GivenField(name, texts, source.labels.get(name, ""), can_change)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from schemafilter.checks.baseline import Baseline
 from schemafilter.checks.inputs import RecordInput, Records, runs_of
-from schemafilter.checks.replacing import refuse_to_replace
 from schemafilter.checks.verdict import counted
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
+from schemafilter.outputs import refuse_to_replace
 
 if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry

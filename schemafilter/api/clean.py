@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import logging
 import os
-import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from schemafilter.checks.replacing import refuse_to_replace
+from schemafilter.browser.boxes import add_boxes
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
-from schemafilter.pages.browser import add_boxes
-from schemafilter.plugin.context import Change, Context, Source
+from schemafilter.learning.cleaning import Cleaning
+from schemafilter.outputs import refuse_to_replace
+from schemafilter.plugin.context import Context
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.plugin.running import inducer, run_passes
-from schemafilter.schema.opening import filled_in
-from schemafilter.schema.outline import Outline, outline_of_type
+from schemafilter.schema.induction import filled_in
+from schemafilter.schema.outline import outline_of_type
+from schemafilter.schema.source import Source
 from schemafilter.schema.treefile import read_tree, write_tree
 from schemafilter.schema.types import SchemaType
 
@@ -25,35 +25,6 @@ if TYPE_CHECKING:
     from schemafilter.wrapper.wrapper import Wrapper
 
 log = logging.getLogger("schemafilter")
-
-
-@dataclass(frozen=True)
-class Cleaning:
-    """What ``clean`` did. ``str`` draws the tree before and after, with each change's reason."""
-
-    source: Source
-    """The cleaned tree, with its pages."""
-    before: Outline
-    after: Outline
-    changes: list[Change]
-    wrapper: Wrapper | None = None
-
-    def __str__(self) -> str:
-        return self.draw()
-
-    def draw(self, width: int = 100) -> str:
-        if not self.changes:
-            return f"{self.after.draw(width)}\n\nNothing to change."
-        lines = [
-            textwrap.fill(
-                f"{one.action} {', '.join(one.types)} into {', '.join(one.into)}: {one.reason}",
-                width,
-                subsequent_indent="  ",
-            )
-            for one in self.changes
-        ]
-        parts = self.before.draw(width), self.after.draw(width), "\n".join(lines)
-        return "Before\n{}\n\nAfter\n{}\n\nChanges\n{}".format(*parts)
 
 
 def clean(
@@ -117,7 +88,7 @@ def _refuse_to_overwrite(
 
 def _compile(source: Source, containers: set[SchemaType], registry: Registry) -> Wrapper:
     """Compile a copy, so that the inner structure that it is given stays out of the tree file."""
-    from schemafilter.wrapper.compile import wrapper_for
+    from schemafilter.learning.compile.compiler import wrapper_for
 
     if not source.pages:
         raise InputError(f'{source.name}: the tree has no "pages", so no wrapper can be made of it')

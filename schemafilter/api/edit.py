@@ -5,9 +5,10 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 
-from schemafilter.checks.replacing import refuse_to_replace
+from schemafilter.checks import baseline_file
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
+from schemafilter.outputs import refuse_to_replace
 from schemafilter.wrapper.editing import edited
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -31,9 +32,8 @@ def edit(
     if output == "-":
         raise InputError("edit writes a file, not standard output. Give a name in place of -")
     keep, drop = ([names] if isinstance(names, str) else names for names in (keep, drop))
-    changed = edited(
-        wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper), rename or {}, keep, drop
-    )
+    opened = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
+    changed = edited(opened, rename or {}, keep, drop, baseline_file.renamed)
     if output is not None:
         refuse_to_replace(output, "wrapper")
         changed.save(output)

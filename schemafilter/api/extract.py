@@ -18,6 +18,7 @@ from schemafilter.files import StrPath
 from schemafilter.pages.find import find_files, find_pages, read_once
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.sources import PageSource
+from schemafilter.tables.formats import OutputFormat
 from schemafilter.tables.write import choose_format, write_records
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -101,7 +102,7 @@ def extract(
     if scheduler is not None and output is not None:
         from schemafilter.batch.cluster import run_on_cluster
 
-        writer = choose_format(output, format, registry=registry)
+        writer = choose_format(output, format, offered=_formats_of(registry))
         files = find_files(inputs, limits)
         for tally in run_on_cluster(job, files, Path(output), writer, scheduler):
             watcher.add(tally)
@@ -146,7 +147,7 @@ def _registry_for(
 ) -> Registry | None:
     """Check the format before any work is done. Plugins are loaded only if it is theirs."""
     try:
-        choose_format(output, format, registry=registry)
+        choose_format(output, format, offered=_formats_of(registry))
     except InputError:
         if registry is not None:
             raise
@@ -195,6 +196,10 @@ def _write(
     if len(tally.failures) == tally.pages and os.path.isfile(output):
         log.warning("No page could be used, so %s is left as it was.", output)
         return
-    write_records(chain(first, records), output, format, registry=registry)
+    write_records(chain(first, records), output, format, offered=_formats_of(registry))
     if output != "-":
         log.info("Wrote %s to %s", tally, output)
+
+
+def _formats_of(registry: Registry | None) -> Iterable[OutputFormat]:
+    return registry.formats.values() if registry else ()

@@ -5,12 +5,11 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from schemafilter.errors import InputError, MisfitError
 from schemafilter.files import StrPath
-from schemafilter.learning.gathering import Pages, gather
-from schemafilter.learning.study import DEFAULT_EXTRACTOR, Choices, Study, study_pages
+from schemafilter.learning.sampling import Pages, gather
+from schemafilter.learning.study import Choices, Study, study_pages
 from schemafilter.pages.load import Limits
 from schemafilter.pages.page import Page
 from schemafilter.plugin.registry import Registry, load_plugins
@@ -23,7 +22,7 @@ def learn(
     pages: Pages,
     *,
     output: StrPath | None = None,
-    extractor: str = DEFAULT_EXTRACTOR,
+    extractor: str | None = None,
     passes: Sequence[str] | None = None,
     visual: str = "auto",
     records: str = "auto",
@@ -116,8 +115,21 @@ def _refuse_to_overwrite(
         raise InputError(f"{tree}: the wrapper would replace the tree. Give --tree another name")
 
 
-def _joined(study: Study, choices: Choices, registry: Registry, **known: Any) -> Wrapper:
+def _joined(
+    study: Study,
+    choices: Choices,
+    registry: Registry,
+    *,
+    reference: Sequence[StrPath],
+    rules: StrPath | None,
+) -> Wrapper:
     from schemafilter.syncing.joining import join_table
+    from schemafilter.syncing.sites import Learning, read_references
 
+    passes = choices.passes
+    learning = Learning(lambda path: learn([path], registry=registry, passes=passes))
+    references = read_references(reference, learning)
     records = [record for reading in study.readings.values() for record in reading.records]
-    return join_table(study.wrapper, records, registry=registry, passes=choices.passes, **known)
+    return join_table(
+        study.wrapper, records, references=references, rules=rules, registry=registry, passes=passes
+    )

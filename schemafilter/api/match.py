@@ -6,14 +6,16 @@ import logging
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from schemafilter.classify.candidates import candidates_in_tree, candidates_in_wrapper
+from schemafilter.api.opening import open_schema
+from schemafilter.classify.candidates import candidates_in_tree
 from schemafilter.classify.matching import Candidate, assign
 from schemafilter.files import StrPath
-from schemafilter.plugin.context import Source
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.plugin.running import inducer
-from schemafilter.schema.opening import filled_in, open_schema
+from schemafilter.schema.induction import filled_in
 from schemafilter.schema.outline import draw_rows
+from schemafilter.schema.source import Source
+from schemafilter.wrapper.candidates import candidates_in_wrapper
 
 if TYPE_CHECKING:
     from schemafilter.wrapper.wrapper import Wrapper

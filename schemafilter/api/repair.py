@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from schemafilter.api.learn import learn
-from schemafilter.checks.mending import Mender
-from schemafilter.checks.moves import Repair
 from schemafilter.checks.pages import check_pages, expectations, load_pages
-from schemafilter.checks.replacing import refuse_to_replace
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
+from schemafilter.outputs import refuse_to_replace
 from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.repairing.outcome import Repair
+from schemafilter.repairing.restore import Mender
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:

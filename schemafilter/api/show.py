@@ -5,11 +5,12 @@ from __future__ import annotations
 import logging
 from typing import TYPE_CHECKING
 
+from schemafilter.api.opening import open_schema
 from schemafilter.files import StrPath
-from schemafilter.plugin.context import Source
 from schemafilter.plugin.registry import Registry
-from schemafilter.schema.opening import open_schema
-from schemafilter.schema.outline import Outline, outline_of_type, outline_of_wrapper
+from schemafilter.schema.outline import Outline, outline_of_type
+from schemafilter.schema.source import Source
+from schemafilter.wrapper.outline import outline_of_wrapper
 
 if TYPE_CHECKING:
     from schemafilter.wrapper.wrapper import Wrapper

@@ -5,19 +5,20 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from schemafilter.errors import InputError, SchemafilterError
 from schemafilter.files import StrPath, write_text
-from schemafilter.plugin.context import Change
 from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.schema.steps import Record, apply_steps
 from schemafilter.syncing.account import account
-from schemafilter.syncing.joining import Plan, check_pass_is_on, plan_table
+from schemafilter.syncing.joining import TableLayout, check_pass_is_on, plan_table
+from schemafilter.syncing.outcome import Synced
 from schemafilter.syncing.rules import read_rules
 from schemafilter.syncing.sites import (
     TABLE,
+    Learning,
     Site,
     check_names,
     read_references,
@@ -26,7 +27,6 @@ from schemafilter.syncing.sites import (
 )
 from schemafilter.syncing.trees import keys_of
 from schemafilter.tables.write import write_records
-from schemafilter.wrapper.steps import Record, apply_steps
 
 if TYPE_CHECKING:
     from schemafilter.pages.limits import Limits
@@ -40,21 +40,6 @@ ACCOUNT = "account.txt"
 _OPENINGS = {**dict.fromkeys(TABLES, b"_source"), ACCOUNT: b"Rows:"}
 
 
-@dataclass
-class Synced:
-    """The table, and how it came about."""
-
-    rows: list[Record]
-    columns: list[str]
-    changes: list[Change]
-    account: str
-    """The changes, for a person to read."""
-    wrappers: dict[str, Wrapper]
-    """For each source of pages, a wrapper that gives the table's columns."""
-    problems: list[SchemafilterError]
-    """The pages and empty sources that gave no rows."""
-
-
 def sync(
     sources: Sequence[StrPath],
     *,
@@ -66,7 +51,7 @@ def sync(
     search: str = "columns",
     rounds: int | None = None,
     passes: Sequence[str] | None = None,
-    extractor: str = "fivatech",
+    extractor: str | None = None,
     visual: str = "auto",
     records: str = "auto",
     region: int | None = None,
@@ -92,9 +77,24 @@ def sync(
     if trusted or rules:
         check_pass_is_on(registry, passes)
     known = read_rules(rules) if rules else []
-    learning: dict[str, Any] = {"passes": passes, "extractor": extractor, "visual": visual}
-    learning |= {"records": records, "region": region, "all_fields": all_fields}
-    learning |= {"base_url": base_url, "limits": limits, "registry": registry}
+
+    def learn_source(path: StrPath) -> Wrapper:
+        from schemafilter.api.learn import learn
+
+        return learn(
+            [path],
+            extractor=extractor,
+            passes=passes,
+            visual=visual,
+            records=records,
+            region=region,
+            all_fields=all_fields,
+            base_url=base_url,
+            limits=limits,
+            registry=registry,
+        )
+
+    learning = Learning(learn_source, base_url, limits)
     references = read_references(trusted, learning)
     sites, problems = _read_sources(paths, learning)
     if len(sites) == 1 and not references and not known:
@@ -148,7 +148,7 @@ def _opens_with(file: Path, opening: bytes) -> bool:
 
 
 def _read_sources(
-    paths: Sequence[StrPath], learning: dict[str, Any]
+    paths: Sequence[StrPath], learning: Learning
 ) -> tuple[list[Site], list[SchemafilterError]]:
     sites, problems = [], []
     for path in paths:
@@ -164,7 +164,7 @@ def _read_sources(
     return sites, problems
 
 
-def _rows(sites: Sequence[Site], plan: Plan) -> Iterator[Record]:
+def _rows(sites: Sequence[Site], plan: TableLayout) -> Iterator[Record]:
     origins = [key for site in sites for key in keys_of(site.records) if key.startswith("_")]
     # A row of an earlier table keeps the name of the source that it first came from.
     moved = {"_source": "_earlier_source"} if "_source" in origins else {}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from schemafilter.batch.job import Job
-from schemafilter.batch.parts import Part, plan_parts, remove_drafts
+from schemafilter.batch.shards import Shard, plan_parts, remove_drafts
 from schemafilter.batch.tally import Tally
 from schemafilter.errors import InputError, PageError, SchemafilterError
 from schemafilter.pages.load import PageSource
@@ -55,7 +55,7 @@ def _client(scheduler: Any, cleanup: ExitStack) -> Any:
 
 
 def _run_parts(
-    client: Any, parts: Sequence[Part], job: Job, format: OutputFormat
+    client: Any, parts: Sequence[Shard], job: Job, format: OutputFormat
 ) -> Iterator[Tally]:
     from distributed import KilledWorker
 
@@ -90,5 +90,5 @@ class _Task:
         self.job = job
         self.format = format
 
-    def __call__(self, part: Part) -> Tally:
+    def __call__(self, part: Shard) -> Tally:
         return part.run(self.job, self.format)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from schemafilter.errors import MisfitError, PageError
 from schemafilter.pages.load import Limits, Markup, PageSource
 from schemafilter.pages.page import Page
-from schemafilter.wrapper.reader import Reading
+from schemafilter.wrapper.apply.reader import Reading
 from schemafilter.wrapper.wrapper import Wrapper
 
 Record = dict[str, Any]

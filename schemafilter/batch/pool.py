@@ -19,8 +19,8 @@ from types import ModuleType
 from typing import Any
 
 from schemafilter.batch.job import Job, Outcome
+from schemafilter.browser.boxes import close_browser
 from schemafilter.errors import InputError, PageError
-from schemafilter.pages.browser import close_browser
 from schemafilter.pages.limits import MEGABYTE
 from schemafilter.pages.load import PageSource
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from schemafilter.checks import baseline_file, evidence
 from schemafilter.checks.checker import CONSTANT_SHARE, FEWEST_CONSTANT, Checker, is_fault
-from schemafilter.checks.fields import Field, examples_of, usual_lengths
+from schemafilter.checks.fields import FieldBaseline, examples_of, usual_lengths
 from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import ACCEPTED, CLAIM_MARGIN, Observed, symptoms_of
 from schemafilter.classify.values import ValueClassifier
@@ -36,7 +36,7 @@ FEWEST_IN_RUN = 5
 class Baseline:
     """Each field's classifier, and how often sound runs show each symptom."""
 
-    fields: dict[str, Field]
+    fields: dict[str, FieldBaseline]
     records: int = 0
     repeated: float = 0.0
     """The usual share of records that are copies of another."""
@@ -72,7 +72,7 @@ class Baseline:
         repeated = _blend(self.repeated, share, run.count / (self.records + run.count), fault)
         return Baseline(fields, self.records + run.count, repeated, self.features)
 
-    def _usual(self, name: str, seen: Observed) -> Field:
+    def _usual(self, name: str, seen: Observed) -> FieldBaseline:
         field = self.fields[name]
         usual = dict(field.usual)
         weight = seen.run.count / (self.records + seen.run.count)
@@ -137,17 +137,17 @@ def _blend(usual: float, share: float, weight: float, fault: bool) -> float:
 
 
 def _field(
-    name: str, old: Field | None, observed: Sequence[Observed], features: Sequence[Feature]
-) -> Field:
+    name: str, old: FieldBaseline | None, observed: Sequence[Observed], features: Sequence[Feature]
+) -> FieldBaseline:
     columns = [texts for seen in observed if (texts := seen.texts.get(name))]
     texts = [text for column in columns for text in column]
     is_list = any(name in seen.lists for seen in observed)
     if not texts:
-        return old or Field((), 0, 0.0, (0, 0), (), is_list)
+        return old or FieldBaseline((), 0, 0.0, (0, 0), (), is_list)
     # Within each run, since two runs may well hold the same records.
     distinct = round(sum(len(set(column)) for column in columns) / len(texts), 3)
     classifier = ValueClassifier.learn(texts, features)
-    new = Field(
+    new = FieldBaseline(
         examples_of(texts), len(texts), distinct, usual_lengths(texts), (classifier,), is_list
     )
     if old is None:

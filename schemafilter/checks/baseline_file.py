@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 
-from schemafilter.checks.fields import Field
+from schemafilter.checks.fields import FieldBaseline
 from schemafilter.checks.symptoms import SIGNS
 from schemafilter.classify.values import ValueClassifier
 from schemafilter.errors import InputError, unknown_name
@@ -44,7 +44,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     classifiers: dict[str, list[dict[str, Any]]]
 
 
-def to_json(fields: Mapping[str, Field], records: int, repeated: float) -> dict[str, Any]:
+def to_json(fields: Mapping[str, FieldBaseline], records: int, repeated: float) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "records": records,
@@ -107,7 +107,7 @@ def to_text(document: dict[str, Any]) -> str:
 
 def from_json(
     data: Mapping[str, Any], features: Iterable[Feature]
-) -> tuple[dict[str, Field], int, float]:
+) -> tuple[dict[str, FieldBaseline], int, float]:
     file, features = _checked(data, _File, "the baseline"), list(features)
     if file.format != FORMAT:
         raise InputError(f"this release reads {FORMAT}, not {file.format}")
@@ -125,7 +125,7 @@ def from_json(
                 f'the field {name!r} does not agree with "classifiers". '
                 "If you renamed it, rename it there too"
             )
-        fields[name] = Field(**msgspec.structs.asdict(saved), classifiers=learnt)
+        fields[name] = FieldBaseline(**msgspec.structs.asdict(saved), classifiers=learnt)
     return fields, file.records, file.repeated
 
 

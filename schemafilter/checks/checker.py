@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from schemafilter.checks import evidence, signs
-from schemafilter.checks.fields import Field, examples_of, shortened
+from schemafilter.checks.fields import FieldBaseline, examples_of, shortened
 from schemafilter.checks.run import Run
 from schemafilter.checks.swaps import swapped_columns
 from schemafilter.checks.symptoms import (
@@ -73,7 +73,7 @@ class Checker:
         return Verdict(count, tuple(findings), summaries)
 
 
-def _summary(name: str, field: Field, seen: Observed) -> FieldSummary:
+def _summary(name: str, field: FieldBaseline, seen: Observed) -> FieldSummary:
     filled, chances = seen.filled(name)
     return FieldSummary(
         name,
@@ -106,7 +106,9 @@ def _new_fields(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
             yield Finding("new", name, "none", filled, examples_of(texts), "note")
 
 
-def is_fault(symptom: Symptom, field: Field, records: int, drifted: bool | None = None) -> bool:
+def is_fault(
+    symptom: Symptom, field: FieldBaseline, records: int, drifted: bool | None = None
+) -> bool:
     sign = SIGNS[symptom.name]
     known = records if symptom.name == "missing" else field.values
     if sign.by_different:
@@ -118,7 +120,7 @@ def is_fault(symptom: Symptom, field: Field, records: int, drifted: bool | None 
     return test is not None and test.fails(symptom.hits, symptom.total, usual, known)
 
 
-def _coverage_test(usual: float, drifted: bool | None) -> evidence.Test | None:
+def _coverage_test(usual: float, drifted: bool | None) -> evidence.SignificanceTest | None:
     """In changed markup a small dip is a loss. In unchanged markup, a badge just comes and goes."""
     if usual <= OPTIONAL:
         return evidence.CORRUPTION if drifted else evidence.COVERAGE
@@ -147,7 +149,7 @@ def _of_field(
     yield from _constant(name, baseline, seen.texts.get(name, []))
 
 
-def _swap(name: str, other: str, fields: Mapping[str, Field], seen: Observed) -> Finding:
+def _swap(name: str, other: str, fields: Mapping[str, FieldBaseline], seen: Observed) -> Finding:
     field = fields[name]
     texts = spaced_sample(seen.texts[name], MOST_JUDGED)
     theirs = [text for text in texts if fields[other].fit(text) > field.fit(text)]
@@ -155,12 +157,12 @@ def _swap(name: str, other: str, fields: Mapping[str, Field], seen: Observed) ->
     return Finding("swapped", name, _like(field), says, examples_of(theirs or texts)[:2])
 
 
-def _like(field: Field) -> str:
+def _like(field: FieldBaseline) -> str:
     return f"like {quoted(*field.examples[:1])}"
 
 
 def _coverage(
-    name: str, field: Field, symptom: Symptom, fault: bool, seen: Observed
+    name: str, field: FieldBaseline, symptom: Symptom, fault: bool, seen: Observed
 ) -> Iterator[Finding]:
     usual = field.usual.get("missing", 0)
     expected = f"a value in {1 - usual:.0%}" + f", {_like(field)}" * bool(field.examples)

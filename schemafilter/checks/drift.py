@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from schemafilter.checks.fields import EXAMPLES, Field, shortened
+from schemafilter.checks.fields import EXAMPLES, FieldBaseline, shortened
 from schemafilter.checks.symptoms import ACCEPTED
 from schemafilter.checks.verdict import Finding, counted
 from schemafilter.pages.nodes import Node, text_of
-from schemafilter.wrapper.locating import marks_in
+from schemafilter.wrapper.apply.locating import marks_in
 
 if TYPE_CHECKING:
     from schemafilter.checks.baseline import Baseline
     from schemafilter.pages.page import Page
-    from schemafilter.wrapper.reader import Reading
+    from schemafilter.wrapper.apply.reader import Reading
     from schemafilter.wrapper.wrapper import Wrapper
 
 # A record is known by the fields that nearly all records have, if there are two or more.
@@ -140,7 +140,7 @@ def _level(count: int, total: int) -> Literal["failure", "note"]:
     return "failure" if count >= max(2, FAULTY_SHARE * total) else "note"
 
 
-def _takes(field: Field, value: object) -> bool:
+def _takes(field: FieldBaseline, value: object) -> bool:
     values = value if isinstance(value, list) else [value]
     return any(isinstance(one, str) and field.fit(one) >= ACCEPTED for one in values)
 

@@ -21,7 +21,7 @@ SMALL_BASELINE_DOUBT = 0.3
 
 
 @dataclass(frozen=True)
-class Test:
+class SignificanceTest:
     steadiness: float
     """The most records that a baseline counts for. Low where sound runs differ much."""
     doubt: float
@@ -42,17 +42,17 @@ class Test:
 
 
 # Sound data hardly ever shows it, so a few cases are proof.
-CORRUPTION = Test(steadiness=200, doubt=0.01, least_rise=0.03)
+CORRUPTION = SignificanceTest(steadiness=200, doubt=0.01, least_rise=0.03)
 # Sound data shows it by coincidence, such as two fields with one value.
-COINCIDENCE = Test(steadiness=30, doubt=0.1, least_rise=0.25)
+COINCIDENCE = SignificanceTest(steadiness=30, doubt=0.1, least_rise=0.25)
 # Two fields of one record go wrong together, which is seldom chance even in a few records.
-DISPLACEMENT = Test(steadiness=60, doubt=0.05, least_rise=0.1)
+DISPLACEMENT = SignificanceTest(steadiness=60, doubt=0.05, least_rise=0.1)
 # The coverage of a field that every record should have dips and recovers from run to run.
-COVERAGE = Test(steadiness=40, doubt=0.3, least_rise=0.25)
+COVERAGE = SignificanceTest(steadiness=40, doubt=0.3, least_rise=0.25)
 # That of an optional field swings with what the run is about.
-OPTIONAL_COVERAGE = Test(steadiness=20, doubt=0.3, least_rise=0.3)
+OPTIONAL_COVERAGE = SignificanceTest(steadiness=20, doubt=0.3, least_rise=0.3)
 # It depends on what the run happens to be about, such as short titles.
-TOPIC = Test(steadiness=12, doubt=0.3, least_rise=0.4)
+TOPIC = SignificanceTest(steadiness=12, doubt=0.3, least_rise=0.4)
 
 
 def _tail(hits: int, total: int, alpha: float, beta: float) -> float:

@@ -15,7 +15,7 @@ REMEMBERED = 2000
 
 
 @dataclass(frozen=True)
-class Field:
+class FieldBaseline:
     examples: tuple[str, ...]
     values: int
     """How many values it was learnt from."""

@@ -15,7 +15,7 @@ from schemafilter.checks.verdict import Finding, Verdict
 from schemafilter.errors import InputError
 from schemafilter.pages.load import find_pages, load_page
 from schemafilter.pages.page import Page
-from schemafilter.wrapper.steps import Columns, Join, Lift, Rename, Split
+from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:

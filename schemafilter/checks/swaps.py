@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from schemafilter.checks.fields import Field
+from schemafilter.checks.fields import FieldBaseline
 from schemafilter.checks.symptoms import CLAIM_MARGIN, MOST_JUDGED
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.plugin.parts import Feature
@@ -18,7 +18,7 @@ FEWEST_DIFFERENT = 5
 
 
 def swapped_columns(
-    fields: Mapping[str, Field], texts: Mapping[str, list[str]], features: Sequence[Feature]
+    fields: Mapping[str, FieldBaseline], texts: Mapping[str, list[str]], features: Sequence[Feature]
 ) -> dict[str, str]:
     """For each field that now holds another's values, and the other way round, that other one."""
     columns = {

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from schemafilter.checks import evidence, signs
-from schemafilter.checks.fields import Field, pair_names
+from schemafilter.checks.fields import FieldBaseline, pair_names
 from schemafilter.checks.run import Row, Run
 from schemafilter.classify.values import spaced_sample
 
@@ -28,7 +28,7 @@ FEWEST_WIDTHS = 12
 class Sign:
     kind: str
     """The kind of finding that it leads to."""
-    test: evidence.Test
+    test: evidence.SignificanceTest
     says: str
     by_different: bool = False
     """Count each different value once, since a sound batch may share one odd value."""
@@ -96,7 +96,7 @@ class Observed:
         return Symptom("missing", chances - filled, chances)
 
 
-def symptoms_of(name: str, fields: Mapping[str, Field], seen: Observed) -> list[Symptom]:
+def symptoms_of(name: str, fields: Mapping[str, FieldBaseline], seen: Observed) -> list[Symptom]:
     found = [seen.missing(name)]
     if texts := seen.texts.get(name):
         found += _of_text(name, texts)
@@ -129,7 +129,7 @@ def _of_text(name: str, texts: list[str]) -> Iterator[Symptom]:
     yield _share("label", max(labelled.values(), key=len, default=[]), texts)
 
 
-def _of_length(field: Field, texts: list[str]) -> Iterator[Symptom]:
+def _of_length(field: FieldBaseline, texts: list[str]) -> Iterator[Symptom]:
     low, high = field.length
     # Sites cut their longest texts themselves. It is news when the cut is below the usual length.
     cut = [text for text in texts if text.endswith(("...", "…")) and len(text) < (low + high) / 2]
@@ -147,7 +147,7 @@ def _of_length(field: Field, texts: list[str]) -> Iterator[Symptom]:
 
 
 def _of_neighbours(
-    name: str, fields: Mapping[str, Field], rows: Sequence[Row]
+    name: str, fields: Mapping[str, FieldBaseline], rows: Sequence[Row]
 ) -> Iterator[Symptom]:
     hits = defaultdict(list)
     for row in rows:
@@ -171,11 +171,13 @@ def _of_neighbours(
         yield _share(symptom, texts, rows, other)
 
 
-def _fits_better(part: str, whole: str, field: Field) -> bool:
+def _fits_better(part: str, whole: str, field: FieldBaseline) -> bool:
     return field.fit(whole) < ACCEPTED or field.fit(part) > field.fit(whole)
 
 
-def _of_looks(name: str, fields: Mapping[str, Field], texts: Sequence[str]) -> Iterator[Symptom]:
+def _of_looks(
+    name: str, fields: Mapping[str, FieldBaseline], texts: Sequence[str]
+) -> Iterator[Symptom]:
     odd = []
     claimed: dict[str, list[str]] = defaultdict(list)
     texts = list(dict.fromkeys(texts))
@@ -192,7 +194,9 @@ def _of_looks(name: str, fields: Mapping[str, Field], texts: Sequence[str]) -> I
         yield _share("like", theirs, texts, other)
 
 
-def _of_places(name: str, fields: Mapping[str, Field], rows: Sequence[Row]) -> Iterator[Symptom]:
+def _of_places(
+    name: str, fields: Mapping[str, FieldBaseline], rows: Sequence[Row]
+) -> Iterator[Symptom]:
     """Values that fit another field better, in a record where that field is wrong too."""
     field, hits = fields[name], defaultdict(list)
     for row in rows:

@@ -1,10 +1,9 @@
-"""Lists the types of a tree, or the fields of a wrapper, in the form in which they are matched."""
+"""Lists the types of a tree in the form in which they are matched."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from schemafilter.classify.labels import heading_before
 from schemafilter.classify.matching import Candidate, telling
@@ -12,9 +11,6 @@ from schemafilter.classify.values import ValueClassifier
 from schemafilter.plugin.parts import Feature
 from schemafilter.schema.outline import is_template
 from schemafilter.schema.types import Kind, SchemaType
-
-if TYPE_CHECKING:
-    from schemafilter.wrapper.model import Field, WrapperFile
 
 _FORMS = {"href": "link", "src": "image"}
 
@@ -39,27 +35,9 @@ def candidates_in_tree(one: SchemaType, features: Sequence[Feature]) -> list[Can
         return below
     if len(parts) == 1 and not any(child.kind is Kind.SET for child in one.children):
         below = below[1:]  # The set stands for the tuple that is its element.
-    return _with_group(one.id, below, name)
+    return with_group(one.id, below, name)
 
 
-def candidates_in_wrapper(data: WrapperFile, features: Sequence[Feature]) -> list[Candidate]:
-    saved = (data.expects or {}).get("classifiers", {})
-
-    def of_field(field: Field, prefix: str) -> list[Candidate]:
-        path = prefix + field.name
-        if field.fields:
-            return _with_group(path, [c for one in field.fields for c in of_field(one, f"{path}.")])
-        if saved.get(path):
-            values = ValueClassifier.from_json(saved[path][-1], features)
-        else:
-            values = ValueClassifier.learn(field.samples, features)
-        sample = next(iter(field.samples), "")
-        words, texts = f"{field.name} {field.label}", telling(field.samples)
-        return [Candidate(path, "", words, sample, field.kind, values, texts=texts)]
-
-    return _with_group("records", [one for field in data.fields for one in of_field(field, "")])
-
-
-def _with_group(title: str, below: list[Candidate], name: str = "") -> list[Candidate]:
+def with_group(title: str, below: list[Candidate], name: str = "") -> list[Candidate]:
     fields = tuple(one for one in below if one.values)
     return [Candidate(title, name, fields=fields), *below] if fields else []

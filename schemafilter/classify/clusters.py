@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from schemafilter.classify.comparing import CONSTANT, Comparer
-from schemafilter.classify.intruders import header_rows, words_among_figures
-from schemafilter.classify.portraits import Portrait
+from schemafilter.classify.distance import CONSTANT, Comparer
+from schemafilter.classify.outliers import header_rows, words_among_figures
+from schemafilter.classify.semantic_trees import SemanticTree
 from schemafilter.classify.values import spaced_sample
 from schemafilter.schema.types import Instance
 
@@ -47,32 +47,35 @@ def cluster(
     return sorted(finer, key=lambda group: (-len(group), min(one.text for one in group)))
 
 
-def nearness(comparer: Comparer, portrait: Portrait, exemplars: Sequence[Portrait]) -> float:
-    return fmean(sorted(comparer.distance(portrait, one) for one in exemplars)[:NEAREST])
+def nearness(comparer: Comparer, tree: SemanticTree, exemplars: Sequence[SemanticTree]) -> float:
+    return fmean(sorted(comparer.distance(tree, one) for one in exemplars)[:NEAREST])
 
 
 def variants(comparer: Comparer, instances: Sequence[Instance]) -> list[list[Instance]]:
     """Group the instances that differ only in their texts. The most common variant comes first."""
     alike: dict[object, list[Instance]] = defaultdict(list)
     for instance in instances:
-        portrait = comparer.portrait(instance)
-        alike[portrait.shape, portrait.place, comparer.constancy(portrait) >= CONSTANT].append(
-            instance
-        )
+        tree = comparer.semantic_tree(instance)
+        alike[tree.shape, tree.place, comparer.constancy(tree) >= CONSTANT].append(instance)
 
     def rank(group: list[Instance]) -> tuple[object, ...]:
-        portrait = typical(comparer, group)
-        return -len(group), portrait.shape.paths, portrait.text, sorted(portrait.shape.markup)
+        tree = typical(comparer, group)
+        return (
+            -len(group),
+            tree.shape.paths,
+            tree.text,
+            sorted(tree.shape.markup),
+        )
 
     return sorted(alike.values(), key=rank) if len(alike) > 1 else list(alike.values())
 
 
-def by_length(comparer: Comparer, instances: Sequence[Instance]) -> list[Portrait]:
-    portraits = map(comparer.portrait, instances)
-    return sorted(portraits, key=lambda one: (sum(map(len, one.pieces)), one.pieces))
+def by_length(comparer: Comparer, instances: Sequence[Instance]) -> list[SemanticTree]:
+    trees = map(comparer.semantic_tree, instances)
+    return sorted(trees, key=lambda one: (sum(map(len, one.pieces)), one.pieces))
 
 
-def typical(comparer: Comparer, variant: Sequence[Instance]) -> Portrait:
+def typical(comparer: Comparer, variant: Sequence[Instance]) -> SemanticTree:
     return by_length(comparer, variant)[len(variant) // 2]
 
 
@@ -81,37 +84,39 @@ def _by_structure(comparer: Comparer, instances: Sequence[Instance]) -> list[lis
     if len(found) < 2:
         return [list(instances)]
     members = {typical(comparer, variant): variant for variant in found}
-    clusters: list[list[Portrait]] = []
-    for portrait in members:
+    clusters: list[list[SemanticTree]] = []
+    for tree in members:
         # As printed, Figure 8 opens a cluster for each that does not fit; one must fit, not all.
-        home = next((one for one in clusters if comparer.distance(portrait, one[0]) < 0.5), None)
+        home = next((one for one in clusters if comparer.distance(tree, one[0]) < 0.5), None)
         if home is None and clusters:
-            nearest = min(clusters, key=lambda one: _apart(comparer, [portrait], one))
+            nearest = min(clusters, key=lambda one: _apart(comparer, [tree], one))
             if (
-                _apart(comparer, [portrait], nearest) <= SPLIT_DISTANCE
+                _apart(comparer, [tree], nearest) <= SPLIT_DISTANCE
                 or len(clusters) == MOST_CLUSTERS
             ):
                 home = nearest
         if home is None:
-            clusters.append([portrait])
+            clusters.append([tree])
         else:
-            home.append(portrait)
+            home.append(tree)
     _join_close(comparer, clusters, members)
     numbers = {one: n for n, some in enumerate(clusters) for key in some for one in members[key]}
     return [[one for one in instances if numbers[one] == n] for n in range(len(clusters))]
 
 
-def _apart(comparer: Comparer, few: Sequence[Portrait], many: Sequence[Portrait]) -> float:
+def _apart(comparer: Comparer, few: Sequence[SemanticTree], many: Sequence[SemanticTree]) -> float:
     exemplars = spaced_sample(many, EXEMPLARS)
     return fmean(nearness(comparer, one, exemplars) for one in spaced_sample(few, EXEMPLARS))
 
 
 def _join_close(
-    comparer: Comparer, clusters: list[list[Portrait]], members: Mapping[Portrait, list[Instance]]
+    comparer: Comparer,
+    clusters: list[list[SemanticTree]],
+    members: Mapping[SemanticTree, list[Instance]],
 ) -> None:
     """A cluster that was opened early may fit another once both have grown."""
 
-    def lists_of(kind: list[Portrait]) -> set[object]:
+    def lists_of(kind: list[SemanticTree]) -> set[object]:
         return {one.parent or one.page for key in kind for one in members[key]}
 
     for late in reversed(clusters[1:]):

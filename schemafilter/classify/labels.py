@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from schemafilter.classify.portraits import Portrait
+from schemafilter.classify.semantic_trees import SemanticTree
 from schemafilter.classify.values import spaced_sample
 from schemafilter.pages.nodes import Node, tidy
 from schemafilter.schema.types import Instance
@@ -30,14 +30,14 @@ _NUMBERS = re.compile(r"[\d#]+")
 _NAMED_BY_NUMBER = re.compile(r"[A-Z]{2,}(?:-\d+| ?\d\d+)")
 
 
-def label_in(portraits: Sequence[Portrait]) -> str | None:
+def label_in(trees: Sequence[SemanticTree]) -> str | None:
     """The fixed words before the instances' values, or after their figures, as in "5 Replies"."""
-    labelled = [_opening(one, alone=len(portraits) == 1) for one in portraits]
+    labelled = [_opening(one, alone=len(trees) == 1) for one in trees]
     return _agreed(labelled)
 
 
-def has_label(portrait: Portrait, label: str) -> bool:
-    return label in _unnumbered(portrait.text)
+def has_label(tree: SemanticTree, label: str) -> bool:
+    return label in _unnumbered(tree.text)
 
 
 def heading_before(instances: Sequence[Instance]) -> str | None:
@@ -49,14 +49,14 @@ def heading_before(instances: Sequence[Instance]) -> str | None:
     return _agreed([text for text in before if text is not None])
 
 
-def _opening(portrait: Portrait, *, alone: bool) -> str:
-    if (found := _BEFORE_COLON.match(portrait.text)) and found.end() < len(portrait.text):
+def _opening(tree: SemanticTree, *, alone: bool) -> str:
+    if (found := _BEFORE_COLON.match(tree.text)) and found.end() < len(tree.text):
         return found[1]
-    if not alone and (found := _AFTER_FIGURE.fullmatch(portrait.text)):
+    if not alone and (found := _AFTER_FIGURE.fullmatch(tree.text)):
         return found[1]
-    if len(portrait.pieces) < 2 or (alone and not _opens_with_label_tag(portrait.instance)):
+    if len(tree.pieces) < 2 or (alone and not _opens_with_label_tag(tree.instance)):
         return ""
-    return tidy(portrait.pieces[0])
+    return tidy(tree.pieces[0])
 
 
 def _opens_with_label_tag(instance: Instance) -> bool:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urldefrag, urljoin
 
 from schemafilter.classify.clusters import cluster
-from schemafilter.classify.comparing import Comparer
+from schemafilter.classify.distance import Comparer
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page

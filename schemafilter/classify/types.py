@@ -8,10 +8,10 @@ from functools import cached_property
 from statistics import fmean, median
 
 from schemafilter.classify import clusters
-from schemafilter.classify.comparing import Comparer
+from schemafilter.classify.distance import Comparer
 from schemafilter.classify.fitted import FITTED
 from schemafilter.classify.labels import has_label, heading_before, label_in
-from schemafilter.classify.portraits import Portrait
+from schemafilter.classify.semantic_trees import SemanticTree
 from schemafilter.classify.values import Judgement, ValueClassifier, spaced_sample
 from schemafilter.errors import InputError
 from schemafilter.pages.nodes import Node
@@ -88,7 +88,7 @@ class TypeClassifier:
             return self.values.judge(subject)
         if not subject.nodes:
             return self.values.judge(subject.text)
-        costs = self._costs(self._comparer.portrait(subject)) | self._naming_costs(subject)
+        costs = self._costs(self._comparer.semantic_tree(subject)) | self._naming_costs(subject)
         verdict = Judgement.of(costs, FITTED["subtree"]["limit"])
         if self._is_basic:
             by_value = self.values.judge(subject.text)
@@ -149,37 +149,38 @@ class TypeClassifier:
         return clusters.cluster(self._comparer, self._instances, company)
 
     @cached_property
-    def _studied(self) -> list[Portrait]:
+    def _studied(self) -> list[SemanticTree]:
         return [
-            self._comparer.portrait(one) for one in spaced_sample(self._instances, MOST_STUDIED)
+            self._comparer.semantic_tree(one)
+            for one in spaced_sample(self._instances, MOST_STUDIED)
         ]
 
     @cached_property
-    def _exemplars(self) -> Sequence[Portrait]:
+    def _exemplars(self) -> Sequence[SemanticTree]:
         """Members spread over the variants as the instances are, whatever their order."""
         ranked = [
-            portrait
+            tree
             for variant in clusters.variants(self._comparer, self._instances)
-            for portrait in clusters.by_length(self._comparer, variant)
+            for tree in clusters.by_length(self._comparer, variant)
         ]
         count = min(len(ranked), clusters.EXEMPLARS)
         return [ranked[(2 * i + 1) * len(ranked) // (2 * count)] for i in range(count)]
 
-    def _among(self, members: Sequence[Portrait]) -> list[float]:
+    def _among(self, members: Sequence[SemanticTree]) -> list[float]:
         """How far each of its own instances lies from the others."""
         others = ((a, [b for b in self._exemplars if b is not a]) for a in members)
         return [clusters.nearness(self._comparer, a, rest) for a, rest in others if rest]
 
-    def _costs(self, portrait: Portrait) -> dict[str, float]:
-        ranked = sorted(self._exemplars, key=lambda one: self._comparer.distance(portrait, one))
-        each = [self._comparer.costs(portrait, one) for one in ranked[: clusters.NEAREST]]
+    def _costs(self, tree: SemanticTree) -> dict[str, float]:
+        ranked = sorted(self._exemplars, key=lambda one: self._comparer.distance(tree, one))
+        each = [self._comparer.costs(tree, one) for one in ranked[: clusters.NEAREST]]
         names = dict.fromkeys(name for costs in each for name in costs)
         return {name: fmean(costs.get(name, 0.0) for costs in each) for name in names}
 
     def _naming_costs(self, subject: Instance) -> dict[str, float]:
         limit = FITTED["subtree"]["limit"]
         costs = {}
-        if self.label and not has_label(self._comparer.portrait(subject), self.label):
+        if self.label and not has_label(self._comparer.semantic_tree(subject), self.label):
             costs["label"] = LABEL_COST * limit
         # Only the first element of a list has the list's heading before it.
         is_single = len({one.parent or one.page for one in self._instances}) == len(self._instances)
@@ -192,11 +193,9 @@ class TypeClassifier:
         comparer, limit = self._comparer, FITTED["subtree"]["limit"]
         near = []
         for candidate in self._candidates(page, starts):
-            portrait = comparer.portrait(candidate)
-            if any(
-                comparer.least_distance(portrait, one) <= self._reach for one in self._exemplars
-            ):
-                distance = clusters.nearness(comparer, portrait, self._exemplars)
+            tree = comparer.semantic_tree(candidate)
+            if any(comparer.least_distance(tree, one) <= self._reach for one in self._exemplars):
+                distance = clusters.nearness(comparer, tree, self._exemplars)
                 if distance <= self._reach:
                     distance += sum(self._naming_costs(candidate).values()) / limit
                 if distance <= self._reach:

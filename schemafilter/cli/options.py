@@ -113,7 +113,7 @@ cleaning_options = _stack(
 
 learning_options = _stack(
     cleaning_options,
-    click.option("--extractor", default="fivatech", metavar="NAME", help="Default: fivatech."),
+    click.option("--extractor", metavar="NAME", help="One of those that `plugins` lists."),
     click.option(
         "--records",
         type=click.Choice(["auto", "list", "page"]),

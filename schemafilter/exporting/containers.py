@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from schemafilter.exporting.dialects import Plain, literal
-from schemafilter.exporting.telling import by_preference
+from schemafilter.exporting.predicates import by_preference
 from schemafilter.wrapper.model import Ancestor
 
 NAMED_STEPS = 3

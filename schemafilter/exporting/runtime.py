@@ -14,8 +14,8 @@ from parsel import Selector
 from schemafilter.align.evidence import _BEFORE_COLON
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.nodes import _HIDING_CLASS, _HIDING_STYLE, BLOCK_TAGS, UNREAD_TAGS, tidy
-from schemafilter.wrapper.pairing import _COMES_IN_NUMBERS, _EMPHASIS
-from schemafilter.wrapper.values import absolute
+from schemafilter.wrapper.apply.assembly import absolute
+from schemafilter.wrapper.apply.pairing import _COMES_IN_NUMBERS, _EMPHASIS
 
 
 def open_page(page: Any, url: str | None, learned_url: str | None = None) -> Item:

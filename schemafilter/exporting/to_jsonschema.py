@@ -6,8 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split, Step, Strip
 from schemafilter.wrapper.model import Field, WrapperFile
-from schemafilter.wrapper.steps import Columns, Join, Lift, Rename, Split, Step, Strip
 
 Schema = dict[str, Any]
 

@@ -10,7 +10,7 @@ import msgspec
 from schemafilter.checks.verdict import printable
 from schemafilter.exporting.bundling import Bundle
 from schemafilter.exporting.dialects import Parsel
-from schemafilter.exporting.plan import Plan, Rule, Runs, Scope, plan_for
+from schemafilter.exporting.paths import FieldPaths, RecordPaths, Runs, Scope, plan_for
 from schemafilter.wrapper.model import WrapperFile
 
 WIDTH = 100
@@ -49,7 +49,7 @@ def to_parsel(data: WrapperFile) -> tuple[str, list[str]]:
     return "\n\n\n".join(["\n\n".join([*top, bundle.imports]), rules, rest]), limits
 
 
-def _extract(data: WrapperFile, plan: Plan) -> Iterator[str]:
+def _extract(data: WrapperFile, plan: RecordPaths) -> Iterator[str]:
     yield _EXTRACT
     learned = [quoted(data.learned.base_url)] if data.learned.base_url else []
     yield _call("page = open_page(", ["page", "url", *learned], ")", 1)
@@ -100,7 +100,7 @@ def _marking(item: str, runs: dict[str, Runs]) -> Iterator[str]:
         yield _call("mark_runs(", [item, quoted(path), *options], ")", 1)
 
 
-def _entry(rule: Rule, reader: str | None) -> str:
+def _entry(rule: FieldPaths, reader: str | None) -> str:
     field, arguments = rule.field, list(map(quoted, rule.paths))
     key = quoted(field.name)
     if reader:

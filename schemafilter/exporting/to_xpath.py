@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemafilter.exporting.dialects import Plain
-from schemafilter.exporting.plan import Rule, Scope, plan_for
+from schemafilter.exporting.paths import FieldPaths, Scope, plan_for
 from schemafilter.pages.nodes import TEXT
+from schemafilter.schema.steps import Columns, Rename
 from schemafilter.wrapper.model import WrapperFile
-from schemafilter.wrapper.steps import Columns, Rename
 
 
 def to_xpath(data: WrapperFile) -> tuple[str, list[str]]:
@@ -36,7 +36,7 @@ def _fields(scope: Scope) -> dict[str, Any]:
     return {rule.field.name: _field(rule) for rule in scope.rules if rule.paths}
 
 
-def _field(rule: Rule) -> dict[str, Any]:
+def _field(rule: FieldPaths) -> dict[str, Any]:
     field, ending = rule.field, f"/@{rule.attribute}" * bool(rule.attribute)
     entry = {
         "xpath": " | ".join(

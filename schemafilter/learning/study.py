@@ -8,26 +8,25 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from schemafilter.errors import InputError, PageError, unknown_name
+from schemafilter.learning.compile.compiler import add_expectations, compile_wrapper
+from schemafilter.learning.regions.choice import Choice, choose_records
+from schemafilter.learning.regions.examples import fields_by_example, records_by_example
 from schemafilter.pages.page import Page
-from schemafilter.plugin.context import Change, Context, Source
+from schemafilter.plugin.context import Context
 from schemafilter.plugin.registry import Registry
 from schemafilter.plugin.running import inducer, run_passes
-from schemafilter.regions.choice import Choice, choose_records
-from schemafilter.regions.examples import fields_by_example, records_by_example
+from schemafilter.schema.source import Change, Source
 from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
-from schemafilter.wrapper.compile import add_expectations, compile_wrapper
+from schemafilter.wrapper.apply.reader import Reading
 from schemafilter.wrapper.model import Learned
-from schemafilter.wrapper.reader import Reading
 from schemafilter.wrapper.wrapper import Wrapper
-
-DEFAULT_EXTRACTOR = "fivatech"
 
 
 @dataclass(frozen=True)
 class Choices:
     """What the user chose; see ``learn``."""
 
-    extractor: str = DEFAULT_EXTRACTOR
+    extractor: str | None = None
     passes: Sequence[str] | None = None
     visual: str = "auto"
     records: str = "auto"
@@ -64,16 +63,16 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
     extractor = registry.extractor(choices.extractor)
     has_boxes = False
     if choices.visual != "off":
-        from schemafilter.pages.browser import add_boxes
+        from schemafilter.browser.boxes import add_boxes
 
         has_boxes = add_boxes(pages, choices.visual)
     with _collector_paused():
-        page_extractor = extractor.name if extractor.scope == "page" else DEFAULT_EXTRACTOR
+        page_extractor = extractor if extractor.scope == "page" else registry.extractor()
         root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
         source = Source(pages[0].name, root, pages)
-        changes = _induce_and_clean(source, page_extractor, choices, registry)
-        if not root.children and page_extractor != DEFAULT_EXTRACTOR:
-            raise InputError(f"the extractor {page_extractor!r} found nothing on these pages")
+        changes = _induce_and_clean(source, page_extractor.name, choices, registry)
+        if not root.children and not page_extractor.is_default:
+            raise InputError(f"the extractor {page_extractor.name!r} found nothing on these pages")
         choice = _choose(source, choices)
         if extractor.scope == "record":
             changes += _redo_records(source, choice, choices, registry)
@@ -81,7 +80,7 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
             choice = replace(choice, fields=fields_by_example(choice.records, choices.examples))
         passes = [name for name, one in registry.passes.items() if one.scope == "source"]
         learned = Learned(
-            extractor=extractor.name,
+            extractor="" if extractor.is_default else extractor.name,
             passes=[name for name in passes if choices.passes is None or name in choices.passes],
             boxes=has_boxes,
             all_fields=choices.all_fields,
@@ -94,7 +93,7 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
 
 
 def _induce_and_clean(
-    source: Source, extractor: str, choices: Choices, registry: Registry
+    source: Source, extractor: str | None, choices: Choices, registry: Registry
 ) -> list[Change]:
     induce = inducer(registry, extractor)
     induce(source.root)

@@ -12,10 +12,10 @@ from typing import Any
 
 from playwright.async_api import Error, Page, Request, Response
 
+from schemafilter.browser.chromium import first_line
 from schemafilter.errors import InputError, PageError
-from schemafilter.live.manners import Manners, site_of
-from schemafilter.pages.chromium import first_line
-from schemafilter.pages.location import is_web_address
+from schemafilter.live.politeness import Politeness, site_of
+from schemafilter.pages.base_url import is_web_address
 from schemafilter.pages.sources import PageSource
 
 log = logging.getLogger("schemafilter")
@@ -56,10 +56,10 @@ class Patience:
 
 
 class Tab:
-    def __init__(self, page: Page, url: str, manners: Manners, patience: Patience) -> None:
+    def __init__(self, page: Page, url: str, politeness: Politeness, patience: Patience) -> None:
         self._page = page
         self._url = url
-        self._manners = manners
+        self._politeness = politeness
         self._patience = patience
         self._loading: set[Request] = set()
         self._last_traffic = time.monotonic()
@@ -137,7 +137,7 @@ class Tab:
             self._first_site = site_of(url)  # As the browser spells it.
         if site_of(url) != self._first_site:
             self._refusal = f"it leads to another site. To capture that, name it: {url}"
-        elif objection := await self._manners.objection(url):
+        elif objection := await self._politeness.objection(url):
             self._refusal = f"it leads to {url}, and {objection}"
         return self._refusal is None
 

@@ -10,12 +10,12 @@ from urllib.parse import urldefrag, urljoin
 
 from playwright.async_api import BrowserContext, Error
 
+from schemafilter.browser.chromium import VIEWPORT, Chromium, first_line
 from schemafilter.errors import BrowserError, PageError
-from schemafilter.live.manners import AGENT, Manners, site_of
+from schemafilter.live.politeness import AGENT, Politeness, site_of
 from schemafilter.live.tab import Patience, Tab
-from schemafilter.pages.chromium import VIEWPORT, Chromium, first_line
+from schemafilter.pages.base_url import is_web_address
 from schemafilter.pages.load import PageSource, load_page
-from schemafilter.pages.location import is_web_address
 
 if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry
@@ -32,7 +32,7 @@ class Visitor:
         self._patience = patience
         self._chromium = Chromium()
         self._context = self._chromium.run(self._new_context())
-        self._manners = Manners(self._context.request, patience.delay, patience.timeout)
+        self._politeness = Politeness(self._context.request, patience.delay, patience.timeout)
 
     def close(self) -> None:
         self._chromium.close()
@@ -77,14 +77,14 @@ class Visitor:
         return context
 
     async def _fetch(self, url: str) -> PageSource:
-        if objection := await self._manners.objection(url):
+        if objection := await self._politeness.objection(url):
             raise PageError(url, objection)
-        await self._manners.wait_turn(url)
+        await self._politeness.wait_turn(url)
         page = await self._context.new_page()
         try:
-            return await Tab(page, url, self._manners, self._patience).read()
+            return await Tab(page, url, self._politeness, self._patience).read()
         finally:
-            self._manners.note_visit(url)
+            self._politeness.note_visit(url)
             with suppress(Error):
                 await page.close()
 

@@ -1,1 +1,1 @@
-"""Finding, decoding and parsing pages, and their boxes from the browser."""
+"""Finding, decoding and parsing pages."""

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from schemafilter.pages.filenames import in_natural_order, is_asset_folder, is_page_name
 from schemafilter.pages.limits import MEGABYTE, Limits
-from schemafilter.pages.names import in_natural_order, is_asset_folder, is_page_name
 from schemafilter.pages.sources import GZIP_MAGIC, PageSource
 
 log = logging.getLogger("schemafilter")

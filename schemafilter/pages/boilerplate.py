@@ -1,8 +1,8 @@
 """Markup that a site repeats byte for byte, and that therefore need only be parsed once.
 
 A *block* is one whole, well-nested element. On a further page it is found by comparing bytes, and
-a marker takes the place of its content. As in lean.py, that stands only if every marker comes out
-of the parser as an element.
+a marker takes the place of its content. As in stripping.py, that stands only if every marker comes
+out of the parser as an element.
 """
 
 from __future__ import annotations
@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from schemafilter.pages.lean import RAW_TEXT, is_unread
-from schemafilter.pages.marks import roles_of
+from schemafilter.pages.landmarks import roles_of
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import parse_alone
+from schemafilter.pages.stripping import RAW_TEXT, is_unread
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

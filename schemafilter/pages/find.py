@@ -10,14 +10,14 @@ from itertools import groupby
 from pathlib import Path
 
 from schemafilter.files import StrPath
-from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
-from schemafilter.pages.location import is_web_address
-from schemafilter.pages.names import (
+from schemafilter.pages.base_url import is_web_address
+from schemafilter.pages.filenames import (
     in_natural_order,
     is_archive_name,
     is_asset_folder,
     is_page_name,
 )
+from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.sources import PageSource
 
 Inputs = StrPath | Iterable[StrPath | PageSource]

@@ -11,9 +11,9 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 from schemafilter.errors import PageError
-from schemafilter.pages.lean import RAW_TEXT
 from schemafilter.pages.limits import Limits
 from schemafilter.pages.nesting import NEWER_VOID_TAGS
+from schemafilter.pages.stripping import RAW_TEXT
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from schemafilter.errors import PageError
+from schemafilter.pages.base_url import base_address
 from schemafilter.pages.decode import to_utf8
 from schemafilter.pages.find import find_pages
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
-from schemafilter.pages.location import base_address
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import build_tree, check_elements
 from schemafilter.pages.sources import PageSource, read_source

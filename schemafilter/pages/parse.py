@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.pages.lean import RAW_TEXT, cut_unread, cuts_in
 from schemafilter.pages.limits import Limits
 from schemafilter.pages.nesting import SECOND_BODY, close_void_elements, is_misnested
+from schemafilter.pages.stripping import RAW_TEXT, cut_unread, cuts_in
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -10,10 +10,11 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, call, collect
-from schemafilter.plugin.context import Change, Context, Source
+from schemafilter.plugin.context import Context
 from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, Pass
 from schemafilter.plugin.streams import LentStream, prints_diverted
 from schemafilter.plugin.sync_guards import Learner, match
+from schemafilter.schema.source import Change, Source
 
 if TYPE_CHECKING:
     from schemafilter.schema.types import Instance, SchemaType
@@ -97,7 +98,7 @@ def _write(blame: Blame, write: Callable[..., None], records: Any, stream: Any) 
 def _induce(
     blame: Blame, induce: Callable[..., Any], samples: Sequence[Instance]
 ) -> list[SchemaType]:
-    from schemafilter.plugin.faults import induced_faults
+    from schemafilter.plugin.tree_faults import induced_faults
 
     # It gets a list of its own, so that sorting or emptying it leaves the parent type whole.
     children: list[SchemaType] = call(blame, induce, list(samples))
@@ -107,7 +108,7 @@ def _induce(
 
 
 def _run(blame: Blame, one: Pass, context: Context) -> list[Change]:
-    from schemafilter.plugin.faults import Inventory
+    from schemafilter.plugin.tree_faults import Inventory
 
     induced_again: list[Instance] = []
 
@@ -143,7 +144,7 @@ def _run(blame: Blame, one: Pass, context: Context) -> list[Change]:
 
 def _step_faults(source: Source, outline: list[object], steps: Sequence[object]) -> Iterator[str]:
     """The output is made by the steps; a tree that parts from them would give empty columns."""
-    from schemafilter.wrapper.steps import Step
+    from schemafilter.schema.steps import Step
 
     for step in source.steps:
         if not isinstance(step, Step):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from schemafilter.plugin.sync_parts import FieldModel, Matcher
+from schemafilter.tables.formats import OutputFormat
 
 if TYPE_CHECKING:
-    from schemafilter.plugin.context import Change, Context
+    from schemafilter.plugin.context import Context
+    from schemafilter.schema.source import Change
     from schemafilter.schema.types import Instance, SchemaType
 
 __all__ = ["Extractor", "Feature", "FieldModel", "Matcher", "OutputFormat", "Pass"]
@@ -27,6 +29,8 @@ class Extractor:
     name: str
     induce: Callable[[Sequence[Instance]], list[SchemaType]]
     scope: Literal["page", "record"] = "page"
+    is_default: bool = False
+    """It runs when the user names none, and finds the records for one of the scope "record"."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +63,3 @@ class Pass:
     after: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
     scope: Literal["source", "all"] = "source"
-
-
-@dataclass(frozen=True)
-class OutputFormat:
-    """Writes a stream of records, which all have the same keys, to a binary stream."""
-
-    name: str
-    write: Callable[[Iterable[dict[str, Any]], IO[bytes]], None]
-    extensions: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ import pluggy
 from schemafilter.errors import InputError, PluginError, unknown_name
 from schemafilter.plugin import hooks
 from schemafilter.plugin.blame import Blame, collect
-from schemafilter.plugin.finding import Plugin, find_plugins, import_plugin
+from schemafilter.plugin.discovery import Plugin, find_plugins, import_plugin
 from schemafilter.plugin.guards import declaration_faults, guarded
 from schemafilter.plugin.hooks import NOUNS, PARTS
 from schemafilter.plugin.order import order_passes
@@ -39,14 +39,25 @@ class Registry:
     owners: dict[str, dict[str, str]] = field(default_factory=lambda: {kind: {} for kind in PARTS})
     """Which plugin gave a part: ``owners["features"]["length"]``."""
 
-    def extractor(self, name: str) -> Extractor:
-        if name not in self.extractors:
-            raise self.unknown("extractors", name)
-        return self.extractors[name]
+    def extractor(self, name: str | None = None) -> Extractor:
+        """Return the extractor of this name, or without a name the default one."""
+        if name:
+            if name not in self.extractors:
+                raise self.unknown("extractors", name)
+            return self.extractors[name]
+        defaults = [one for one in self.extractors.values() if one.is_default]
+        if len(defaults) != 1:
+            names = ", ".join(one.name for one in defaults)
+            problem = f"several extractors are the default ({names})"
+            problem = problem if defaults else "no loaded plugin offers a default extractor"
+            raise self._with_disabled(InputError(f"{problem}. Choose one with --extractor"))
+        return defaults[0]
 
     def unknown(self, kind: str, name: str) -> InputError:
         """Build the error for a part that no loaded plugin offers."""
-        error = unknown_name(NOUNS[kind], name, getattr(self, kind))
+        return self._with_disabled(unknown_name(NOUNS[kind], name, getattr(self, kind)))
+
+    def _with_disabled(self, error: InputError) -> InputError:
         off = ", ".join(plugin.name for plugin in self.disabled)
         return InputError(f"{error}. Disabled plugins: {off}") if off else error
 

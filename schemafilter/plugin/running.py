@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from schemafilter.plugin.context import Change, Context
+from schemafilter.plugin.context import Context
 from schemafilter.plugin.registry import Registry
+from schemafilter.schema.source import Change
 from schemafilter.schema.types import SchemaType, assign_ids
 
 
-def inducer(registry: Registry, extractor: str = "fivatech") -> Callable[[SchemaType], None]:
+def inducer(registry: Registry, extractor: str | None = None) -> Callable[[SchemaType], None]:
     """Return the function that works out a type's children from its instances."""
 
     def induce(parent: SchemaType) -> None:

@@ -14,7 +14,7 @@ STATES = ("failed", "note", "passed", "ignored")
 
 
 @dataclass(frozen=True)
-class Row:
+class FieldRow:
     field: FieldSummary
     findings: list[Finding]
 
@@ -30,13 +30,13 @@ class Row:
 def report_check(verdict: Verdict, path: StrPath) -> None:
     findings = verdict.failures + verdict.notes
     rows = [
-        Row(
+        FieldRow(
             field,
             [one for one in findings if (one.source, one.field) == (field.source, field.name)],
         )
         for field in verdict.fields
     ]
-    tables: dict[str | None, list[Row]] = defaultdict(list)
+    tables: dict[str | None, list[FieldRow]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: STATES.index(row.state)):
         tables[row.field.source].append(row)
     placed = {finding for row in rows for finding in row.findings}

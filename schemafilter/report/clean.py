@@ -10,7 +10,7 @@ from schemafilter.files import StrPath
 from schemafilter.report.document import write_report
 
 if TYPE_CHECKING:
-    from schemafilter.api.clean import Cleaning
+    from schemafilter.learning.cleaning import Cleaning
     from schemafilter.schema.outline import Outline
 
 SMALL_BRANCH = 12

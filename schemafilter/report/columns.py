@@ -8,13 +8,13 @@ from typing import Any
 
 from schemafilter.checks.pages import shown_names
 from schemafilter.report.document import colour
+from schemafilter.schema.steps import Record, plain_text
 from schemafilter.wrapper.model import Field
-from schemafilter.wrapper.steps import Record, plain_text
 from schemafilter.wrapper.wrapper import Wrapper
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnView:
     name: str
     key: str
     """What ties it to its boxes and cells. The keys inside "2" are "2.0", "2.1" and so on."""
@@ -25,15 +25,15 @@ class Column:
     sample: str
     slots: frozenset[str]
     """The template's slots that fill it. The second half of a split field has none."""
-    children: dict[str, Column]
+    children: dict[str, ColumnView]
 
-    def walk(self) -> Iterator[Column]:
+    def walk(self) -> Iterator[ColumnView]:
         yield self
         for child in self.children.values():
             yield from child.walk()
 
 
-def columns_of(wrapper: Wrapper, records: Sequence[Record]) -> list[Column]:
+def columns_of(wrapper: Wrapper, records: Sequence[Record]) -> list[ColumnView]:
     shown = shown_names(wrapper)
     origins = {
         name: [field for field in wrapper.data.fields if shown.get(field.name) == name]
@@ -44,13 +44,13 @@ def columns_of(wrapper: Wrapper, records: Sequence[Record]) -> list[Column]:
 
 def _columns(
     origins: dict[str, list[Field]], records: Sequence[Record], above: str, first_colour: int
-) -> dict[str, Column]:
+) -> dict[str, ColumnView]:
     columns = {}
     for number, (name, fields) in enumerate(origins.items()):
         key, values = f"{above}{number}", [record.get(name) for record in records]
         texts = list(filter(None, map(plain_text, values)))
         nested = {inner.name: [inner] for inner in fields[0].fields} if len(fields) == 1 else {}
-        columns[name] = Column(
+        columns[name] = ColumnView(
             name,
             key,
             colour(first_colour),

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from schemafilter.browser.boxes import add_boxes, screenshot
 from schemafilter.errors import PageError
-from schemafilter.pages.browser import add_boxes, screenshot
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Box, Page
 

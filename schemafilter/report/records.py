@@ -12,10 +12,10 @@ from schemafilter.errors import PageError
 from schemafilter.files import StrPath
 from schemafilter.pages.load import Limits, PageSource, find_pages, load_page
 from schemafilter.pages.page import Page
-from schemafilter.report.columns import Column, columns_of
+from schemafilter.report.columns import ColumnView, columns_of
 from schemafilter.report.document import write_report
 from schemafilter.report.sheets import Sheet, sheet_of
-from schemafilter.wrapper.reader import Reading
+from schemafilter.wrapper.apply.reader import Reading
 from schemafilter.wrapper.wrapper import Wrapper
 
 MOST_READ = 20
@@ -29,16 +29,16 @@ Read = tuple[Page, Reading]
 
 
 @dataclass(frozen=True)
-class Part:
+class WrapperSection:
     """What one wrapper made of its pages."""
 
     wrapper: Wrapper
-    columns: list[Column]
+    columns: list[ColumnView]
     sheets: list[Sheet]
     pages: int
     records: int
 
-    def is_unseen(self, column: Column) -> bool:
+    def is_unseen(self, column: ColumnView) -> bool:
         """Whether the pictures lack a field that their pages have, as when a style hides it."""
         drawn = [sheet for sheet in self.sheets if sheet.picture]
         has_values = any(record.get(column.name) for sheet in drawn for record in sheet.records)
@@ -97,11 +97,11 @@ def _sources(
         yield from [one] if isinstance(one, Page) else find_pages([one], limits)
 
 
-def _part(wrapper: Wrapper, read: Sequence[Read], visual: str) -> Part:
+def _part(wrapper: Wrapper, read: Sequence[Read], visual: str) -> WrapperSection:
     records = [record for _, reading in read for record in reading.records]
     columns = columns_of(wrapper, records)
     sheets = [sheet_of(page, reading, columns, visual) for page, reading in _worth_showing(read)]
-    return Part(wrapper, columns, sheets, len(read), len(records))
+    return WrapperSection(wrapper, columns, sheets, len(read), len(records))
 
 
 def _worth_showing(read: Sequence[Read]) -> list[Read]:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from schemafilter.pages.nodes import Node, text_of
 from schemafilter.pages.page import Box, Page
-from schemafilter.report.columns import Column
+from schemafilter.report.columns import ColumnView
 from schemafilter.report.picture import Picture, around, take_picture
-from schemafilter.wrapper.matching import START, Hit
-from schemafilter.wrapper.reader import Reading
-from schemafilter.wrapper.steps import Record, plain_text
+from schemafilter.schema.steps import Record, plain_text
+from schemafilter.wrapper.apply.aligner import START, Hit
+from schemafilter.wrapper.apply.reader import Reading
 
 MOST_RECORDS = 200
 """Of one page. Nobody reads more, and pointing stays instant."""
@@ -30,7 +30,7 @@ class Mark(NamedTuple):
 
     box: Box
     record: int
-    column: Column | None = None
+    column: ColumnView | None = None
     is_address: bool = False
 
 
@@ -62,7 +62,7 @@ class Sheet:
         return Box(left, 0, width, whole.height)
 
 
-def sheet_of(page: Page, reading: Reading, columns: Sequence[Column], visual: str) -> Sheet:
+def sheet_of(page: Page, reading: Reading, columns: Sequence[ColumnView], visual: str) -> Sheet:
     sheet = Sheet(page.name, reading)
     by_slot = {slot: one for top in columns for one in top.walk() for slot in one.slots}
     values = [
@@ -89,7 +89,7 @@ def sheet_of(page: Page, reading: Reading, columns: Sequence[Column], visual: st
     return sheet
 
 
-def _cut_from(hit: Hit, record: Record, columns: Sequence[Column]) -> Iterator[Column]:
+def _cut_from(hit: Hit, record: Record, columns: Sequence[ColumnView]) -> Iterator[ColumnView]:
     """Yield the columns that a step has made out of a part of this text."""
     for column in columns:
         if not column.slots and not hit.attribute:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from schemafilter.files import StrPath
 from schemafilter.report.document import write_report
-from schemafilter.wrapper.steps import Record, plain_text
+from schemafilter.schema.steps import Record, plain_text
 
 if TYPE_CHECKING:
-    from schemafilter.api.sync import Synced
-    from schemafilter.plugin.context import Change
+    from schemafilter.schema.source import Change
+    from schemafilter.syncing.outcome import Synced
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Row:
+class SourceRow:
     """One source."""
 
     name: str
@@ -55,7 +55,7 @@ def report_sync(synced: Synced, path: StrPath) -> None:
     )
 
 
-def _row(name: str, records: Sequence[Record], synced: Synced) -> Row:
+def _row(name: str, records: Sequence[Record], synced: Synced) -> SourceRow:
     places: dict[str, int] = {}
     fields: dict[str, str] = {}
     for match in filter(_is_match, synced.changes):
@@ -74,7 +74,7 @@ def _row(name: str, records: Sequence[Record], synced: Synced) -> Row:
         texts = [text for record in records if (text := plain_text(record.get(column)))]
         fill, example = len(texts) / len(records), texts[0] if texts else ""
         cells.append(Cell(fields.get(column, ""), fill, example, place in changed))
-    return Row(name, len(records), cells, edits)
+    return SourceRow(name, len(records), cells, edits)
 
 
 def _is_match(change: Change) -> bool:

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from schemafilter.schema.types import Kind, SchemaType
-
-if TYPE_CHECKING:
-    from schemafilter.wrapper.model import Field, WrapperFile
 
 MOST_SAMPLES = 3
 LONGEST_SAMPLE = 200
@@ -108,16 +104,3 @@ def outline_of_type(one: SchemaType, *, template: bool = True, above: int = 0) -
 
 def _only_wraps(one: Outline) -> bool:
     return one.kind == Kind.TUPLE and len(one.children) == 1 and one.fill == 1 and not one.name
-
-
-def outline_of_wrapper(data: WrapperFile) -> Outline:
-    kind = "list" if data.records == "list" else "one a page"
-    fields = tuple(map(_outline_of_field, data.fields))
-    return Outline("", "records", kind, 1.0, data.learned.records or None, (), fields)
-
-
-def _outline_of_field(field: Field) -> Outline:
-    is_list = field.many and field.kind != "objects"
-    kind = f"{field.kind} list" if is_list else field.kind
-    inner = tuple(map(_outline_of_field, field.fields))
-    return Outline("", field.name, kind, field.fill, None, tuple(field.samples), inner)

@@ -13,8 +13,8 @@ from schemafilter.errors import InputError
 from schemafilter.files import StrPath, read_document, write_json
 from schemafilter.pages.nodes import text_of
 from schemafilter.pages.page import Page
-from schemafilter.plugin.context import Change, Source
-from schemafilter.schema.reading import TreeReader, is_implied
+from schemafilter.schema.source import Change, Source
+from schemafilter.schema.tree_reader import TreeReader, is_implied
 from schemafilter.schema.types import Instance, SchemaType, assign_ids
 from schemafilter.schema.xpaths import PageIndex, run_from
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
-from schemafilter.plugin.context import Change
+from schemafilter.schema.source import Change
 
 LONGEST = 90
 """Characters of an example that are shown."""

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
-from schemafilter.plugin.context import Change, Context, Source
+from schemafilter.plugin.context import Context
 from schemafilter.plugin.registry import Registry
 from schemafilter.plugin.running import inducer, run_passes
+from schemafilter.schema.source import Change, Source
+from schemafilter.schema.steps import Columns, Record, Step
 from schemafilter.syncing.rules import Rule, read_rules
-from schemafilter.syncing.sites import Site, read_references
+from schemafilter.syncing.sites import Site
 from schemafilter.syncing.trees import as_source
-from schemafilter.wrapper.steps import Columns, Record, Step
 
 if TYPE_CHECKING:
     from schemafilter.wrapper.wrapper import Wrapper
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("schemafilter")
 
 
-class Plan(NamedTuple):
+class TableLayout(NamedTuple):
     columns: list[str]
     steps: dict[str, list[Step]]
     """By source, the steps from its records to rows of the table."""
@@ -37,7 +38,7 @@ def plan_table(
     registry: Registry,
     passes: Sequence[str] | None,
     options: Mapping[str, Any],
-) -> Plan:
+) -> TableLayout:
     """Fields that the passes leave with one name share a column."""
     sources, trusted = list(map(_as_source, sites)), list(map(_as_source, references))
     rules = _spelt_as_in(trusted, rules)
@@ -55,21 +56,20 @@ def plan_table(
         last = source.steps[-1] if source.steps else None
         if not (isinstance(last, Columns) and list(last.columns) == columns):
             source.steps.append(Columns({name: name if name in own else None for name in columns}))
-    return Plan(columns, {source.name: source.steps for source in sources}, changes)
+    return TableLayout(columns, {source.name: source.steps for source in sources}, changes)
 
 
 def join_table(
     wrapper: Wrapper,
     records: Iterable[Record],
     *,
-    reference: Sequence[StrPath] = (),
+    references: Sequence[Site] = (),
     rules: StrPath | None = None,
     registry: Registry,
     passes: Sequence[str] | None = None,
 ) -> Wrapper:
     """Return the wrapper with the steps that fit its records to the references and rules."""
     check_pass_is_on(registry, passes)
-    references = read_references(reference, {"registry": registry, "passes": passes})
     site = Site("the pages", list(records), wrapper)
     plan = plan_table([site], references, read_rules(rules) if rules else [], registry, passes, {})
     return wrapper.with_steps(plan.steps[site.name])
@@ -79,7 +79,7 @@ def check_pass_is_on(registry: Registry, passes: Sequence[str] | None) -> None:
     """Without a pass over all sources, references and rules would be ignored."""
     chosen = [one for name, one in registry.passes.items() if passes is None or name in passes]
     if not any(one.scope == "all" for one in chosen):
-        raise InputError("--reference and --rules need the pass 'turbo-sync', which is off")
+        raise InputError("--reference and --rules need a pass over all sources, and none is on")
 
 
 def _spelt_as_in(references: Sequence[Source], rules: Sequence[Rule]) -> list[Rule]:

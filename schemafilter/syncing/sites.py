@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from schemafilter.errors import InputError, PageError, SchemafilterError
 from schemafilter.files import StrPath
+from schemafilter.schema.steps import Record
 from schemafilter.tables.read import read_records
-from schemafilter.wrapper.steps import Record
 
 if TYPE_CHECKING:
+    from schemafilter.pages.limits import Limits
     from schemafilter.wrapper.wrapper import Wrapper
 
 log = logging.getLogger("schemafilter")
@@ -32,6 +33,15 @@ class Site:
     wrapper: Wrapper | None = None
     """For a source of pages."""
     problems: list[SchemafilterError] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Learning:
+    """How a source of pages gets its wrapper, and how its pages are loaded."""
+
+    learn: Callable[[StrPath], Wrapper]
+    base_url: str | None = None
+    limits: Limits | None = None
 
 
 def name_of(path: StrPath) -> str:
@@ -61,17 +71,16 @@ def record_file(path: StrPath) -> StrPath | None:
     return None if extension in _PAGE_EXTENSIONS else path
 
 
-def read_site(path: StrPath, learning: dict[str, Any]) -> Site:
+def read_site(path: StrPath, learning: Learning) -> Site:
     """Read a file of records, or learn a folder's wrapper with these options and apply it."""
     if file := record_file(path):
         return Site(name_of(path), list(read_records(file)))
-    from schemafilter.api.learn import learn
     from schemafilter.pages.load import find_pages, load_page
 
     log.info("%s: learning from its pages", name_of(path))
-    wrapper = learn([path], **learning)
+    wrapper = learning.learn(path)
     site = Site(name_of(path), [], wrapper)
-    base_url, limits = learning.get("base_url"), learning.get("limits")
+    base_url, limits = learning.base_url, learning.limits
     for found in find_pages([path], limits):
         try:
             site.records += wrapper.extract(load_page(found, base_url=base_url, limits=limits))
@@ -81,7 +90,7 @@ def read_site(path: StrPath, learning: dict[str, Any]) -> Site:
     return site
 
 
-def read_references(paths: Sequence[StrPath], learning: dict[str, Any]) -> list[Site]:
+def read_references(paths: Sequence[StrPath], learning: Learning) -> list[Site]:
     """An earlier sync's table counts as the several sources that it was made of."""
     sites = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:

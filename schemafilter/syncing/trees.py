@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from schemafilter.plugin.context import Source
+from schemafilter.schema.source import Source
+from schemafilter.schema.steps import Lift, Record, Step, apply_steps, plain_text
 from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
-from schemafilter.wrapper.steps import Lift, Record, Step, apply_steps, plain_text
 
 SAMPLE = 100
 """Passes learn from this many records of a source. What they decide is applied to all."""

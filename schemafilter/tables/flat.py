@@ -15,12 +15,12 @@ SPOOL_BYTES = 4 << 20
 
 
 @contextmanager
-def spooled(records: Records) -> Iterator[tuple[Shape, Iterator[dict[str, Any]]]]:
+def spooled(records: Records) -> Iterator[tuple[Nesting, Iterator[dict[str, Any]]]]:
     """See all records, then yield their shape and the records again, in flat memory.
 
     A header cannot be taken from the first record, where an object may be null.
     """
-    shape = Shape()
+    shape = Nesting()
     with tempfile.SpooledTemporaryFile(SPOOL_BYTES) as spool:
         for record in records:
             shape.add(record)
@@ -29,20 +29,20 @@ def spooled(records: Records) -> Iterator[tuple[Shape, Iterator[dict[str, Any]]]
         yield shape, map(json.loads, spool)
 
 
-class Shape:
+class Nesting:
     """Everything that was seen at one place in the records."""
 
     def __init__(self) -> None:
         self.scalars: set[type] = set()
-        self.keys: dict[str, Shape] = {}
-        self.items: Shape | None = None
+        self.keys: dict[str, Nesting] = {}
+        self.items: Nesting | None = None
 
     def add(self, value: object) -> None:
         if isinstance(value, dict):
             for key, inner in value.items():
-                (self.keys.get(key) or self.keys.setdefault(key, Shape())).add(inner)
+                (self.keys.get(key) or self.keys.setdefault(key, Nesting())).add(inner)
         elif isinstance(value, list | tuple):
-            self.items = self.items or Shape()
+            self.items = self.items or Nesting()
             for inner in value:
                 self.items.add(inner)
         elif isinstance(value, int) and abs(value) >= 1 << 63:

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from schemafilter.errors import InputError
 from schemafilter.tables.extras import need
-from schemafilter.tables.flat import Shape, as_text, spooled
+from schemafilter.tables.flat import Nesting, as_text, spooled
 from schemafilter.tables.write import Records, to_json
 
 # Rows held in memory at once: enough to compress well.
@@ -25,7 +25,7 @@ def write_parquet(records: Records, stream: IO[bytes]) -> None:
                 writer.write_table(arrow.Table.from_pylist(group, schema))
 
 
-def _kind(shape: Shape) -> str:
+def _kind(shape: Nesting) -> str:
     """The column type that holds everything seen. Text holds any mixture."""
     if bool(shape.keys) + bool(shape.items) + bool(shape.scalars) != 1:
         return "string"
@@ -37,7 +37,7 @@ def _kind(shape: Shape) -> str:
     return "string"
 
 
-def _type(shape: Shape, arrow: Any) -> Any:
+def _type(shape: Nesting, arrow: Any) -> Any:
     kind = _kind(shape)
     if kind == "struct":
         return arrow.struct({key: _type(inner, arrow) for key, inner in shape.keys.items()})
@@ -46,7 +46,7 @@ def _type(shape: Shape, arrow: Any) -> Any:
     return getattr(arrow, kind)()
 
 
-def _fitted(value: Any, shape: Shape) -> Any:
+def _fitted(value: Any, shape: Nesting) -> Any:
     if value is None:
         return None
     kind = _kind(shape)

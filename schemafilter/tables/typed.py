@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from schemafilter.tables.readings import Ambiguous, Reading
+from schemafilter.tables.conventions import Ambiguous, Convention
 from schemafilter.tables.typed_dates import date_reading
 from schemafilter.tables.typed_numbers import number_reading
 
@@ -54,7 +54,7 @@ def typed_records(records: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]
             log.warning("%s: %d values in all stay text", ".".join(column), count)
 
 
-def _decide(column: Column, texts: Sequence[str]) -> Reading | None:
+def _decide(column: Column, texts: Sequence[str]) -> Convention | None:
     try:
         return number_reading(column[-1], texts) or date_reading(texts)
     except Ambiguous as doubt:

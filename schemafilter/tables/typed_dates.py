@@ -9,7 +9,7 @@ from datetime import date, datetime
 from functools import lru_cache, partial
 from typing import Any
 
-from schemafilter.tables.readings import WORTH_A_WARNING, Ambiguous, Reading, agreed, choose
+from schemafilter.tables.conventions import WORTH_A_WARNING, Ambiguous, Convention, agreed, choose
 
 MAX_LENGTH = 60
 """Room for a weekday, a time and a zone. Longer text is not handed to the slow parser."""
@@ -35,7 +35,7 @@ _SETTINGS = {
 }
 
 
-def date_reading(texts: Sequence[str]) -> Reading | None:
+def date_reading(texts: Sequence[str]) -> Convention | None:
     """Return how to read a column of dates, or None if it is not one."""
     if short := _most(texts, _SHORT_YEAR.fullmatch):
         raise Ambiguous(f"{short[0]!r} has a two-digit year, whose place and century are a guess")
@@ -49,8 +49,8 @@ def date_reading(texts: Sequence[str]) -> Reading | None:
             if not (text.isdigit() or _ALL_IN_DIGITS.search(text))
         ]
     )
-    day_first = Reading("a date with the day first", partial(_parse, language, True))
-    month_first = Reading("a date with the month first", partial(_parse, language, False))
+    day_first = Convention("a date with the day first", partial(_parse, language, True))
+    month_first = Convention("a date with the month first", partial(_parse, language, False))
     separators = {found[2] for found in map(_YEAR_LAST.fullmatch, dated) if found}
     # Those who write 01.02.2024 put the day first.
     chosen = choose((day_first, month_first), texts, day_first if separators == {"."} else None)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from schemafilter.tables.readings import Ambiguous, Reading, agreed, choose
+from schemafilter.tables.conventions import Ambiguous, Convention, agreed, choose
 
 MAX_DIGITS = 15
 """A float, and so JSON's readers and a spreadsheet, would change a longer number."""
@@ -50,7 +50,7 @@ class _Written(NamedTuple):
     currency_first: bool
 
 
-def number_reading(name: str, texts: Sequence[str]) -> Reading | None:
+def number_reading(name: str, texts: Sequence[str]) -> Convention | None:
     """Return how to read a column of numbers or prices, or None if it is neither."""
     written = [one for one in map(_take_apart, texts) if one]
     priced = [one for one in written if one.currency]
@@ -60,7 +60,7 @@ def number_reading(name: str, texts: Sequence[str]) -> Reading | None:
         return None
     noun = "a price" if priced else "a number"
     point, comma = (
-        Reading(f"{noun} with a decimal {word}", partial(_parse, mark, bool(priced), False))
+        Convention(f"{noun} with a decimal {word}", partial(_parse, mark, bool(priced), False))
         for word, mark in (("point", "."), ("comma", ","))
     )
     # "$1,299" and "1.299 €" are whole amounts. "$1.299" could be pesos or the price of fuel.
@@ -74,7 +74,7 @@ def number_reading(name: str, texts: Sequence[str]) -> Reading | None:
         return agreed(noun, point, comma)
     mark = "." if chosen is point else ","
     has_fractions = any(mark in one.digits for one in written)
-    return Reading(chosen.name, partial(_parse, mark, bool(priced), has_fractions))
+    return Convention(chosen.name, partial(_parse, mark, bool(priced), has_fractions))
 
 
 def _usual_thousands_mark(price: _Written) -> str | None:

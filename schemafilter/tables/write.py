@@ -9,16 +9,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import msgspec
 
 from schemafilter.errors import InputError, PluginError, SchemafilterError, unknown_name
 from schemafilter.files import StrPath, replacing
-from schemafilter.plugin.parts import OutputFormat
-
-if TYPE_CHECKING:
-    from schemafilter.plugin.registry import Registry
+from schemafilter.tables.formats import OutputFormat
 
 Records = Iterable[dict[str, Any]]
 
@@ -85,13 +82,13 @@ _BINARY = ("xlsx", "parquet")
 
 
 def choose_format(
-    path: StrPath | None, format: str | None = None, *, registry: Registry | None = None
+    path: StrPath | None, format: str | None = None, *, offered: Iterable[OutputFormat] = ()
 ) -> OutputFormat:
     """The format that is named, or that the path's extension stands for."""
     formats = {one.name: one for one in BUILT_IN}
-    for name, one in (registry.formats if registry else {}).items():
-        if formats.setdefault(name, one) is not one:
-            raise PluginError(f"a plugin offers the format {name!r}, which is built in")
+    for one in offered:
+        if formats.setdefault(one.name, one) is not one:
+            raise PluginError(f"a plugin offers the format {one.name!r}, which is built in")
     to_terminal = _is_stdout(path) and sys.stdout.isatty()
     if format is not None:
         if format not in formats:
@@ -121,10 +118,10 @@ def write_records(
     path: StrPath | None,
     format: str | None = None,
     *,
-    registry: Registry | None = None,
+    offered: Iterable[OutputFormat] = (),
 ) -> int:
     """Write records to a file, whole or not at all, or to standard output. Returns their number."""
-    chosen = choose_format(path, format, registry=registry)
+    chosen = choose_format(path, format, offered=offered)
     counted = _Counted(records)
     if path is not None and not _is_stdout(path):
         with replacing(path) as stream:

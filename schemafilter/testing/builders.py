@@ -8,9 +8,10 @@ from typing import Any
 
 from schemafilter.pages.load import parse_page
 from schemafilter.pages.page import Page
-from schemafilter.plugin.context import Context, Source
+from schemafilter.plugin.context import Context
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.plugin.running import inducer
+from schemafilter.schema.source import Source
 from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
 
 Pages = str | Page | Sequence[str | Page]

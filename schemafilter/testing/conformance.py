@@ -14,12 +14,12 @@ from lxml import etree
 from schemafilter.errors import SchemafilterError
 from schemafilter.pages.page import Box
 from schemafilter.plugin.blame import Blame
-from schemafilter.plugin.context import Source
-from schemafilter.plugin.faults import name_of, place_faults
-from schemafilter.plugin.finding import name_plugin
+from schemafilter.plugin.discovery import name_plugin
 from schemafilter.plugin.guards import declaration_faults, guarded
 from schemafilter.plugin.parts import Extractor, Feature, Pass
 from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.plugin.tree_faults import name_of, place_faults
+from schemafilter.schema.source import Source
 from schemafilter.schema.types import Instance, SchemaType
 from schemafilter.testing import trials
 from schemafilter.testing.builders import Pages, context, samples

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from schemafilter.plugin.context import Source
 from schemafilter.plugin.registry import Registry
+from schemafilter.schema.source import Source
 from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
 from schemafilter.testing.builders import at, source
 
@@ -67,7 +67,7 @@ def page_sources(registry: Registry) -> dict[str, list[Source]]:
         at("set", "div/a"),
     )
     trees = {"a tree written by hand": [written]}
-    if "fivatech" in registry.extractors:
+    if any(one.is_default for one in registry.extractors.values()):
         trees |= {name: [source(pages, registry=registry)] for name, pages in SITES.items()}
     return trees
 

@@ -1,1 +1,1 @@
-"""Compiling, applying, saving and exporting wrappers."""
+"""The wrapper file, its edits, and reading pages with it."""

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from typing import Any
 
-from schemafilter.checks.baseline_file import renamed
 from schemafilter.errors import InputError, unknown_name
+from schemafilter.schema.steps import Columns
 from schemafilter.wrapper.model import Field
-from schemafilter.wrapper.steps import Columns
 from schemafilter.wrapper.wrapper import Wrapper
 
 
 def edited(
-    wrapper: Wrapper, rename: Mapping[str, str], keep: Sequence[str], drop: Sequence[str]
+    wrapper: Wrapper,
+    rename: Mapping[str, str],
+    keep: Sequence[str],
+    drop: Sequence[str],
+    renamed_baseline: Callable[[Mapping[str, Any], Mapping[str, str]], dict[str, Any]],
 ) -> Wrapper:
+    """Return a changed copy. ``renamed_baseline`` carries the new names into what it expects."""
     data = deepcopy(wrapper.data)
     # Once steps have reshaped the records, their columns are what the user sees and names.
     fields = (
@@ -41,7 +46,7 @@ def edited(
     if data.expects:  # Otherwise `check` would miss every renamed or dropped field.
         old_paths = {field.slot: path for path, field in _paths(wrapper.data.fields, "[].")}
         names = {old_paths[field.slot]: path for path, field in _paths(fields, "[].")}
-        data.expects = renamed(data.expects, names)
+        data.expects = renamed_baseline(data.expects, names)
     return Wrapper(data, wrapper.name)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from schemafilter.wrapper.steps import Step
+from schemafilter.schema.steps import Step
 
 FORMAT = "schemafilter-wrapper/1"
 RECORD = "record"
@@ -112,7 +112,8 @@ class Field(_Data, kw_only=True):
 class Learned(_Data, kw_only=True):
     """The choices that the wrapper was learned with."""
 
-    extractor: str = "fivatech"
+    extractor: str = ""
+    """Empty for the default one."""
     passes: list[str] = []
     boxes: bool = False
     all_fields: bool = False

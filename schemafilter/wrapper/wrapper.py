@@ -12,13 +12,13 @@ import msgspec
 from schemafilter.errors import InputError, MisfitError
 from schemafilter.files import StrPath, read_document, write_json
 from schemafilter.pages.page import Page
-from schemafilter.wrapper.documents import to_page
+from schemafilter.schema.steps import Step, apply_steps
+from schemafilter.wrapper.apply.assembly import Record
+from schemafilter.wrapper.apply.fast.skimming import Skimmer
+from schemafilter.wrapper.apply.reader import Reader, Reading
+from schemafilter.wrapper.inputs import to_page
 from schemafilter.wrapper.model import FORMAT, WrapperFile
-from schemafilter.wrapper.reader import Reader, Reading
-from schemafilter.wrapper.skimming import Skimmer
-from schemafilter.wrapper.steps import Step, apply_steps
-from schemafilter.wrapper.validity import fault_in
-from schemafilter.wrapper.values import Record
+from schemafilter.wrapper.validation import fault_in
 
 
 class Wrapper:

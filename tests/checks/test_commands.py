@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 import schemafilter
-from checks.shop import books
+from generated_shop import books
 from schemafilter import Finding, InputError, Verdict
 from schemafilter.checks.output import as_github, as_junit
 from schemafilter.tables.write import write_records

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from checks.shop import REDESIGNED, books, items, page
+from generated_shop import REDESIGNED, books, items, page
 from schemafilter.cli.main import cli
 from schemafilter.tables.write import write_records
 

@@ -1,9 +1,9 @@
 import pytest
 
 import schemafilter
-from checks.shop import ITEM, REDESIGNED, books, items, page
+from generated_shop import ITEM, REDESIGNED, books, items, page
 from schemafilter import InputError
-from schemafilter.wrapper.steps import Columns, Rename
+from schemafilter.schema.steps import Columns, Rename
 
 LATER = books(12, seed=5)
 SWAPPED = [{**one, "price": one["rating"], "rating": one["price"]} for one in LATER]

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from checks.shop import books, items, page
+from generated_shop import books, items, page
 
 BOOKS = books(4, seed=5)
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from checks.shop import books
+from generated_shop import books
 from schemafilter import Baseline, InputError
 from schemafilter.checks import run as run_module
 from schemafilter.checks.baseline_file import renamed

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from schemafilter import Comparer, Feature, Instance, Kind, SchemaType, TypeClassifier, parse_page
-from schemafilter.pages.browser import add_boxes
+from schemafilter.browser.boxes import add_boxes
 from trees import ADVERT, BOOKS, books
 
 
@@ -38,7 +38,7 @@ def test_highlights_and_a_missing_part_do_not_make_another_type(book):
 def test_paths_match_only_in_order(features):
     comparer = Comparer(features)
     html = "<div><h3>a</h3><p>b</p></div><div><h3>a</h3><p>b</p></div><div><p>b</p><h3>a</h3></div>"
-    first, same, swapped = map(comparer.portrait, instances(html, "div"))
+    first, same, swapped = map(comparer.semantic_tree, instances(html, "div"))
     assert comparer.costs(first, same)["paths"] == 0
     assert comparer.costs(first, swapped)["paths"] > 0
     assert comparer.costs(first, swapped)["foreign_paths"] == 0

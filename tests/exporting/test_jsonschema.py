@@ -5,7 +5,7 @@ from jsonschema import Draft202012Validator
 
 import schemafilter
 from exporting import sites
-from schemafilter.wrapper.steps import Columns, Join, Lift, Rename, Split
+from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split
 
 
 def validator_of(wrapper):

@@ -9,7 +9,7 @@ from scrapy.http import HtmlResponse
 import schemafilter
 from exporting import sites
 from exporting.sites import URL, page, values
-from schemafilter.wrapper.steps import Columns, Join, Lift, Rename, Split, Strip
+from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split, Strip
 
 
 def module_of(wrapper):

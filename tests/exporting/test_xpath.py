@@ -7,10 +7,10 @@ import schemafilter
 from exporting import sites
 from exporting.sites import page
 from schemafilter.exporting.dialects import literal
-from schemafilter.exporting.plan import Rule
+from schemafilter.exporting.paths import FieldPaths
 from schemafilter.exporting.to_xpath import _field
+from schemafilter.schema.steps import Columns, Join, Rename
 from schemafilter.wrapper.model import Field
-from schemafilter.wrapper.steps import Columns, Join, Rename
 
 
 def paths_of(wrapper):
@@ -96,5 +96,5 @@ def test_a_literal_is_its_text(text):
 
 def test_an_address_further_down_keeps_its_relative_path():
     field = Field(name="url", slot="s1", kind="link")
-    rule = Rule([".//h1/a", "."], attribute="href", field=field)
+    rule = FieldPaths([".//h1/a", "."], attribute="href", field=field)
     assert _field(rule)["xpath"] == ".//h1/a/@href | @href"

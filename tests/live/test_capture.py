@@ -4,10 +4,10 @@ import pytest
 
 import schemafilter
 from loopback import Server
-from schemafilter.live.manners import site_of
+from schemafilter.browser.boxes import add_boxes
+from schemafilter.live.politeness import site_of
 from schemafilter.live.tab import Patience
 from schemafilter.live.visit import Visitor
-from schemafilter.pages.browser import add_boxes
 from schemafilter.pages.load import find_pages, load_page
 from two_sites import books, books_in, books_of, shop_page
 

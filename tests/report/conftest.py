@@ -2,7 +2,7 @@ import pytest
 
 import schemafilter
 from report.views import BOOKSHOP
-from schemafilter.pages.browser import find_chromium
+from schemafilter.browser.boxes import find_chromium
 
 
 @pytest.fixture(scope="session")

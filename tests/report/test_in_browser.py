@@ -14,7 +14,7 @@ from schemafilter.report.check import report_check
 from schemafilter.report.clean import report_clean
 from schemafilter.report.records import report_records
 from schemafilter.report.sync import report_sync
-from schemafilter.wrapper.steps import Rename, Split
+from schemafilter.schema.steps import Rename, Split
 from two_sites import shop_page
 
 pytestmark = pytest.mark.browser

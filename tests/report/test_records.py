@@ -5,10 +5,10 @@ import pytest
 import schemafilter
 from report.views import BOOKSHOP, Report, staff, within
 from schemafilter import InputError, PageError, parse_page
-from schemafilter.pages.browser import close_browser
+from schemafilter.browser.boxes import close_browser
 from schemafilter.report.records import report_records
 from schemafilter.report.sheets import Sheet
-from schemafilter.wrapper.steps import Columns, Join, Rename
+from schemafilter.schema.steps import Columns, Join, Rename
 from two_sites import jobs_page, shop_page, write_shop
 
 RECORDS = within("records") + "//tbody/tr[not(@class)]"

@@ -1,7 +1,7 @@
 import pytest
 
 import schemafilter
-from schemafilter.wrapper.steps import Columns
+from schemafilter.schema.steps import Columns
 from trees import SAMPLE, a_type, each, save_tree
 
 PAGE = (

@@ -196,7 +196,7 @@ def test_the_table_never_replaces_its_reference(sync, source, tmp_path):
 
 
 def test_a_reference_is_not_ignored_when_the_pass_is_off(sync):
-    with pytest.raises(InputError, match="need the pass 'turbo-sync'"):
+    with pytest.raises(InputError, match="need a pass over all sources"):
         sync(SHOPS[0], reference=[SHOPS[1]], passes=[])
 
 

@@ -159,7 +159,7 @@ def test_the_format_overrides_the_extension(tmp_path):
 def test_a_plugins_failing_format_is_blamed(tmp_path):
     registry = Registry(formats={"bad": OutputFormat("bad", lambda records, stream: 1 / 0)})
     with pytest.raises(PluginError, match="the format 'bad' failed"):
-        write_records(BOOKS, tmp_path / "a", "bad", registry=registry)
+        write_records(BOOKS, tmp_path / "a", "bad", offered=registry.formats.values())
 
 
 def test_the_example_in_the_docs_gives_the_output_in_the_docs(tmp_path):
@@ -171,5 +171,5 @@ def test_the_example_in_the_docs_gives_the_output_in_the_docs(tmp_path):
         {"_page": "1.html", "title": "Either|Or", "price": None},
     ]
     registry = load_plugins([str(tmp_path / "markdown_format.py")])
-    assert write_records(records, tmp_path / "books.md", registry=registry) == 2
+    assert write_records(records, tmp_path / "books.md", offered=registry.formats.values()) == 2
     assert (tmp_path / "books.md").read_text() == blocks["markdown"]

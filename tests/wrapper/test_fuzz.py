@@ -7,7 +7,7 @@ from copy import deepcopy
 import pytest
 
 from schemafilter import SchemafilterError, Wrapper
-from schemafilter.wrapper.steps import Columns, Join, Lift, Rename, Split, Strip
+from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split, Strip
 from sites import BOOKS, FIRST, SECOND, THIRD, learn, listing
 
 ODD_VALUES = [

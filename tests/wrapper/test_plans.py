@@ -9,11 +9,11 @@ import pytest
 
 import schemafilter
 from schemafilter.pages.nodes import Node
-from schemafilter.wrapper import plans
+from schemafilter.wrapper.apply.assembly import Assembler
+from schemafilter.wrapper.apply.fast import plans
+from schemafilter.wrapper.apply.fast.positions import text_in
+from schemafilter.wrapper.apply.pairing import Pairer
 from schemafilter.wrapper.model import Field
-from schemafilter.wrapper.pairing import Pairer
-from schemafilter.wrapper.spots import text_in
-from schemafilter.wrapper.values import Assembler
 from sites import BOOKS, THIRD, as_records, learn, learn_books, listing, records, shell
 
 WORDS = "amber birch cedar delta ember fjord grove heron inlet jetty knoll larch".split()

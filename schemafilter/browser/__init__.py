@@ -1,0 +1,1 @@
+"""Chromium, and the boxes and pictures that it gives of saved pages."""

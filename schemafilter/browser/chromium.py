@@ -1,0 +1,132 @@
+"""Finding Chromium and running it."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import shutil
+import threading
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from schemafilter.errors import BrowserError
+from schemafilter.pages.filenames import in_natural_order
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser, Playwright, ViewportSize
+
+T = TypeVar("T")
+
+SETTING = "SCHEMAFILTER_CHROMIUM"
+"""The environment variable that names the browser to use."""
+
+VIEWPORT: ViewportSize = {"width": 1280, "height": 800}
+"""A laptop's window, so that pages take their desktop layout."""
+
+_HOW_TO_GET_ONE = f"Run 'playwright install chromium', or put its path in {SETTING}"
+_COMMANDS = (
+    "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome",
+    "google-chrome-stable", "chrome", "microsoft-edge",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)  # fmt: skip
+_PLAYWRIGHT_CACHES = ("~/.cache", "~/Library/Caches", "~/AppData/Local")
+_PLAYWRIGHT_BUILDS = (
+    "chromium_headless_shell-*/*/*headless?shell*",  # It starts much sooner than the full one.
+    "chromium-*/*/chrome",
+    "chromium-*/*/chrome.exe",
+    "chromium-*/*/*.app/Contents/MacOS/*",
+)
+_CLOSING_SECONDS = 10
+"""How long a browser gets to quit before it is left to its driver."""
+
+
+def find_chromium() -> str | None:
+    """Return the browser named in the setting, else Playwright's, else one on PATH."""
+    if named := os.environ.get(SETTING):
+        return shutil.which(os.path.expanduser(named))
+    return next(filter(None, map(shutil.which, (*_playwright_builds(), *_COMMANDS))), None)
+
+
+def _playwright_builds() -> list[str]:
+    """Look where Playwright installs browsers. Asking it would mean starting its driver."""
+    folders = [Path(os.path.expanduser(cache), "ms-playwright") for cache in _PLAYWRIGHT_CACHES]
+    if chosen := os.environ.get("PLAYWRIGHT_BROWSERS_PATH"):
+        folders = [Path(chosen)]
+    return [
+        path
+        for folder in folders
+        for build in _PLAYWRIGHT_BUILDS
+        for path in reversed(in_natural_order(map(str, folder.glob(build))))
+    ]
+
+
+def first_line(error: BaseException) -> str:
+    """Return what a Playwright error says, without the call's name and log."""
+    line = str(error).strip().partition("\n")[0]
+    return line.partition(": ")[2] or line or type(error).__name__
+
+
+class Chromium:
+    """A running browser, driven from a thread of its own.
+
+    Playwright needs an event loop, and the caller's thread may have one already (a notebook, a
+    crawler) or want one later.
+    """
+
+    def __init__(self, switches: Sequence[str] = ()) -> None:
+        executable = find_chromium()
+        if executable is None:
+            named = os.environ.get(SETTING)
+            problem = f"{named!r} is not a program" if named else "no Chromium was found"
+            raise BrowserError(f"{problem}. {_HOW_TO_GET_ONE}")
+        self._driver: Playwright | None = None
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True)
+        self._thread.start()
+        try:
+            self.browser = self.run(self._launch(executable, switches))
+        except BaseException:
+            self.close()
+            raise
+
+    def run(self, work: Coroutine[Any, Any, T], seconds: float | None = None) -> T:
+        """Wait for ``work`` on the browser's thread. Raise TimeoutError after ``seconds``."""
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            return future.result(seconds)
+        finally:
+            future.cancel()
+
+    def close(self) -> None:
+        if self._loop.is_closed():
+            return
+        with suppress(Exception):  # After Ctrl-C or a crash it is gone already.
+            self.run(self._quit(), _CLOSING_SECONDS)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _launch(self, executable: str, switches: Sequence[str]) -> Browser:
+        from playwright.async_api import Error, async_playwright
+
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        self._driver = await async_playwright().start()
+        try:
+            return await self._driver.chromium.launch(
+                executable_path=executable,
+                args=switches,
+                ignore_default_args=["--disable-popup-blocking"],
+                chromium_sandbox=not is_root,
+            )
+        except Error as error:
+            cause = "its sandbox is not available" if "sandboxing failed" in str(error) else None
+            raise BrowserError(
+                f"{executable} did not start: {cause or first_line(error)}. {_HOW_TO_GET_ONE}"
+            ) from error
+
+    async def _quit(self) -> None:
+        if self._driver is not None:
+            await self._driver.stop()  # The driver closes its browsers.

@@ -1,0 +1,1 @@
+"""Turns a schema tree and its chosen fields into a wrapper."""

@@ -1,0 +1,90 @@
+"""Tries a new wrapper on its own pages, and tightens it until it takes the records and no more."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from schemafilter.align.siblings import holder_of
+from schemafilter.learning.compile.paths import pin_down
+from schemafilter.pages.landmarks import marks_of
+from schemafilter.pages.nodes import Node
+from schemafilter.pages.page import Page
+from schemafilter.schema.types import Instance
+from schemafilter.wrapper.apply.by_class import own_classes
+from schemafilter.wrapper.apply.locating import Found, marks_in, with_class
+from schemafilter.wrapper.apply.reader import Reader
+from schemafilter.wrapper.model import WrapperFile
+
+LANDMARKS = 40
+MOST_RECORDS = 300
+LEAST_FIT = 0.4
+"""No record needs more than this share of the usual fields: real ones lack many."""
+LEAST_FIT_IF_NAMED = 0.2
+"""Less will do for records with a class of their own, which vouches for them."""
+MARGIN = 0.7
+"""Nor more than this share of what the poorest learned record had."""
+
+_WEIGHTS = {"text": 1.0, "link": 0.5, "image": 0.5}
+
+
+def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Page]) -> None:
+    locator = data.locator
+    locator.least_fit = 0.01
+    locator.weights = {
+        one.slot: round(max(0.01, (top.fill / (len(top.fields) or 1)) ** 2 * _WEIGHTS[one.kind]), 2)
+        for top in data.fields
+        for one in top.walk()
+        if not one.fields
+    }
+    firsts = {record.nodes[0] for record in records}
+    reader = Reader(data)
+    found = [one for page in pages for one in reader.read(page).found]
+    right = [one for one in found if one.nodes[0] in firsts]
+    wrong = [one for one in found if one.nodes[0] not in firsts]
+    poorest = min((one.fit for one in right), default=1.0)
+    is_named = data.records == "list" and all(record.nodes[0].roles for record in records)
+    least = LEAST_FIT_IF_NAMED if is_named else LEAST_FIT
+    locator.least_fit = max(0.01, round(min(least, MARGIN * poorest), 2))
+    if all(len(one.nodes) == 1 for one in right):
+        slots = [one.slot for one in data.fields if one.kind == "text" and not one.many]
+        sample = right[:: len(right) // MOST_RECORDS + 1]
+        locator.own_classes = own_classes([(one.nodes[0], one.match) for one in sample], slots)
+    if data.records == "page":
+        return
+    homes = _containers(right)
+    for path in locator.paths:
+        pin_down(path, homes, _containers(wrong) - homes)
+    wrong = [one for one in wrong if one.fit >= locator.least_fit]
+    if wrong:
+        locator.unless = _telltales(wrong, right)
+    locator.anywhere = _exclusive_class(records, pages)
+    in_records = marks_in(node for record in records[:100] for node in record.nodes)
+    shared = sorted(set.intersection(*(marks_of(page) for page in pages)) - in_records)
+    locator.landmarks = shared[:: len(shared) // LANDMARKS + 1]
+
+
+def _exclusive_class(records: Sequence[Instance], pages: Sequence[Page]) -> str:
+    """Return a class that all the records have and nothing else does, if there is one."""
+    shared = set.intersection(*(set(record.nodes[0].classes) for record in records))
+    for name in sorted(shared & records[0].nodes[0].roles, key=lambda name: (-len(name), name))[:3]:
+        if sum(len(with_class(page.body, name)) for page in pages) == len(records):
+            return name
+    return ""
+
+
+def _containers(found: Sequence[Found]) -> set[Node]:
+    return {container for one in found if (container := holder_of(one.nodes[0]))}
+
+
+def _telltales(wrong: Sequence[Found], right: Sequence[Found]) -> list[str]:
+    """Pick few marks that no record has, and that cover the look-alikes."""
+    innocent = marks_in(node for one in right for node in one.nodes)
+    remaining = [marks_in(one.nodes) - innocent for one in wrong]
+    chosen = []
+    while counts := Counter(mark for marks in remaining for mark in marks):
+        chosen.append(
+            min(counts, key=lambda mark: (-counts[mark], mark[0] != ".", len(mark), mark))
+        )
+        remaining = [marks for marks in remaining if chosen[-1] not in marks]
+    return sorted(chosen[:20])

@@ -1,0 +1,253 @@
+"""A record type's basic types, each with its values by record and the label beside it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import Literal
+
+from schemafilter.align.evidence import LONGEST_LABEL, form_of, has_words
+from schemafilter.align.siblings import table_headers
+from schemafilter.learning.fields.kinds import unit_of
+from schemafilter.learning.naming.class_names import is_called_a_fact
+from schemafilter.pages.nodes import Node
+from schemafilter.schema.types import Instance, Kind, SchemaType
+
+LABEL_REACH = 3
+"""A label and its value have a common ancestor within this many levels."""
+
+_OWN_LABEL = re.compile(rf"[^\W\d_][^:：]{{0,{LONGEST_LABEL}}}[:：](?!//|\d\d\b)")
+_LEAD_IN = re.compile(
+    r"\W*(?:[^\W\d]+ ){0,2}(?:by|von|par|por)|(?:\w+ed )?(?:in|on|at|for|from)", re.I
+)
+_LEADING_SEPARATOR = re.compile(r"[:：|•·›»,;)\]]+|[-–—/](?=\s)")
+_TRAILING_SEPARATOR = re.compile(r"(?:[|•·›»,;(\[]|(?<=\s)[-–—/])$")
+
+
+@dataclass(eq=False)
+class Leaf:
+    type: SchemaType
+    lists: tuple[SchemaType, ...]
+    """The lists inside the record that it is in, outermost first."""
+    by_record: dict[Instance, list[Instance]]
+    fill: float
+    label: str = ""
+    header: str = ""
+    prefix: str = ""
+    suffix: str = ""
+    is_label: bool = False
+    unit: str = ""
+    """For a number, the word after it, as in "12" "reviews"."""
+    unit_of: Leaf | None = None
+    worth: float = 1.0
+    twins: list[SchemaType] = field(default_factory=list)
+    """The types that hold the same field in records that are built differently."""
+
+    @cached_property
+    def instances(self) -> list[Instance]:
+        """Those of its type that are in the chosen records."""
+        return [instance for found in self.by_record.values() for instance in found]
+
+    def absorb(self, twin: Leaf, total: int) -> None:
+        for record, found in twin.by_record.items():
+            self.by_record[record] = [*self.by_record.get(record, ()), *found]
+        self.fill = len(self.by_record) / total
+        self.twins += [twin.type, *twin.twins]
+        for cached in ("cells", "is_constant", "values"):
+            vars(self).pop(cached, None)
+
+    @property
+    def kind(self) -> Literal["text", "link", "image"]:
+        attribute = self.instances[0].attribute
+        return "link" if attribute == "href" else "image" if attribute == "src" else "text"
+
+    @property
+    def node(self) -> Node:
+        return self.instances[0].nodes[0]
+
+    @cached_property
+    def element(self) -> Node:
+        """The element that holds its first value."""
+        nodes = self.instances[0].nodes
+        return nodes[0].parent or nodes[0] if len(nodes) > 1 or nodes[0].is_text else nodes[0]
+
+    @property
+    def is_struck(self) -> bool:
+        """It is crossed out, as a former price is."""
+        return any(
+            one.tag in ("del", "s", "strike") for one in (self.element, self.element.parent) if one
+        )
+
+    @cached_property
+    def cells(self) -> dict[Instance, tuple[str, ...]]:
+        return {record: tuple(i.text for i in found) for record, found in self.by_record.items()}
+
+    @cached_property
+    def is_constant(self) -> bool:
+        """Every record that has it says the same."""
+        return len(self.cells) > 1 and (
+            len(set(self.cells.values())) == 1 or (self.type.is_constant and not self.twins)
+        )
+
+    @cached_property
+    def values(self) -> list[str]:
+        """A sample, without the label."""
+        texts = islice((text for cell in self.cells.values() for text in cell), 60)
+        return [text.removeprefix(self.prefix).removesuffix(self.suffix).strip() for text in texts]
+
+
+def leaves_of(records: SchemaType) -> list[Leaf]:
+    owners = {instance: instance for instance in records.instances}
+    leaves = [leaf for leaf in _walk(records, (), owners, len(owners)) if leaf.by_record]
+    for leaf in leaves:
+        if leaf.kind == "text":
+            _trim(leaf)
+            leaf.header = _header(leaf, records)
+    texts = [leaf for leaf in leaves if leaf.kind == "text"]
+    for label, value in pairwise(texts):
+        if _labels(label, value):
+            label.is_label = True
+            value.label = value.label or label.instances[0].text.strip(" :：-–•")
+        elif _counts(label, value):
+            label.unit, value.unit_of = max(value.values, key=len), label
+    return leaves
+
+
+def _walk(
+    parent: SchemaType, lists: tuple[SchemaType, ...], owners: dict[Instance, Instance], total: int
+) -> Iterator[Leaf]:
+    for one in parent.children:
+        by_record: dict[Instance, list[Instance]] = defaultdict(list)
+        for instance in one.instances:
+            owner = next((owners[above] for above in instance.lineage() if above in owners), None)
+            if owner is not None and instance.nodes:
+                owners[instance] = owner
+                by_record[owner].append(instance)
+        if one.kind is Kind.BASIC:
+            yield Leaf(one, lists, dict(by_record), len(by_record) / total)
+            continue
+        repeats = one.kind is Kind.SET and len({i.parent for i in one.instances}) < len(
+            one.instances
+        )
+        yield from _walk(one, (*lists, one) if repeats else lists, owners, total)
+
+
+def _trim(leaf: Leaf) -> None:
+    """Find the label and the separators that the values carry."""
+    values = [instance.text for instance in leaf.instances]
+    labelled = Counter(found[0] for value in values if (found := _OWN_LABEL.match(value)))
+    for prefix, count in labelled.most_common(1):
+        has_value = any(len(value) > len(prefix) for value in values)
+        if has_value and count >= 0.9 * len(values) and (count > 1 or len(prefix) <= 20):
+            leaf.prefix, leaf.label = prefix, prefix.rstrip(" :：")
+    openings = Counter(found[0] for value in values if (found := _LEADING_SEPARATOR.match(value)))
+    for prefix, count in openings.most_common(1):
+        if not leaf.prefix and 2 * count >= len(values):
+            leaf.prefix = prefix
+    endings = Counter(found[0] for value in values if (found := _TRAILING_SEPARATOR.search(value)))
+    for suffix, count in endings.most_common(1):
+        if 2 * count >= len(values):
+            leaf.suffix = suffix
+    # A bracket whose partner is in another node belongs to no value.
+    if not leaf.suffix and all(value.endswith(")") and "(" not in value for value in values):
+        leaf.suffix = ")"
+    if not leaf.prefix and all(value.startswith("(") and ")" not in value for value in values):
+        leaf.prefix = "("
+
+
+def _header(leaf: Leaf, records: SchemaType) -> str:
+    """The header of the table column that it is in, where the rows are what repeats."""
+    rows = (
+        leaf.lists[-1]
+        if leaf.lists and leaf.lists[-1].instances[0].nodes[0].tag == "tr"
+        else records
+    )
+    for node in (leaf.element, *leaf.element.ancestors()):
+        if node.tag in ("td", "th") and node.parent is not None:
+            is_row = any(node.parent in row.nodes for row in rows.instances[:200])
+            return table_headers(node.parent).get(node.column or 0, "") if is_row else ""
+    return ""
+
+
+def _labels(label: Leaf, value: Leaf) -> bool:
+    """Whether a leaf is fixed text that names the one after it."""
+    text = label.instances[0].text
+    is_marked = text.endswith((":", "：")) or value.prefix.startswith(":")
+    is_marked = is_marked or _is_within(label.element, ("dt", "th", "label")) or leads_in(text)
+    is_first_cell = _is_first_of_two_cells(label.element)
+    if label.label or label.header or not has_words(text) or len(text) > LONGEST_LABEL + 1:
+        return False
+    if not (label.type.is_constant or (is_marked and len(label.type.instances) == 1)):
+        return False
+    if value.instances[0].text.endswith(":") or (value.is_constant and not is_marked):
+        return False
+    if not is_marked and not is_first_cell and _stands_for_itself(label):
+        return False
+    shared = [record for record in value.by_record if record in label.by_record]
+    if len(shared) < 0.8 * max(len(value.by_record), 0 if is_marked else len(label.by_record)):
+        return False
+    first, second = label.by_record[shared[0]][0].nodes[0], value.by_record[shared[0]][0].nodes[0]
+    if _comes_after(first, second) or (not is_marked and _are_list_items(first, second)):
+        return False
+    reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
+    near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
+    return not near.isdisjoint(islice(second.ancestors(), reach))
+
+
+def _stands_for_itself(leaf: Leaf) -> bool:
+    """Fixed text that is a figure, a control, or a fact in an element of its own."""
+    text = leaf.instances[0].text
+    return (
+        form_of(text) in ("number", "code")
+        or bool(unit_of([text]))
+        or _is_within(leaf.element, ("a", "button"))
+        or (leaf.element.text == text and is_called_a_fact(leaf.element))
+    )
+
+
+def leads_in(text: str) -> bool:
+    """Whether a short text is a sentence's way to its value, such as "by" or "Posted in"."""
+    return _LEAD_IN.fullmatch(text) is not None
+
+
+def _counts(number: Leaf, word: Leaf) -> bool:
+    """Whether a leaf is a number, and the next one says of what."""
+    stems = {value.lower().rstrip("s") for value in word.values}
+    return (
+        len(stems) == 1 < len(word.values)
+        and word.values[0].isalpha()
+        and number.by_record.keys() == word.by_record.keys()
+        and all(form_of(value) in ("number", "code") for value in number.values)
+        and not {number.element, number.element.parent}.isdisjoint(islice(word.node.ancestors(), 2))
+    )
+
+
+def _comes_after(node: Node, other: Node) -> bool:
+    """For two nodes near each other, whether the first is later on the page."""
+    line = {one.parent: one for one in (node, *islice(node.ancestors(), 2 * LABEL_REACH))}
+    for one in (other, *islice(other.ancestors(), 2 * LABEL_REACH)):
+        if one.parent is not None and one.parent in line:
+            return one.parent.children.index(line[one.parent]) > one.parent.children.index(one)
+    return False
+
+
+def _are_list_items(node: Node, other: Node) -> bool:
+    """One item of a list does not name the next."""
+    items = [
+        {n for n in (one, *islice(one.ancestors(), 1)) if n.tag == "li"} for one in (node, other)
+    ]
+    return all(items) and items[0].isdisjoint(items[1])
+
+
+def _is_within(node: Node, tags: tuple[str, ...]) -> bool:
+    return any(one.tag in tags for one in (node, *islice(node.ancestors(), 2)))
+
+
+def _is_first_of_two_cells(node: Node) -> bool:
+    cell = next((one for one in (node, *islice(node.ancestors(), 2)) if one.tag == "td"), None)
+    row = cell.parent.children if cell and cell.parent else []
+    return len(row) == 2 and row[0] is cell

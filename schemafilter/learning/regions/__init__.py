@@ -1,0 +1,1 @@
+"""Which part of a page holds the records."""

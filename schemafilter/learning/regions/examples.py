@@ -1,0 +1,94 @@
+"""Picks the records and the fields from one record that the user knows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+from schemafilter.errors import InputError
+from schemafilter.learning.regions.choice import Choice, list_evidence
+from schemafilter.learning.regions.ranking import rank_regions
+from schemafilter.pages.nodes import tidy
+from schemafilter.pages.page import Page
+from schemafilter.schema.types import Instance, Kind, SchemaType
+
+_Place = tuple[SchemaType, Instance]
+_LABEL = re.compile(r"[^:]{0,40}:\s*(?!//)")
+
+
+def records_by_example(
+    root: SchemaType, pages: Sequence[Page], example: Mapping[str, str], records: str
+) -> Choice:
+    """Return the best list with an element that holds all the values, or else the whole page."""
+    places = _places(root, example)
+    regions = [] if records == "page" else rank_regions(root, pages)
+    holding = [region for region in regions if _record_with(region.type, places)]
+    if not holding and records == "list":
+        raise InputError("no element of any list holds all the example's values")
+    if holding and records == "auto" and len(pages) > 1:
+        listed = set(holding[0].type.walk())
+        is_also_outside = all(
+            any(one not in listed for one, _ in found) for found in places.values()
+        )
+        if is_also_outside and sum(list_evidence(root, pages, regions).values()) <= 0:
+            return Choice(root, is_list=False)
+    return Choice(holding[0].type, is_list=True) if holding else Choice(root, is_list=False)
+
+
+def fields_by_example(records: SchemaType, example: Mapping[str, str]) -> list[SchemaType]:
+    """Name the types that hold the values, and return them in the example's order."""
+    places = _places(records, example)
+    record = _record_with(records, places)
+    if record is None:
+        raise InputError("the example's values are on the pages, but in no single record")
+    chosen: list[SchemaType] = []
+    for name, found in places.items():
+        if not name or name.startswith("_"):
+            raise InputError(f"a field's name cannot be empty or start with '_', as {name!r} does")
+        free = [one for one, at in found if record in at.lineage() and one not in chosen]
+        if not free:
+            raise InputError(f"the record has the value of {name!r} only once, for another field")
+        chosen.append(max(free, key=lambda one: len({i.parent for i in one.instances})))
+        chosen[-1].name = name
+    return chosen
+
+
+def _record_with(records: SchemaType, places: Mapping[str, list[_Place]]) -> Instance | None:
+    holders = [{one for _, at in found for one in at.lineage()} for found in places.values()]
+    return next((one for one in records.instances if all(one in held for held in holders)), None)
+
+
+def _places(root: SchemaType, example: Mapping[str, str]) -> dict[str, list[_Place]]:
+    everywhere = [
+        (one, instance)
+        for one in root.walk()
+        if one.kind is Kind.BASIC
+        for instance in one.instances
+    ]
+    places = {}
+    for name, value in example.items():
+        wanted = tidy(value).casefold()
+        places[name] = [place for place in everywhere if _says(place[1], wanted)]
+        if not places[name]:
+            raise _not_found(name, value, [instance.text for _, instance in everywhere])
+    return places
+
+
+def _says(instance: Instance, wanted: str) -> bool:
+    text = instance.text.casefold()
+    if instance.attribute:
+        return wanted == text or (
+            "/" in wanted and len(text) > 3 and wanted.endswith(text.lstrip("."))
+        )
+    label = _LABEL.match(text)
+    return wanted in (text, text[label.end() if label else 0 :].strip(" |,"))
+
+
+def _not_found(name: str, value: str, texts: list[str]) -> InputError:
+    distinct = list(dict.fromkeys(texts))
+    around = sorted((text for text in distinct if value.casefold() in text.casefold()), key=len)
+    nearest = dict.fromkeys(around + get_close_matches(value, distinct, n=3, cutoff=0.4))
+    shown = ", ".join(repr(text[:80]) for text in list(nearest)[:3])
+    hint = f" Nearest: {shown}" if shown else ""
+    return InputError(f"--example {name}: {value!r} is no whole value on any page.{hint}")

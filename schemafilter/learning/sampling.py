@@ -1,0 +1,83 @@
+"""Gathers the pages to learn from: readable, distinct, of one template, and not too many."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Iterable, Iterator
+
+from schemafilter.errors import InputError, PageError
+from schemafilter.files import StrPath
+from schemafilter.learning.templates import group_by_template
+from schemafilter.pages.furniture import FURNITURE, Furniture
+from schemafilter.pages.load import Limits, PageSource, find_pages, load_page
+from schemafilter.pages.nodes import Node
+from schemafilter.pages.page import Page
+
+log = logging.getLogger("schemafilter")
+
+Pages = StrPath | Page | Iterable[StrPath | Page | PageSource]
+
+MOST_PAGES = 16
+"""More pages than this teach little more about one template, and cost time and memory."""
+
+
+def gather(
+    given: Pages, base_url: str | None, limits: Limits | None
+) -> tuple[list[Page], list[PageError]]:
+    """Return the pages to learn from, and what is wrong with each of those left out."""
+    pages: list[Page] = []
+    problems = []
+    for source in _spread_out(_sources(given, limits)):
+        try:
+            if isinstance(source, PageSource):
+                source = load_page(source, base_url=base_url, limits=limits)
+            pages.append(source)
+        except PageError as error:
+            problems.append(error)
+    if not pages:
+        if len(problems) == 1:
+            raise problems[0]
+        reasons = "".join(f"\n  {problem}" for problem in problems)
+        raise InputError(f"no page could be read{':' if reasons else ''}{reasons}")
+    main, *others = group_by_template(_distinct(pages))
+    for page in (page for group in others for page in group):
+        reason = f"it follows another template than {main[0].name}; learn from it separately"
+        problems.append(PageError(page.name, reason))
+    return main, problems
+
+
+def _sources(given: Pages, limits: Limits | None) -> Iterator[Page | PageSource]:
+    inputs = [given] if isinstance(given, str | os.PathLike | Page) else list(given)
+    yield from (one for one in inputs if isinstance(one, Page))
+    yield from find_pages([one for one in inputs if not isinstance(one, Page)], limits)
+
+
+def _spread_out(sources: Iterable[Page | PageSource]) -> list[Page | PageSource]:
+    """Keep every nth source, doubling n as they come, so that memory stays flat."""
+    kept: list[Page | PageSource] = []
+    stride, total = 1, 0
+    for total, source in enumerate(sources, 1):
+        if (total - 1) % stride == 0:
+            kept.append(source)
+        if len(kept) > MOST_PAGES:
+            kept, stride = kept[::2], stride * 2
+    if len(kept) < total:
+        log.info("Learning from %d of the %d pages, spread evenly.", len(kept), total)
+    return kept
+
+
+def _distinct(pages: list[Page]) -> list[Page]:
+    """A page given twice, even with a new time in its footer, would make its data look fixed."""
+    furniture = Furniture()
+    kept: dict[Page, dict[str, Node]] = {}
+    for page in pages:
+        texts = {node.raw: node for node in page.body.walk() if node.is_text}
+        if not any(_say_the_same(texts, other, furniture) for other in kept.values()):
+            kept[page] = texts
+    return list(kept)
+
+
+def _say_the_same(a: dict[str, Node], b: dict[str, Node], furniture: Furniture) -> bool:
+    differing = (a.get(text) or b[text] for text in a.keys() ^ b.keys())
+    return all(furniture.worth(node) <= FURNITURE for node in differing)

@@ -1,1 +1,0 @@
-"""Where the records are on a page, and what their fields are called."""

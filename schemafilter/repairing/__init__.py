@@ -1,0 +1,1 @@
+"""Carries an old wrapper's fields over to a redesigned site."""

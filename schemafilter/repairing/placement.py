@@ -1,0 +1,203 @@
+"""Finds each field of an old wrapper among the fields of a new one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from schemafilter.checks.fields import FieldBaseline, shortened
+from schemafilter.checks.signs import plain
+from schemafilter.classify.values import ValueClassifier, spaced_sample
+from schemafilter.wrapper.model import Field
+
+# The terms of a pair's score. What the values look like counts most, since all else is what a
+# redesign changes; the rest tells apart fields that look alike, such as two prices.
+WEIGHTS = {
+    "column": 0.5,
+    "values": 0.5,
+    "fill": 0.3,
+    "label": 0.5,
+    "name": 0.15,
+    "guessed name": 0.03,
+    "agreement": 0.5,
+    "fixed": -0.6,
+}
+# About what a pair scores that is equally well filled and whose values half fit.
+LEAST_SCORE = 0.7
+# With no rival to beat, a field has to fit well.
+SURE_SCORE = 0.95
+# A pair is in doubt if the best matching without it is nearly as good.
+LEAST_LEAD = 0.04
+# Two links to one page differ in the odd record.
+TWIN_SHARE = 0.9
+MOST_JUDGED = 60
+# A reworded label, as "Directed by" for "Director", counts for this much of an equal one.
+REWORDED = 0.5
+# Words that begin with this many equal letters are taken for forms of one word.
+STEM_LETTERS = 4
+# A list in place of one text is joined. Beyond this many times the old length, it is no such text.
+MOST_GROWTH = 2
+
+
+@dataclass(frozen=True)
+class Old:
+    """A field that is sought."""
+
+    field: Field
+    expected: FieldBaseline | None
+    still_read: Sequence[str] = ()
+    """What the old wrapper makes of it on the changed pages."""
+    is_single: bool = False
+    """It has one text per record, being neither a list nor inside one."""
+
+
+@dataclass(frozen=True)
+class New:
+    """A field of the changed pages."""
+
+    field: Field
+    markup: str
+    texts: Sequence[str]
+    rows: Mapping[int, str]
+    """Its first text in each record that has it."""
+    fill: float
+    classifier: ValueClassifier
+    joined_length: float = 0.0
+    """For a list, how long its items usually are together in one record."""
+    is_fixed: bool = False
+    """Every page has the same text there, as with a heading or a menu."""
+    is_lone: bool = False
+    """There is one page and one record, so nothing shows whether it is such a text."""
+
+    @property
+    def example(self) -> str:
+        return shortened(self.texts[0])
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where an old field is now. In doubt, it is not placed, and ``rivals`` says between what."""
+
+    found: str | None
+    score: float = 0.0
+    rivals: tuple[str, ...] = ()
+
+
+def score(old: Old, new: New) -> float:
+    if old.field.kind != new.field.kind or not old.expected or not new.texts:
+        return 0.0
+    if old.is_single and new.joined_length > MOST_GROWTH * old.expected.length[1]:
+        return 0.0
+    fits = fmean(map(old.expected.fit, spaced_sample(new.texts, MOST_JUDGED)))
+    before, now = set(old.still_read), set(new.texts)
+    terms = {
+        "column": old.expected.likeness(new.classifier),
+        "values": fits,
+        "fill": 1 - abs(1 - old.expected.usual.get("missing", 0) - new.fill),
+        "label": _label_likeness(old.field, new.field),
+        "name": fits * (plain(old.field.name) in plain(new.markup)),
+        "guessed name": fits * (old.field.name == new.field.name),
+        # The old wrapper may be reading the wrong place, so it counts as far as the values fit.
+        "agreement": fits * len(before & now) / len(before | now),
+        "fixed": old.expected.distinct * (new.is_fixed and now.isdisjoint(old.field.samples)),
+    }
+    return sum(WEIGHTS[name] * term for name, term in terms.items())
+
+
+def _label_likeness(old: Field, new: Field) -> float:
+    """From -0.5 to 1. Where the new field has no label, its guessed name may tell of one."""
+    if not plain(old.label):
+        return 0.0
+    if plain(old.label) == plain(new.label):
+        return 1.0
+    if _stems(old.label) & _stems(new.label or new.name):
+        return REWORDED
+    return -0.5 if plain(new.label) else 0.0
+
+
+def _stems(label: str) -> set[str]:
+    words = re.findall(r"[^\W\d_]+", label.casefold())
+    return {word[:STEM_LETTERS] for word in words if len(word) >= STEM_LETTERS}
+
+
+def _is_a_guess(old: Old, new: New) -> bool:
+    """A few words on a lone page could be any heading, unless something else vouches for them."""
+    if not new.is_lone or set(old.still_read) & set(new.texts):
+        return False
+    if _label_likeness(old.field, new.field) > 0 or plain(old.field.name) in plain(new.markup):
+        return False
+    is_wording = not any(map(str.isdigit, new.texts[0]))
+    return score(old, new) < SURE_SCORE or (is_wording and bool(old.field.label))
+
+
+def complements(
+    olds: Mapping[str, Old], news: Mapping[str, New], places: Mapping[str, Placement]
+) -> list[tuple[str, str]]:
+    """Pairs of a spare field and a placed one that are one old field in two kinds of markup.
+
+    They are never in the same record, and together they are as well filled as it used to be.
+    """
+    spare = [name for name in news if all(name != one.found for one in places.values())]
+    pairs: list[tuple[str, str]] = []
+    for name, old in olds.items():
+        found = places[name].found or next(iter(places[name].rivals), None)
+        if found is None or old.expected is None or found in dict(pairs):
+            continue
+        rows, gap = (
+            set(news[found].rows),
+            1 - old.expected.usual.get("missing", 0) - news[found].fill,
+        )
+        for other in sorted(spare, key=lambda other: -score(old, news[other])):
+            new = news[other]
+            is_beside = other.rpartition("[].")[0] == found.rpartition("[].")[0]
+            if is_beside and rows.isdisjoint(new.rows) and new.fill < 2 * gap and _alike(old, new):
+                pairs.append((other, found))
+                spare.remove(other)
+                rows, gap = rows.union(new.rows), gap - new.fill
+        spare = [other for other in spare if other != found]
+    return pairs
+
+
+def _alike(old: Old, new: New) -> bool:
+    """Whether the pair would score enough if the new field were as well filled as the old."""
+    fill = 1 - old.expected.usual.get("missing", 0) if old.expected else 0.0
+    return score(old, replace(new, fill=fill)) >= SURE_SCORE
+
+
+def _twins(a: New, b: New) -> bool:
+    """Whether two fields say the same, or one says a part of the other. They are no rivals."""
+    pairs = [(a.rows[number], b.rows[number]) for number in a.rows.keys() & b.rows.keys()]
+    return bool(pairs) and fmean(x in y or y in x for x, y in pairs) >= TWIN_SHARE
+
+
+def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Placement]:
+    """Match the fields one to one, for the greatest total score."""
+    import numpy as np
+    from scipy.optimize import linear_sum_assignment
+
+    names = list(news)
+    scores = np.array([[score(old, new) for new in news.values()] for old in olds.values()])
+    gains = np.maximum(scores.reshape(len(olds), len(news)) - LEAST_SCORE, 0)
+
+    def best(table: np.ndarray) -> tuple[float, dict[int, int]]:
+        rows, columns = linear_sum_assignment(table, maximize=True)
+        pairs = {int(r): int(c) for r, c in zip(rows, columns, strict=True) if table[r, c]}
+        return float(table[rows, columns].sum()), pairs
+
+    total, pairs = best(gains)
+    places = dict.fromkeys(olds, Placement(None))
+    for row, name in enumerate(olds):
+        if (column := pairs.get(row)) is None:
+            continue
+        twins = [at for at, new in enumerate(news.values()) if _twins(new, news[names[column]])]
+        without = gains.copy()
+        without[row, twins] = 0
+        second, others = best(without)
+        if total - second >= LEAST_LEAD and not _is_a_guess(olds[name], news[names[column]]):
+            places[name] = Placement(names[column], round(float(scores[row, column]), 2))
+        else:
+            rivals = [column, *([others[row]] if row in others else [])]
+            places[name] = Placement(None, rivals=tuple(names[at] for at in rivals))
+    return places

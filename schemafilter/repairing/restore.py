@@ -1,0 +1,221 @@
+"""Puts an old wrapper's names, order and choices on a wrapper that was learned afresh."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from schemafilter.checks.fields import examples_of
+from schemafilter.checks.pages import shown_names, without_steps
+from schemafilter.checks.run import Run
+from schemafilter.checks.symptoms import Observed
+from schemafilter.classify.values import ValueClassifier
+from schemafilter.errors import InputError, unknown_name
+from schemafilter.repairing.outcome import Move, Repair
+from schemafilter.repairing.placement import New, Old, Placement, complements, place, score
+from schemafilter.repairing.template_edits import with_joined_slots, with_whole_texts
+from schemafilter.wrapper.model import Field, Part, WrapperFile
+from schemafilter.wrapper.wrapper import Wrapper
+
+if TYPE_CHECKING:
+    from schemafilter.checks.baseline import Baseline
+    from schemafilter.pages.page import Page
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A wrapper that reads the changed pages, and where the old fields are in it."""
+
+    data: WrapperFile
+    news: dict[str, New]
+    places: dict[str, Placement]
+
+    @property
+    def score(self) -> float:
+        return sum(one.score for one in self.places.values())
+
+
+class Mender:
+    def __init__(self, old: Wrapper, expected: Baseline, pages: Sequence[Page]) -> None:
+        self.old, self.expected, self.pages = old, expected, pages
+        self.shown = shown_names(old)
+        still = self._observe(old.data)
+        self.olds = {
+            name: Old(
+                field,
+                expected.fields.get(name),
+                still.texts.get(name, ()),
+                is_single=not field.many and "[]." not in name,
+            )
+            for name, field in _leaves(old.data.fields)
+        }
+
+    def records(self, data: WrapperFile) -> Iterator[dict[str, Any]]:
+        reader = without_steps(Wrapper(data))
+        return (record for page in self.pages for record in reader.read(page).records)
+
+    def _observe(self, data: WrapperFile) -> Observed:
+        return Observed(Run(self.records(data)), {})
+
+    def attempt(self, data: WrapperFile) -> Attempt:
+        data = with_whole_texts(data)
+        news = self._candidates(data)
+        places = place(self.olds, news)
+        if pairs := complements(self.olds, news, places):
+            data = with_joined_slots(
+                data, {news[a].field.slot: news[b].field.slot for a, b in pairs}
+            )
+            news = self._candidates(data)
+            places = place(self.olds, news)
+        return Attempt(data, news, places)
+
+    def unchanged(self) -> Attempt:
+        """The old template as it is. A field that is on none of these pages stays where it was."""
+        news = self._candidates(self.old.data)
+        places = {
+            name: Placement(name, score(old, news[name]) if name in news else 0.0)
+            for name, old in self.olds.items()
+        }
+        return Attempt(self.old.data, news, places)
+
+    def _candidates(self, data: WrapperFile) -> dict[str, New]:
+        seen, news = self._observe(data), {}
+        for name, field in _leaves(data.fields):
+            if texts := seen.texts.get(name):
+                filled, chances = seen.filled(name)
+                rows = {number: row[name][0] for number, row in enumerate(seen.rows) if name in row}
+                classifier = ValueClassifier.learn(texts, self.expected.features)
+                markup = _markup(data.template, field.slot)
+                lists = [", ".join(row[name]) for row in seen.rows if len(row.get(name, ())) > 1]
+                is_page = data.records == "page"
+                news[name] = New(
+                    field,
+                    markup,
+                    texts,
+                    rows,
+                    filled / chances,
+                    classifier,
+                    joined_length=median(map(len, lists)) if 2 * len(lists) > len(rows) else 0.0,
+                    is_fixed=is_page and len(rows) > 1 and len(set(rows.values())) == 1,
+                    is_lone=is_page and len(seen.rows) == 1,
+                )
+        return news
+
+    def told(self, attempt: Attempt, given: Mapping[str, str]) -> Attempt:
+        """Place the fields again, now that the user has named the new field for some columns."""
+        known = {self._column(name) or name: name for name in self.olds}
+        for old, new in given.items():
+            if old not in known:
+                raise unknown_name("field of the old wrapper", old, known)
+            if new not in attempt.news:
+                raise unknown_name("field on the changed pages", new, attempt.news)
+        if len(set(given.values())) < len(given):
+            raise InputError("--field gives one new field for two old ones")
+        settled = {known[old]: Placement(new) for old, new in given.items()}
+        olds = {name: old for name, old in self.olds.items() if name not in settled}
+        free = {name: new for name, new in attempt.news.items() if name not in given.values()}
+        return Attempt(attempt.data, attempt.news, {**place(olds, free), **settled})
+
+    def _column(self, name: str) -> str | None:
+        top, mark, rest = name.partition("[].")
+        return self.shown[top] + mark + rest if top in self.shown else None
+
+    def mend(self, attempt: Attempt) -> Repair:
+        old = self.old.data
+        if attempt.data is old:
+            return Repair(Wrapper(deepcopy(old)), tuple(self._moves(attempt)))
+        found = {name: attempt.news[one.found] for name, one in attempt.places.items() if one.found}
+        data = replace(
+            attempt.data,
+            fields=_rebuilt(old.fields, "", found, attempt.data),
+            learned=replace(attempt.data.learned, all_fields=old.learned.all_fields),
+            steps=old.steps,
+            expects=old.expects,
+        )
+        taken = {one.found for one in attempt.places.values()}
+        return Repair(
+            Wrapper(data),
+            tuple(self._moves(attempt)),
+            tuple((name, new.example) for name, new in attempt.news.items() if name not in taken),
+        )
+
+    def _moves(self, attempt: Attempt) -> Iterator[Move]:
+        for name, old in self.olds.items():
+            if (column := self._column(name)) is None:
+                continue  # It was dropped, so nobody misses it.
+            before, where = _markup(self.old.data.template, old.field.slot), attempt.places[name]
+            if new := attempt.news.get(where.found or ""):
+                yield Move(column, before, new.markup, examples_of(new.texts))
+            elif where.found:
+                yield Move(column, before, before)
+            else:
+                rivals = tuple((one, attempt.news[one].example) for one in where.rivals)
+                yield Move(column, before, None, tuple(old.field.samples), rivals)
+
+
+def _carried_over(old: Field, new: New) -> Field:
+    """The new slot, trimmed as the old one was unless the redesign has brought other labels."""
+    field = replace(new.field, name=old.name, many=old.many, fill=round(new.fill, 2))
+    # What the old values kept, such as a unit, is part of them, however constant it is now.
+    if any(text.startswith(field.prefix) for text in old.samples):
+        field.prefix = old.prefix
+    if field.suffix in ("...", "…") or any(text.endswith(field.suffix) for text in old.samples):
+        field.suffix = old.suffix
+    return field
+
+
+def _leaves(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
+    """The fields that hold text, under the names that a baseline gives them."""
+    for field in fields:
+        if field.fields:
+            yield from _leaves(field.fields, f"{prefix}{field.name}[].")
+        else:
+            yield prefix + field.name, field
+
+
+def _rebuilt(
+    fields: Sequence[Field], prefix: str, found: Mapping[str, New], fresh: WrapperFile
+) -> list[Field]:
+    """The old fields, each reading the slot of the new field that was found for it."""
+    rebuilt = []
+    for field in fields:
+        name = prefix + field.name
+        nowhere = f"unplaced:{name}"  # No part of the template fills this slot.
+        if field.fields:
+            inner = _rebuilt(field.fields, name + "[].", found, fresh)
+            slot = _list_around(inner, fresh.fields, name.count("[].")) or nowhere
+            fill = field.fill if any(one.fill for one in inner) else 0.0
+            rebuilt.append(replace(field, slot=slot, fill=fill, fields=inner))
+        elif name in found:
+            rebuilt.append(_carried_over(field, found[name]))
+        else:
+            rebuilt.append(replace(field, slot=nowhere, fill=0.0))
+    return rebuilt
+
+
+def _list_around(inner: Sequence[Field], fields: Sequence[Field], depth: int) -> str | None:
+    """The slot that starts each object of the new list that holds most of these fields."""
+    for _ in range(depth):
+        fields = [one for field in fields for one in field.fields]
+    slots = {one.slot for field in inner for one in field.walk()}
+    held = {f.slot: sum(one.slot in slots for one in f.walk()) for f in fields if f.fields}
+    return max((slot for slot in held if held[slot]), key=held.__getitem__, default=None)
+
+
+def _markup(template: Part, slot: str) -> str:
+    """The last two steps of the way to a slot."""
+
+    def way(part: Part) -> list[str]:
+        step = [".".join([part.tag, *part.classes[:1]])] if part.tag not in ("", "#text") else []
+        if part.text == slot:
+            return step or ["text()"]
+        if names := [name for name, one in part.attributes.items() if one == slot]:
+            return [f"{''.join(step)}@{names[0]}"]
+        return next((step + below for child in part.children if (below := way(child))), [])
+
+    return " > ".join(way(template)[-2:]) or "nowhere"

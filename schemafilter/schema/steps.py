@@ -1,0 +1,135 @@
+"""Steps that reshape a record once its values are read. They are plain data and plain Python."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from schemafilter.text import cuts
+
+Record = dict[str, Any]
+
+
+class _Step(msgspec.Struct, tag_field="step", frozen=True, omit_defaults=True):
+    pass
+
+
+class Join(_Step, tag="join", frozen=True):
+    """Put the texts of several fields into the first of them."""
+
+    fields: tuple[str, ...]
+
+    def apply(self, record: Record) -> Record:
+        joined = " ".join(filter(None, (plain_text(record.get(name)) for name in self.fields)))
+        return _replace(record, self.fields, {self.fields[0]: joined or None})
+
+
+class Split(_Step, tag="split", frozen=True):
+    """Cut a field in two, at the gap whose cues weigh most. Of equal gaps, the first wins."""
+
+    field: str
+    into: tuple[str, str]
+    cues: dict[str, float]
+
+    words = staticmethod(cuts.words_in)
+    gaps = staticmethod(cuts.gaps_in)
+
+    def apply(self, record: Record) -> Record:
+        left, right = cuts.cut(plain_text(record.get(self.field)), self.cues)
+        parts = {self.into[0]: left or None, self.into[1]: right or None}
+        return _replace(record, (self.field,), parts)
+
+
+class Strip(_Step, tag="strip", frozen=True):
+    """Take a leading label, and separators at either end, off a field's text."""
+
+    field: str
+    label: str = ""
+    brackets: bool = False
+    """Also take off a pair of brackets around the whole text."""
+
+    def apply(self, record: Record) -> Record:
+        value = record.get(self.field)
+        if not isinstance(value, str):
+            return record
+        if self.brackets and value[:1] + value[-1:] in ("()", "[]"):
+            value = value[1:-1]
+        return {**record, self.field: cuts.stripped(value, self.label) or None}
+
+
+class Lift(_Step, tag="lift", frozen=True):
+    """Move one key out of a field's object, or out of each object in its list, to a new field."""
+
+    field: str
+    key: str
+    into: str
+
+    def apply(self, record: Record) -> Record:
+        value = record.get(self.field)
+        items = value if isinstance(value, list) else [value]
+        found = [item.get(self.key) for item in items if isinstance(item, dict)]
+        rest = [
+            {key: part for key, part in item.items() if key != self.key} or None
+            if isinstance(item, dict)
+            else item
+            for item in items
+        ]
+        lifted, kept = (found, rest) if isinstance(value, list) else ((*found, None)[0], rest[0])
+        parts = {self.into: _unless_empty(lifted), self.field: _unless_empty(kept)}
+        return _replace(record, (self.field,), parts)
+
+
+class Rename(_Step, tag="rename", frozen=True):
+    names: dict[str, str]
+
+    def apply(self, record: Record) -> Record:
+        return {self.names.get(key, key): value for key, value in record.items()}
+
+
+class Columns(_Step, tag="columns", frozen=True):
+    """Give the record exactly these columns, each filled from the named field or left null."""
+
+    columns: dict[str, str | None]
+
+    def apply(self, record: Record) -> Record:
+        row = {key: value for key, value in record.items() if key.startswith("_")}
+        for column, field in self.columns.items():
+            row[column] = None if field is None else record.get(field)
+        return row
+
+
+Step = Join | Split | Strip | Lift | Rename | Columns
+
+
+def apply_steps(record: Record, steps: Sequence[Step]) -> Record:
+    """Return the reshaped record. Keys that start with ``_`` pass through."""
+    for step in steps:
+        record = step.apply(record)
+    return record
+
+
+def plain_text(value: Any) -> str:
+    """Return all that a value says, on one line."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(plain_text, value)))
+    return "" if value is None else " ".join(str(value).split())
+
+
+def _unless_empty(value: Any) -> Any:
+    return None if isinstance(value, list) and all(item is None for item in value) else value
+
+
+def _replace(record: Record, old: Sequence[str], new: Record) -> Record:
+    """Put the ``new`` fields where the ``old`` ones stood."""
+    changed: Record = {}
+    for key, value in record.items():
+        if key in old:
+            changed.update(new)
+        else:
+            changed[key] = value
+    changed.update(new)
+    return changed

@@ -1,0 +1,1 @@
+"""Text by itself, with no page around it: tokens, labels and cuts."""

@@ -1,0 +1,1 @@
+"""Reads a page with a wrapper. It calls no plugin and needs no browser."""

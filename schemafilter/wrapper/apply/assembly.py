@@ -1,0 +1,114 @@
+"""From the hits of a match to a record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urljoin
+
+from schemafilter.align.evidence import spellings_of
+from schemafilter.wrapper.apply.aligner import START, BareHit
+from schemafilter.wrapper.model import Field
+
+Record = dict[str, Any]
+
+_PLAIN_ADDRESS = re.compile(
+    r"(?:(//)[\w.-]+(?=/)|(?=(/)))?(?:/?[\w%~+,=&@!$*()-][\w%~+,=&@!$*().-]*+)++/?"
+    r"(?:\?[!-\"$-~]++)?(?:#[!-~]++)?",
+    re.ASCII,
+)
+"""A relative address with nothing to resolve or tidy: no dot segments, no empty parts."""
+
+
+class Assembler:
+    def __init__(self, fields: Sequence[Field]) -> None:
+        self.fields = fields
+        self.routes: dict[str, tuple[tuple[Field, ...], Field]] = {}
+        self._route(fields, ())
+        self._nulls: Record = dict.fromkeys(field.name for field in fields)
+        self._lists = [field.name for field in fields if field.many]
+        self._plain = {
+            one.slot: one.name for one in fields if not (one.many or one.prefix or one.suffix)
+        }
+
+    def _route(self, fields: Sequence[Field], lists: tuple[Field, ...]) -> None:
+        for field in fields:
+            self.routes[field.slot] = lists, field
+            self._route(field.fields, (*lists, field))
+
+    def record(self, hits: Iterable[BareHit], base: str | None) -> Record:
+        record, plain = self._nulls.copy(), self._plain
+        for name in self._lists:
+            record[name] = []
+        started: set[str] = set()
+        for slot, found, _, attribute in hits:
+            if found and slot in plain and record[name := plain[slot]] is None:
+                record[name] = (_absolute(found, base) if attribute else found) or None
+                continue
+            if slot not in self.routes:
+                continue
+            if attribute == START:
+                started.add(slot)
+                continue
+            lists, field = self.routes[slot]
+            value = _absolute(found, base) if attribute else trimmed(found, field)
+            if not value:
+                continue
+            target = record
+            for outer in lists:
+                elements = target[outer.name]
+                if outer.slot in started or not elements:
+                    elements.append(_blank(outer.fields))
+                    started.discard(outer.slot)
+                target = elements[-1]
+            put(target, field, value)
+        return record
+
+
+def put(target: Record, field: Field, value: str) -> None:
+    earlier = target[field.name]
+    if field.many:
+        earlier.append(value)
+    elif earlier is None:
+        target[field.name] = value
+    elif field.kind == "text":
+        is_name = len(value) < 40 and earlier[-1].isalnum() and not value[0].islower()
+        target[field.name] = f"{earlier}{', ' if is_name else ' '}{value}"
+
+
+def _blank(fields: Sequence[Field]) -> Record:
+    return {field.name: [] if field.many else None for field in fields}
+
+
+def trimmed(text: str, field: Field) -> str:
+    if field.prefix and text.startswith(field.prefix):
+        text = text.removeprefix(field.prefix).lstrip()
+    elif field.prefix.endswith(":") and text.partition(":")[0] in spellings_of(field.prefix[:-1]):
+        text = text.partition(":")[2].lstrip()
+    return text.removesuffix(field.suffix).rstrip() if field.suffix else text
+
+
+def _absolute(address: str, base: str | None) -> str:
+    """The same as ``absolute``, and ten times as quick for most addresses."""
+    if not base or address.startswith(("http://", "https://")):
+        return address
+    if (plain := _PLAIN_ADDRESS.fullmatch(address)) is None:
+        return absolute(address, base)
+    return _prefix(base, plain[1] or plain[2] or "") + address
+
+
+@lru_cache(maxsize=8)
+def _prefix(base: str, opening: str) -> str:
+    """What the base puts before an address that opens with that many slashes."""
+    return absolute(f"{opening}x", base).removesuffix(f"{opening}x")
+
+
+def absolute(address: str, base: str | None) -> str:
+    if not address or not base or address.startswith(("http://", "https://")):
+        return address
+    try:
+        return urljoin(base, address)
+    except ValueError:
+        return address

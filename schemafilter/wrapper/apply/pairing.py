@@ -1,0 +1,294 @@
+"""Pairs one element's children with the parts of the template that they stand for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from schemafilter.align.evidence import has_words
+from schemafilter.align.siblings import (
+    content_of,
+    holder_of,
+    labels_along,
+    markup_name,
+    table_headers,
+)
+from schemafilter.pages.boilerplate import Hollows
+from schemafilter.pages.landmarks import roles_of
+from schemafilter.pages.nodes import TEXT, Node
+from schemafilter.pages.page import Page
+from schemafilter.wrapper.apply.assignment import NEAR_BEST, assign, is_settled
+from schemafilter.wrapper.apply.patterns import KEYED, REQUIRED, SURE, Pattern, Sibling
+
+ALIKE_INSIDE = 0.5
+"""With this content score a sibling may stand for a part although its markup differs."""
+CONTENT = 0.9 * NEAR_BEST
+"""The weight of content among look-alikes. It is below that of any markup or label."""
+
+_EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "sup", "sub", "wbr", "code"})
+DIVIDERS = ("|", "•", "·")
+_LISTS = frozenset({"ul", "ol"})
+_COMES_IN_NUMBERS = frozenset({"a", "li", "p"})
+
+Pairs = list[tuple[Sibling, Pattern | None]]
+
+
+class Clue(Enum):
+    """What a pairing can go by, beyond the siblings' tags and roles and which texts have words."""
+
+    CHILDREN = auto()
+    EMPTY = auto()
+    ID = auto()
+    LABEL = auto()
+    FORM = auto()
+    INSIDE = auto()
+    WORDS = auto()
+    ENDS = auto()
+    COLUMNS = auto()
+    HEADERS = auto()
+    RESTYLED = auto()
+    CLASSES_ON_PAGE = auto()
+
+
+class Look(NamedTuple):
+    clue: Clue
+    nodes: Sequence[Node]
+    pattern: Pattern | None
+
+
+class Pairer:
+    """Works on one page.
+
+    Whatever goes by a clue must ``note`` it first. Plans check the same clues on other elements.
+    """
+
+    def __init__(
+        self, page: Page, expected: frozenset[str], hollows: Hollows | None = None
+    ) -> None:
+        self.page = page
+        self.expected = expected
+        self.hollows = hollows or {}
+        self.looks: list[Look] = []
+        self._headers: dict[Node | None, dict[int, str]] = {}
+
+    @cached_property
+    def roles(self) -> set[str]:
+        return roles_of(self.page).union(*(block.roles for block in self.hollows.values()))
+
+    @cached_property
+    def is_restyled(self) -> bool:
+        """Whether most of the template's class names are gone, as after a new build of the site."""
+        return 2 * len(self.expected & self.roles) < len(self.expected)
+
+    def note(self, clue: Clue, nodes: Sequence[Node] = (), pattern: Pattern | None = None) -> None:
+        self.looks.append(Look(clue, nodes, pattern))
+
+    def open(self, element: Node) -> list[Node]:
+        """Return an element's content, and note that it was looked at."""
+        self.note(Clue.CHILDREN, (element,))
+        return content_of(element)
+
+    def pair_up(self, pattern: Pattern, nodes: Sequence[Node], *, wary: bool = False) -> Pairs:
+        """Return each sibling with its part. ``wary`` asks for more than a bare tag in common."""
+        siblings = self._cut(pattern, nodes)
+        for sibling in siblings if pattern.ids else ():
+            if sibling.tag != TEXT:
+                self.note(Clue.ID, sibling.nodes, pattern)
+        if pattern.has_labels:
+            labels = labels_along([one.nodes for one in siblings], pattern.labels.__contains__)
+            for sibling, (label, after) in zip(siblings, labels, strict=True):
+                if label:
+                    label = label._replace(text=pattern.names.get(label.text, label.text))
+                sibling.label, sibling.after = label, pattern.names.get(after, after)
+                self.note(Clue.LABEL, sibling.nodes, pattern)
+        if pattern.has_columns:
+            self._number_columns(pattern, siblings)
+        key = (wary, *(pattern.key_of(sibling) for sibling in siblings))
+        chosen = pattern.choices.get(key)
+        if chosen is None:
+            looks = len(self.looks)
+            chosen = self._choose(pattern, siblings, wary)
+            if looks == len(self.looks):
+                pattern.choices.remember(key, chosen)
+        return list(zip(siblings, chosen, strict=True))
+
+    def _choose(
+        self, pattern: Pattern, siblings: list[Sibling], wary: bool
+    ) -> list[Pattern | None]:
+        children = pattern.children
+        scores = [self._scores(pattern, sibling, wary) for sibling in siblings]
+        if _is_one_to_one(children, scores):
+            return list(children)
+        if not is_settled(children, scores, CONTENT):
+            self._add_content(children, siblings, scores)
+        chosen = [None if at is None else children[at] for at in assign(children, scores)]
+        for at in range(1, len(chosen)):
+            previous = chosen[at - 1]
+            if not chosen[at] and previous and _is_one_more(previous, *siblings[at - 1 : at + 1]):
+                chosen[at] = previous
+        return chosen
+
+    def _add_content(
+        self, children: Sequence[Pattern], siblings: list[Sibling], scores: list[dict[int, float]]
+    ) -> None:
+        wanted = Counter(at for found in scores for at in found if not children[at].part.repeats)
+        for sibling, found in zip(siblings, scores, strict=True):
+            is_contested = len(found) > 1 or any(wanted[at] > 1 for at in found)
+            if is_contested and any(children[at].is_useful for at in found):
+                for at in found:
+                    found[at] += CONTENT * self._content_score(children[at], sibling)
+
+    def _content_score(self, child: Pattern, sibling: Sibling) -> float:
+        if child.goes_by_form:
+            self.note(Clue.FORM, sibling.nodes)
+        if child.inside and not sibling.nodes[0].is_text:
+            self.note(Clue.INSIDE, sibling.nodes[:1])
+        return child.content_score(sibling)
+
+    def _scores(self, pattern: Pattern, sibling: Sibling, wary: bool) -> dict[int, float]:
+        found = {}
+        options = pattern.options(sibling.tag, sibling.nodes[0])
+        is_known = any(markup >= SURE for _, markup in options)
+        for at, markup in options:
+            child = pattern.children[at]
+            keyed = child.label_score(sibling)
+            if keyed is None:
+                continue
+            is_doubtful = keyed < KEYED and (markup < SURE or (wary and markup == SURE))
+            if is_doubtful and (
+                (is_known and markup < SURE) or not self._may_stand_in(child, sibling, wary)
+            ):
+                continue
+            found[at] = markup + keyed
+        return found
+
+    def _may_stand_in(self, child: Pattern, sibling: Sibling, wary: bool) -> bool:
+        """Tell a part whose markup changed from a new thing in the place of a missing one."""
+        roles = sibling.nodes[0].roles
+        if len(child.inside) > 2 and self._content_score(child, sibling) >= ALIKE_INSIDE:
+            return True
+        if child.classes and roles and self._sees_new_style():
+            return not wary or self._content_score(child, sibling) >= ALIKE_INSIDE
+        if child.part.share < REQUIRED:
+            return not wary and not child.classes and sibling.tag in ("a", "img")
+        if roles and child.classes:
+            self.note(Clue.CLASSES_ON_PAGE, (), child)
+            if self.has_classes_of(child):
+                return False
+        return not wary or self._content_score(child, sibling) >= ALIKE_INSIDE
+
+    def _sees_new_style(self) -> bool:
+        self.note(Clue.RESTYLED)
+        return self.is_restyled
+
+    def has_classes_of(self, pattern: Pattern) -> bool:
+        return pattern.classes <= self.roles
+
+    def _cut(self, pattern: Pattern, nodes: Sequence[Node]) -> list[Sibling]:
+        siblings: list[Sibling] = []
+        run: list[Node] = []
+        may_fold = pattern.takes_text or pattern.folds
+        for at, node in enumerate(nodes):
+            if node.tag == TEXT or (may_fold and self._flows(pattern, nodes, at)):
+                run.append(node)
+                continue
+            if run:
+                siblings.append(Sibling(TEXT, run))
+                run = []
+            if node.tag not in ("br", "hr"):
+                siblings.append(Sibling(node.tag, (node,)))
+        if run:
+            siblings.append(Sibling(TEXT, run))
+        if len(siblings) == 1:
+            return siblings
+        return [one for one in siblings if one.tag != TEXT or self._has_words(one)]
+
+    def _has_words(self, run: Sibling) -> bool:
+        if any(node.tag == TEXT and has_words(node.raw) for node in run.nodes):
+            return True
+        if len(run.nodes) > 1 or run.nodes[0].tag != TEXT:
+            self.note(Clue.WORDS, run.nodes)
+        return has_words(run.text)
+
+    def _flows(self, pattern: Pattern, nodes: Sequence[Node], at: int) -> bool:
+        """Whether an element is markup inside a text, such as a highlight, rather than a part."""
+        node = nodes[at]
+        if markup_name(node) in pattern.folds:
+            return True
+        if not node.is_inline or not pattern.takes_text:
+            return False
+        if pattern.ids:
+            self.note(Clue.ID, (node,), pattern)
+        best = max((score for _, score in pattern.options(node.tag, node)), default=0.0)
+        if best >= SURE:
+            return False
+        if (best and node.roles and self._sees_new_style()) or self._ends(node).endswith(":"):
+            return False
+        if node.tag in _EMPHASIS:
+            return True
+        before, after = (
+            self._ends(nodes[near]) if 0 <= near < len(nodes) and nodes[near].is_text else "|"
+            for near in (at - 1, at + 1)
+        )
+        return not (before.endswith(DIVIDERS) and after.startswith(DIVIDERS))
+
+    def _ends(self, node: Node) -> str:
+        self.note(Clue.ENDS, (node,))
+        return node.text[:1] + node.text[-1:]
+
+    def _number_columns(self, pattern: Pattern, siblings: list[Sibling]) -> None:
+        cells = [one for one in siblings if one.tag in ("td", "th")]
+        for cell in cells:
+            cell.column = cell.nodes[0].column
+        rows = list(dict.fromkeys(row for cell in cells if (row := cell.nodes[0].parent)))
+        for row in rows:
+            self.note(Clue.COLUMNS, (row,))
+        if rows and pattern.headers:
+            self.note(Clue.HEADERS, rows[:1], pattern)
+            headers = self.shifted_headers(pattern, rows[0])
+            for cell in cells:
+                cell.after = (headers.get(cell.column or 0) or "?") if headers else ""
+
+    def shifted_headers(self, pattern: Pattern, row: Node) -> dict[int, str]:
+        """Return the headers above a row, or nothing if its columns are where they were."""
+        table = holder_of(row)
+        if table not in self._headers:
+            self._headers[table] = table_headers(row)
+        headers = self._headers[table]
+        # A renamed header leaves its column where it was; a new or moved one does not.
+        is_shifted = any(
+            name in headers.values() and headers.get(column) != name
+            for column, name in pattern.headers.items()
+        )
+        return headers if is_shifted else {}
+
+
+def _is_one_to_one(children: Sequence[Pattern], scores: list[dict[int, float]]) -> bool:
+    return len(children) == len(scores) and all(
+        found.get(at, 0.0) >= max(SURE, *found.values(), 0.0) and not children[at].part.repeats
+        for at, found in enumerate(scores)
+    )
+
+
+def _is_one_more(pattern: Pattern, previous: Sibling, sibling: Sibling) -> bool:
+    """A second author where the learned pages always had one joins the first, and is not lost.
+
+    So does the second column of a list.
+    """
+    first, second = previous.nodes[0], sibling.nodes[0]
+    if pattern.useful and all(child.part.repeats for child in pattern.useful):
+        is_bare = not (pattern.part.label or pattern.part.after or pattern.part.id)
+        return is_bare and previous.tag in _LISTS and markup_name(first) == markup_name(second)
+    return (
+        bool(pattern.part.text)
+        and not pattern.part.label
+        and sibling.after == previous.after
+        and (previous.tag, first.roles) == (sibling.tag, second.roles)
+        and previous.tag in _COMES_IN_NUMBERS
+        # A bare paragraph goes on with prose; after a price, it is a new field.
+        and (previous.tag != "p" or bool(first.roles) or pattern.part.form == "prose")
+        and not (sibling.label and sibling.label.has_colon)
+    )

@@ -1,0 +1,65 @@
+"""Accepts a page in whatever form the caller's scraping code already has it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+
+from lxml import etree
+
+from schemafilter.errors import InputError
+from schemafilter.pages.base_url import is_web_address
+from schemafilter.pages.load import Markup, find_pages
+from schemafilter.pages.page import Page
+
+
+def to_page(page: object, *, html: str | bytes | None, url: str | None) -> Page | Markup:
+    if (page is None) == (html is None):
+        raise InputError("give either a page or html=, not both or neither")
+    if html is not None:
+        return Markup.of(html, url or "<html>", url)
+    if isinstance(page, Page | Markup):
+        return replace(page, url=url) if url else page
+    if isinstance(page, str | os.PathLike):
+        return _from_path(page, url)
+    if isinstance(page, bytes | bytearray):
+        return to_page(None, html=bytes(page), url=url)
+    if etree.iselement(root := getattr(page, "root", None)):
+        page = root  # A parsel or Scrapy selector.
+    if etree.iselement(page) or isinstance(page, etree._ElementTree):
+        # Parsing it again repairs it as the learned pages were, and leaves the caller's tree alone.
+        markup = etree.tostring(page, method="html", encoding="unicode", with_tail=False)
+        tree = page if isinstance(page, etree._ElementTree) else page.getroottree()
+        claimed = tree.docinfo.URL or ""
+        return to_page(None, html=markup, url=url or (claimed if is_web_address(claimed) else None))
+    return _from_response(page, url)
+
+
+def _from_path(path: str | os.PathLike[str], url: str | None) -> Markup:
+    if isinstance(path, str) and path.lstrip().startswith("<"):
+        raise InputError("a string is taken for a file's name. For markup, use html=text")
+    sources = find_pages([path])
+    first, second = next(sources, None), next(sources, None)
+    if first is None or second is not None:
+        raise InputError(f"{os.fspath(path)}: not one page. For many, use schemafilter.extract")
+    return Markup.load(first, url, None)
+
+
+def _from_response(response: object, url: str | None) -> Markup:
+    body = getattr(response, "body", getattr(response, "content", None))
+    if not isinstance(body, bytes) or not hasattr(response, "url"):
+        raise InputError(
+            f"cannot read a page from {type(response).__name__}: give a path, bytes, an lxml tree,"
+            " a response, or html=text"
+        )
+    from w3lib.encoding import http_content_type_encoding
+
+    # The libraries' own guesses differ from a browser's, so only the header is believed.
+    header = getattr(response, "headers", {}).get("Content-Type") or ""
+    charset = http_content_type_encoding(
+        header.decode("latin-1") if isinstance(header, bytes) else header
+    )
+    # Scrapy keeps an encoding here that was set outright, as when a middleware recodes the body.
+    charset = getattr(response, "_encoding", None) or charset
+    address = url or str(response.url)
+    return Markup.of(body, address, address, charset)

@@ -1,0 +1,50 @@
+"""What a wrapper file must satisfy beyond its types."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from schemafilter.schema.steps import Join
+from schemafilter.wrapper.model import RECORD, Field, WrapperFile
+
+_ATTRIBUTE = re.compile(r"[\w:.-]+")
+
+
+def fault_in(data: WrapperFile) -> str | None:
+    """Return the first thing that is wrong, if anything is."""
+    if not data.fields:
+        return "it has no fields"
+    if data.records == "list":
+        if not data.locator.paths or not all(data.locator.paths):
+            return "`locator.paths` does not lead to a list"
+        if not any(RECORD in part.starts for part in data.template.children):
+            return "no part of `template` starts a record"
+    for name in (name for part in data.template.walk() for name in part.attributes):
+        if not _ATTRIBUTE.fullmatch(name):
+            return f"{name!r} is not the name of an attribute"
+    if not all(
+        0 <= share <= 1 for share in (data.locator.least_fit, *data.locator.weights.values())
+    ):
+        return "`locator.least_fit` and `locator.weights` must be from 0 to 1"
+    if any(isinstance(step, Join) and not step.fields for step in data.steps):
+        return "a `join` step names no fields"
+    slots = Counter(one.slot for field in data.fields for one in field.walk())
+    if twice := [slot for slot, count in slots.items() if count > 1]:
+        return f"two fields read the slot {twice[0]!r}"
+    return _fault_in_fields(data.fields)
+
+
+def _fault_in_fields(fields: Sequence[Field]) -> str | None:
+    names = Counter(field.name for field in fields)
+    for field in fields:
+        if names[field.name] > 1:
+            return f"two fields are named {field.name!r}"
+        if not field.name or field.name.startswith("_"):
+            return f"a field's name cannot be empty or start with '_', as {field.name!r} does"
+        if bool(field.fields) != (field.kind == "objects") or (field.fields and not field.many):
+            return f"the field {field.name!r} must be of kind 'objects' and 'many' to have fields"
+        if fault := _fault_in_fields(field.fields):
+            return fault
+    return None
