@@ -44,13 +44,14 @@ class CheckItems:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        """A baseline that cannot be read stops the crawl before its first request."""
+        """Scrapy calls this to build the extension from the crawl's settings."""
         path = crawler.settings.get("SCHEMAFILTER_BASELINE")
         if not path:
             raise NotConfigured("SCHEMAFILTER_BASELINE names no file, so no items are checked")
         return cls(crawler, Baseline.load(path))
 
     def item_scraped(self, item: Any) -> None:
+        """Add one item to the check."""
         self.checker.add(ItemAdapter(item).asdict())
 
     def spider_error(self, failure: Failure) -> None:
@@ -60,6 +61,7 @@ class CheckItems:
             self.first_misfit = self.first_misfit or str(failure.value)
 
     def spider_closed(self) -> None:
+        """Judge the crawl's items, and report the verdict."""
         verdict = self.checker.verdict()
         if self.misfits:
             seen = f"{counted(self.misfits, 'page')} did not fit the wrapper"

@@ -91,23 +91,28 @@ class Baseline:
         return Checker(self, allow_empty=allow_empty)
 
     def check(self, records: Iterable[Mapping[str, Any]], *, allow_empty: bool = False) -> Verdict:
+        """Judge one run. A run without records fails, unless ``allow_empty`` is set."""
         checker = self.checker(allow_empty=allow_empty)
         checker.extend(records)
         return checker.verdict()
 
     def to_json(self) -> dict[str, Any]:
+        """Return the content of its file."""
         return baseline_file.to_json(self.fields, self.records, self.repeated)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], registry: Registry | None = None) -> Baseline:
+        """Read what ``to_json`` returned. The registry supplies the features that it names."""
         features = _features(registry)
         return cls(*baseline_file.from_json(data, features), features)
 
     def save(self, path: StrPath) -> None:
+        """Write it as JSON, whole or not at all."""
         write_text(path, baseline_file.to_text(self.to_json()))
 
     @classmethod
     def load(cls, path: StrPath, registry: Registry | None = None) -> Baseline:
+        """Read a saved baseline, or raise ``InputError``."""
         document = read_document(path, baseline_file.FORMAT)
         try:
             return cls.from_json(document, registry)

@@ -28,6 +28,7 @@ class Finding:
 
     @property
     def located(self) -> str:
+        """The finding as one line, with its file in front where that is known."""
         return f"{printable(self.source)}: {self}" if self.source else str(self)
 
 
@@ -54,14 +55,17 @@ class Verdict:
 
     @property
     def failures(self) -> list[Finding]:
+        """The findings that fail the check."""
         return [finding for finding in self.findings if finding.level == "failure"]
 
     @property
     def notes(self) -> list[Finding]:
+        """The findings that are worth a look, but do not fail it."""
         return [finding for finding in self.findings if finding.level == "note"]
 
     @property
     def passed(self) -> bool:
+        """Whether no finding is a failure."""
         return not self.failures
 
     def __bool__(self) -> bool:
@@ -69,6 +73,7 @@ class Verdict:
 
     @property
     def summary(self) -> str:
+        """The closing line: the outcome, and how much was checked."""
         outcome = "Passed" if self.passed else f"Failed with {counted(len(self.failures), 'fault')}"
         checked = len({field.name for field in self.fields if not field.ignored})
         return f"{outcome}: {counted(self.records, 'record')}, {counted(checked, 'field')}."
@@ -93,6 +98,7 @@ class Verdict:
 
     @classmethod
     def joined(cls, verdicts: Iterable[Verdict]) -> Verdict:
+        """Make one verdict of several, such as those of several files."""
         parts = list(verdicts)
         return cls(
             sum(part.records for part in parts),

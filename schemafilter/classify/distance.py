@@ -46,10 +46,14 @@ class Comparer:
         self.constancy = lru_cache(None)(self._constancy_of)
 
     def semantic_tree(self, instance: Instance) -> SemanticTree:
+        """Return an instance in the form that ``distance`` and ``costs`` compare."""
         key = (instance.nodes, instance.attribute) if instance.nodes else instance
         if key not in self._trees:
             self._trees[key] = SemanticTree(instance)
         return self._trees[key]
+
+    portrait = semantic_tree
+    """Another name for ``semantic_tree``."""
 
     def distance(self, a: SemanticTree, b: SemanticTree) -> float:
         """The sum of the costs, as a share of the limit: above 1, two types are likelier than one.

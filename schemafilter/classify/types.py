@@ -49,6 +49,7 @@ class TypeClassifier:
 
     @classmethod
     def learn(cls, of: SchemaType, features: Iterable[Feature]) -> TypeClassifier:
+        """Learn the classifier of a type from its instances."""
         pages = list(dict.fromkeys(one.page for one in of.instances if one.page))
         return cls(Comparer(features, pages), of.instances, is_basic=of.kind is Kind.BASIC)
 

@@ -37,6 +37,7 @@ class Judgement:
 
     @classmethod
     def of(cls, costs: Mapping[str, float], limit: float) -> Judgement:
+        """Judge by named costs: their sum is accepted up to ``limit``."""
         distance = sum(costs.values())
         heaviest = sorted(costs, key=lambda name: -costs[name])[:MOST_REASONS]
         reasons = tuple(name for name in heaviest if costs[name] > limit / 20)
@@ -132,6 +133,7 @@ class ValueClassifier:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], features: Iterable[Feature]) -> ValueClassifier:
+        """Read what ``to_json`` returned, with the features that it names."""
         try:
             normals = {name: _read(text) for name, text in data["features"].items()}
             tokens = {

@@ -91,6 +91,9 @@ def parse_page(
 
     ``url`` is where it came from and ``charset`` what its HTTP header said. A ``lean`` page is
     only good for extraction: it may lack its scripts and styles.
+
+    >>> [node.text for node in parse_page("<ul><li>Walden<li>Emma").body.children[0].children]
+    ['Walden', 'Emma']
     """
     return Markup.of(html, name, url, charset, limits).parse(lean=lean)
 

@@ -99,14 +99,17 @@ class Node:
 
     @property
     def is_text(self) -> bool:
+        """Whether it is a piece of text and no element."""
         return self.tag == TEXT
 
     @property
     def is_inline(self) -> bool:
+        """Whether it flows within a line, as text, ``b`` and ``a`` do."""
         return self.tag not in BLOCK_TAGS and "-" not in self.tag
 
     @property
     def children(self) -> list[Node]:
+        """Its elements and texts, in page order."""
         if self._children is None:
             self._children = self._read_children()
         return self._children
@@ -127,6 +130,7 @@ class Node:
         return self._column
 
     def get(self, attribute: str) -> str | None:
+        """Return an attribute's value, or None."""
         return None if self.tag == TEXT else self.element.get(attribute)
 
     def walk(self) -> Iterator[Node]:
@@ -186,7 +190,11 @@ def _span(value: str | None) -> int:
 
 @lru_cache(maxsize=8192)
 def read_class(attribute: str | None) -> tuple[tuple[str, ...], frozenset[str], bool]:
-    """Return the class names, the roles among them, and whether one of them hides the element."""
+    """Return the class names, the roles among them, and whether one of them hides the element.
+
+    >>> read_class("post-17 odd sr-only")[2], sorted(read_class("post-17 odd")[1])
+    (True, ['post-#'])
+    """
     classes = tuple(attribute.split()) if attribute else ()
     roles = frozenset(unnumbered(name) for name in classes if not _STATE_CLASS.fullmatch(name))
     return classes, roles, any(map(_HIDING_CLASS.fullmatch, classes))

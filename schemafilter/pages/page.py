@@ -39,6 +39,7 @@ class Page:
 
     @cached_property
     def body(self) -> Node:
+        """The node of the ``body`` element."""
         body = self.root.find("body")
         return Node(self.root if body is None else body)
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Context:
+    """What a pass is given: the trees to change, and the means to judge and rebuild them."""
+
     sources: list[Source]
     registry: Registry
     induce: Callable[[SchemaType], None]

@@ -15,6 +15,7 @@ from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, O
 
 hookspec = pluggy.HookspecMarker("schemafilter")
 hookimpl = pluggy.HookimplMarker("schemafilter")
+"""The decorator that marks a plugin's function as a hook."""
 
 PARTS: dict[str, type] = {
     "extractors": Extractor,

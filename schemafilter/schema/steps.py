@@ -22,6 +22,11 @@ class Join(_Step, tag="join", frozen=True):
     fields: tuple[str, ...]
 
     def apply(self, record: Record) -> Record:
+        """Return the record with the fields joined.
+
+        >>> Join(("street", "city")).apply({"street": "1 Elm Row", "city": "Leith"})
+        {'street': '1 Elm Row Leith'}
+        """
         joined = " ".join(filter(None, (plain_text(record.get(name)) for name in self.fields)))
         return _replace(record, self.fields, {self.fields[0]: joined or None})
 
@@ -37,6 +42,11 @@ class Split(_Step, tag="split", frozen=True):
     gaps = staticmethod(cuts.gaps_in)
 
     def apply(self, record: Record) -> Record:
+        """Return the record with the two parts in the field's place.
+
+        >>> Split("by", ("name", "city"), {"at ,": 1}).apply({"by": "Old Mill, Leith"})
+        {'name': 'Old Mill', 'city': 'Leith'}
+        """
         left, right = cuts.cut(plain_text(record.get(self.field)), self.cues)
         parts = {self.into[0]: left or None, self.into[1]: right or None}
         return _replace(record, (self.field,), parts)
@@ -51,6 +61,11 @@ class Strip(_Step, tag="strip", frozen=True):
     """Also take off a pair of brackets around the whole text."""
 
     def apply(self, record: Record) -> Record:
+        """Return the record with the field's text stripped.
+
+        >>> Strip("price", "Our price:").apply({"price": "Our price: $4.50 |"})
+        {'price': '$4.50'}
+        """
         value = record.get(self.field)
         if not isinstance(value, str):
             return record
@@ -67,6 +82,11 @@ class Lift(_Step, tag="lift", frozen=True):
     into: str
 
     def apply(self, record: Record) -> Record:
+        """Return the record with the new field before the old one.
+
+        >>> Lift("by", "name", "names").apply({"by": [{"name": "Ann", "born": "1950"}]})
+        {'names': ['Ann'], 'by': [{'born': '1950'}]}
+        """
         value = record.get(self.field)
         items = value if isinstance(value, list) else [value]
         found = [item.get(self.key) for item in items if isinstance(item, dict)]
@@ -94,6 +114,11 @@ class Columns(_Step, tag="columns", frozen=True):
     columns: dict[str, str | None]
 
     def apply(self, record: Record) -> Record:
+        """Return the row. Keys that start with ``_`` stay.
+
+        >>> Columns({"name": "title", "sku": None}).apply({"title": "Walden", "year": "1854"})
+        {'name': 'Walden', 'sku': None}
+        """
         row = {key: value for key, value in record.items() if key.startswith("_")}
         for column, field in self.columns.items():
             row[column] = None if field is None else record.get(field)

@@ -13,6 +13,8 @@ from schemafilter.pages.page import Page
 
 
 class Kind(StrEnum):
+    """The five kinds of type in a schema tree."""
+
     BASIC = "basic"
     """A text, link or image. It has no children."""
     TUPLE = "tuple"
@@ -67,6 +69,7 @@ class Instance:
 
     @property
     def text(self) -> str:
+        """Its value: tidied text, or the address of a link or image."""
         if self._text is None:
             if self.attribute:
                 self._text = address_in(self.nodes[0].element, self.attribute) or ""
@@ -122,6 +125,7 @@ class SchemaType:
 
     @property
     def values(self) -> list[str]:
+        """The text of each instance."""
         return [instance.text for instance in self.instances]
 
     @property

@@ -37,7 +37,14 @@ def words_in(text: str) -> list[Word]:
 
 
 def gaps_in(text: str) -> list[Gap]:
-    """Return every way to cut a text, including the two that leave one side empty."""
+    """Return every way to cut a text, including the two that leave one side empty.
+
+    Each gap has cues: plain facts about its place, to which a split step gives weights.
+
+    >>> gap = gaps_in("Walden, 1854")[1]
+    >>> gap.end, gap.start, gap.cues[0], gap.cues[7]
+    (6, 8, 'at ,', 'before shape 9999')
+    """
     words = [word for word in words_in(text) if not word.is_separator]
     if not words:
         return [Gap(len(text), len(text), [])]
@@ -68,7 +75,11 @@ def gaps_in(text: str) -> list[Gap]:
 
 
 def cut(text: str, cues: Mapping[str, float]) -> tuple[str, str]:
-    """Cut a text at the first of the gaps whose cues weigh most."""
+    """Cut a text at the first of the gaps whose cues weigh most.
+
+    >>> cut("Emma 1815 paperback", {"before shape 9999": 1})
+    ('Emma', '1815 paperback')
+    """
     best = max(gaps_in(text), key=lambda gap: sum(filter(None, map(cues.get, gap.cues))))
     return text[: best.end], text[best.start :]
 

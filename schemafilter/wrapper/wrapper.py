@@ -22,10 +22,7 @@ from schemafilter.wrapper.validation import fault_in
 
 
 class Wrapper:
-    """Extracts the records of one site's pages. Get one from ``learn`` or ``Wrapper.load``.
-
-    Public: ``extract``, ``columns``, ``save`` and ``load``. The rest serves the commands.
-    """
+    """Extracts the records of one site's pages. Get one from ``learn`` or ``Wrapper.load``."""
 
     def __init__(self, data: WrapperFile, name: str = "WRAPPER") -> None:
         self.data = data
@@ -39,6 +36,7 @@ class Wrapper:
 
     @classmethod
     def load(cls, path: StrPath) -> Wrapper:
+        """Read a saved wrapper, or raise ``InputError``."""
         name = os.fspath(path)
         try:
             data = msgspec.convert(read_document(path, FORMAT), WrapperFile)
@@ -50,6 +48,7 @@ class Wrapper:
         return cls(data, name)
 
     def save(self, path: StrPath) -> None:
+        """Write it as JSON, whole or not at all."""
         write_json(path, msgspec.to_builtins(self.data))
 
     @property
@@ -59,6 +58,7 @@ class Wrapper:
 
     @property
     def labels(self) -> dict[str, str]:
+        """By field name, the label that the pages show beside its values."""
         return {field.name: field.label for field in self.data.fields if field.label}
 
     def extract(
@@ -87,6 +87,7 @@ class Wrapper:
         return self._reader.skim(page)
 
     def with_steps(self, steps: Iterable[Step]) -> Wrapper:
+        """Return a copy that also runs these steps, such as ``Join``, on each record."""
         data = msgspec.structs.replace(self.data, steps=[*self.data.steps, *steps])
         return Wrapper(data, self.name)
 
