@@ -56,6 +56,7 @@ class CheckItems:
 
     def spider_error(self, failure: Failure) -> None:
         # A page that no longer fits gives no items, so the others alone would pass.
+        """Note an error that the spider raised."""
         if isinstance(failure.value, MisfitError):
             self.misfits += 1
             self.first_misfit = self.first_misfit or str(failure.value)
