@@ -22,7 +22,8 @@ from lxml import etree
 from redesigns import REDESIGNS
 
 import schemafilter
-from schemafilter.pages.load import find_pages, load_page
+from schemafilter.pages.load import load_page
+from schemafilter.plugin.inputs import find_pages
 
 
 def well_extracted_sites(options, registry):

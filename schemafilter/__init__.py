@@ -13,6 +13,7 @@ __all__ = [
     "Columns",
     "Comparer",
     "Context",
+    "Convention",
     "Corpus",
     "Extractor",
     "Feature",
@@ -31,6 +32,8 @@ __all__ = [
     "OutputFormat",
     "Page",
     "PageError",
+    "PageReader",
+    "PageSource",
     "Pass",
     "PluginError",
     "Registry",
@@ -43,8 +46,10 @@ __all__ = [
     "Split",
     "Strip",
     "TextRange",
+    "Token",
     "TypeClassifier",
     "ValueClassifier",
+    "ValueKind",
     "Verdict",
     "Wrapper",
     "align_sequences",
@@ -61,11 +66,13 @@ __all__ = [
     "learn",
     "load_plugins",
     "match",
+    "pages_among",
     "parse_page",
     "plugins",
     "repair",
     "show",
     "sync",
+    "tokens_of",
 ]
 
 if TYPE_CHECKING:
@@ -98,9 +105,11 @@ if TYPE_CHECKING:
         SchemafilterError,
     )
     from schemafilter.pages.addresses import ADDRESS_ATTRIBUTES
+    from schemafilter.pages.filenames import pages_among
     from schemafilter.pages.load import Limits, parse_page
     from schemafilter.pages.nodes import Node
     from schemafilter.pages.page import Box, Page
+    from schemafilter.pages.sources import PageReader, PageSource
     from schemafilter.plugin.context import Context
     from schemafilter.plugin.hooks import hookimpl
     from schemafilter.plugin.parts import (
@@ -116,12 +125,18 @@ if TYPE_CHECKING:
     from schemafilter.schema.source import Change, Source
     from schemafilter.schema.steps import Columns, Join, Split, Strip
     from schemafilter.schema.types import Instance, Kind, SchemaType, TextRange
-    from schemafilter.syncing.datatypes import DATA_TYPES
     from schemafilter.syncing.rules import Rule
+    from schemafilter.text.datatypes import DATA_TYPES
+    from schemafilter.text.kinds import Convention, ValueKind
+    from schemafilter.text.tokens import Token, tokens_of
     from schemafilter.wrapper.wrapper import Wrapper
 else:
     # A name is imported on first use, so that a command pays only for what it needs.
     _MODULES = {
+        "pages.filenames": "pages_among",
+        "pages.sources": "PageReader PageSource",
+        "text.tokens": "Token tokens_of",
+        "text.kinds": "Convention ValueKind",
         "align.evidence": "Label form_of label_of",
         "align.sequences": "align_sequences",
         "api.baseline": "baseline",
@@ -154,7 +169,7 @@ else:
         "plugin.registry": "Registry load_plugins",
         "plugin.sync_parts": "Corpus SourceField Spans",
         "schema.types": "Instance Kind SchemaType TextRange",
-        "syncing.datatypes": "DATA_TYPES",
+        "text.datatypes": "DATA_TYPES",
         "syncing.rules": "Rule",
         "schema.steps": "Columns Join Split Strip",
         "wrapper.wrapper": "Wrapper",

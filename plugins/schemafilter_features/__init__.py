@@ -17,6 +17,12 @@ def register_features() -> list[Feature]:
 
     fitted = json.loads(FITTED.read_bytes())
     return [
-        *(Feature(name, one, "value", **fitted[name]) for name, one in values.MEASURES.items()),
-        *(Feature(name, one, "subtree", **fitted[name]) for name, one in subtrees.MEASURES.items()),
+        *(
+            Feature(name, one, "value", is_quiet=True, **fitted[name])
+            for name, one in values.MEASURES.items()
+        ),
+        *(
+            Feature(name, one, "subtree", is_quiet=True, **fitted[name])
+            for name, one in subtrees.MEASURES.items()
+        ),
     ]

@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from math import log, log1p
+
+from schemafilter import DATA_TYPES, ValueKind
 
 HEAD = 300
 """Densities settle within this many characters, so a long text is read no further."""
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_CURRENCY = r"(?:[$€£¥₹₩₽₺₪฿]|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|Rs|kr|zł)\b\.?)"
-_KINDS = {
-    "is_url": r"(?:https?://|www\.|\.{0,2}/)\S+",
-    "is_number": r"[-+−(#]?\d[\d,. ]*[%)]?",
-    "is_price": rf".{{0,12}}(?:{_CURRENCY} ?\d|\d ?{_CURRENCY}).{{0,24}}",
-    "is_date": (
-        rf".{{0,16}}\b(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{2,4}}"
-        rf"|{_MONTH} \d{{1,4}}|\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH}|\d+ \w+ ago).{{0,24}}"
-    ),
-    "is_phone": r"(?:\+\d{1,3}[ .-]?)?\(?\d{2,4}\)?[ ./-]{1,2}\d{3,4}[ .-]\d{3,4}",
-    "is_isbn": r"(?:97[89][ -]?)?(?:\d[ -]?){9}[\dX]",
-    "is_email": r"[^@\s]+@[^@\s]+\.\w+",
-    "is_label": r".{1,40}[:：]",
-}
+_KINDS = (
+    ValueKind("url", r"(?:https?://|www\.|\.{0,2}/)\S+"),
+    ValueKind("number", r"[-+−(#]?\d[\d,. ]*[%)]?"),
+    ValueKind("price", DATA_TYPES["price"], margins=(12, 22)),
+    ValueKind("date", DATA_TYPES["day"], margins=(16, 24)),
+    ValueKind("phone", DATA_TYPES["phone"]),
+    ValueKind("isbn", DATA_TYPES["isbn"]),
+    ValueKind("email", DATA_TYPES["email"]),
+    ValueKind("label", r".{1,40}[:：]"),
+)
 _LONGEST_KIND = 60
 """No price, date or number is longer. Of an address, this much is enough to know it."""
 
@@ -36,9 +32,8 @@ def _density(test: Callable[[str], bool]) -> Callable[[str], float]:
     return measure
 
 
-def _kind(pattern: str) -> Callable[[str], float]:
-    compiled = re.compile(pattern, re.IGNORECASE)
-    return lambda text: float(compiled.fullmatch(text, 0, _LONGEST_KIND) is not None)
+def _is(kind: ValueKind) -> Callable[[str], float]:
+    return lambda text: float(kind.matches(text[:_LONGEST_KIND]))
 
 
 def punctuation_density(text: str) -> float:
@@ -68,5 +63,5 @@ MEASURES: dict[str, Callable[[str], float]] = {
     "length": lambda text: log1p(len(text)),
     "word_count": lambda text: log(text.count(" ") + 1),
     "word_length": word_length,
-    **{name: _kind(pattern) for name, pattern in _KINDS.items()},
+    **{f"is_{kind.name}": _is(kind) for kind in _KINDS},
 }

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from schemafilter import Node
+from schemafilter import DATA_TYPES, Node
 
-_SIGN = r"[A-Z]{0,3} ?[$£€¥₹]"
-_WHOLE = re.compile(rf"{_SIGN} ?\d[\d.,]*|\d[\d.,]* ?[$£€¥₹%]")
+_SIGN = DATA_TYPES["currency"]
+_WHOLE = re.compile(rf"{_SIGN} ?\d[\d.,]*|\d[\d.,]* ?(?:{_SIGN}|%)")
 _PIECES = re.compile(r"sn?f?(?<!s)|nf?s|mf")
 """Over a letter per sibling: s is a sign, n a number, f a fraction, and m money."""
 _LETTERS = {

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from schemafilter import Rule
-from schemafilter_turbosync.tokens import tokens_of
+from schemafilter import Rule, tokens_of
 
 HABIT = 0.7
 """The share of a field's values that must end in brackets. Fewer are remarks on some values."""

@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from schemafilter import Corpus, Spans
+from schemafilter import Corpus, Spans, tokens_of
 from schemafilter_turbosync.counts import Seen, numbered, paired, share
 from schemafilter_turbosync.datatypes import KINSHIP, NAMES, typed_runs
 from schemafilter_turbosync.layout import Floats, Ints, joined, positions
-from schemafilter_turbosync.tokens import tokens_of
 
 STRAY = 0.06
 """The share of tokens that follow no peer, because each source has habits of its own."""

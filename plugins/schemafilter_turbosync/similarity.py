@@ -13,12 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from schemafilter import SourceField
+from schemafilter import SourceField, tokens_of
 from schemafilter_turbosync.counts import numbered
 from schemafilter_turbosync.datatypes import KINSHIP, NAMES, type_of
 from schemafilter_turbosync.layout import Floats, crowding
 from schemafilter_turbosync.names import name_words, stems
-from schemafilter_turbosync.tokens import tokens_of
 
 VIEWS = {"words": 0.35, "grams": 0.15, "shapes": 0.2, "edges": 0.15, "size": 0.15}
 """What each view of the values counts for."""

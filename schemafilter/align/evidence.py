@@ -8,11 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schemafilter.pages.nodes import Node
+from schemafilter.text.labels import LABEL, LONGEST_LABEL
 
-LONGEST_LABEL = 40
-"""Characters. Longer constant text is a sentence, not the name of a value."""
-
-_BEFORE_COLON = re.compile(rf"[\W_]*([^\W\d_][^:：]{{0,{LONGEST_LABEL}}}?)\s*[:：](?!//|\d\d\b)")
 _NUMBERED = re.compile(r"[\s$£€¥]#?\d")
 _WORD = re.compile(r"\w")
 
@@ -32,7 +29,7 @@ def label_of(nodes: Sequence[Node]) -> Label | None:
     Both ``ISBN: 978-0`` and ``<th>ISBN</th><td>978-0</td>`` open with the label "ISBN".
     """
     first, second = _opening_texts(nodes)
-    if found := _BEFORE_COLON.match(first):
+    if found := LABEL.match(first):
         text, has_colon, rest = found[1], True, first[found.end() :].strip() or second
     else:
         text, has_colon, rest = first, second.startswith((":", "："), 0), second.lstrip(":： ")

@@ -51,8 +51,9 @@ def capture(
 
     An address that fails is logged and listed in the result. If all do, InputError is raised.
     """
-    from schemafilter.live.tab import Patience
-    from schemafilter.live.visit import Visitor
+    from schemafilter.browser.tab import Patience
+    from schemafilter.browser.visit import Visitor
+    from schemafilter.live.following import follow
 
     if Path(output).exists() and not Path(output).is_dir():
         raise InputError(f"{output}: it is a file, and pages are saved in a folder")
@@ -61,7 +62,7 @@ def capture(
         for url in dict.fromkeys([urls] if isinstance(urls, str) else urls):
             if url in result.saved:  # An earlier list led here.
                 continue
-            for number, source in enumerate(visitor.follow(url, follow_next, registry), 1):
+            for number, source in enumerate(follow(visitor, url, follow_next, registry), 1):
                 if source.problem:
                     result.failures.append(PageError(source.name, source.problem))
                     log.warning("%s", result.failures[-1])

@@ -50,7 +50,10 @@ def check(
         if not isinstance(wrapper, Wrapper):
             wrapper = Wrapper.load(wrapper)
         verdict = check_pages(
-            load_pages(inputs, limits), wrapper, allow_empty=allow_empty, registry=registry
+            load_pages(inputs, limits, registry),
+            wrapper,
+            allow_empty=allow_empty,
+            registry=registry,
         )
     else:
         raise InputError("give either --baseline FILE to check records or -w FILE to check pages")

@@ -15,9 +15,9 @@ from schemafilter.batch.job import Job, Record
 from schemafilter.batch.tally import Tally, Watcher
 from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath
-from schemafilter.pages.find import find_files, find_pages, read_once
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.sources import PageSource
+from schemafilter.plugin.inputs import page_finder
 from schemafilter.tables.formats import OutputFormat
 from schemafilter.tables.write import choose_format, write_records
 from schemafilter.wrapper.wrapper import Wrapper
@@ -88,7 +88,8 @@ def extract(
         from schemafilter.report.document import check_report_path
 
         check_report_path(report, output)
-    inputs: Iterable[StrPath | PageSource] = read_once(pages, limits)
+    finder = page_finder(limits, registry)
+    inputs: Iterable[StrPath | PageSource] = finder.read_once(pages)
     chosen = _load(wrappers, output)
     if report is not None or not chosen:
         inputs = list(inputs)  # They are read twice.
@@ -103,18 +104,19 @@ def extract(
         from schemafilter.batch.cluster import run_on_cluster
 
         writer = choose_format(output, format, offered=_formats_of(registry))
-        files = find_files(inputs, limits)
+        files = finder.files(inputs)
         for tally in run_on_cluster(job, files, Path(output), writer, scheduler):
             watcher.add(tally)
         watcher.finish()
         log.info("Wrote %s to %s", result.tally, output)
     else:
-        with closing(run_job(job, find_pages(inputs, limits), jobs)) as outcomes:
+        with closing(run_job(job, finder.pages(inputs), jobs)) as outcomes:
             records = watcher.records_of(outcomes)
             if typed:
+                from schemafilter.plugin.registry import load_plugins
                 from schemafilter.tables.typed import typed_records
 
-                records = typed_records(records)
+                records = typed_records(records, (registry or load_plugins()).kinds.values())
             if output is None:
                 result.extend(records)
             else:

@@ -74,7 +74,7 @@ def learn_in_detail(
     if choices.base_url is not None and "://" not in choices.base_url:
         raise InputError(f"the base URL {choices.base_url!r} lacks its scheme, such as https://")
     registry = registry or load_plugins()
-    loaded, problems = gather(pages, choices.base_url, limits)
+    loaded, problems = gather(pages, choices.base_url, limits, registry)
     _refuse_to_overwrite(loaded, output, tree)
     if report is not None:
         from schemafilter.report.document import check_report_path

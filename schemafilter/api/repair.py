@@ -61,7 +61,7 @@ def repair(
             f"{os.fspath(output)} is the old wrapper. Give -o another name, or add --overwrite"
         )
     refuse_to_replace(output, "wrapper")
-    loaded = list(load_pages(pages, limits))
+    loaded = list(load_pages(pages, limits, registry))
     mender = Mender(old, expectations(old, registry), loaded)
     attempts = []
     learned = old.data.learned

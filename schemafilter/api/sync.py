@@ -76,7 +76,7 @@ def sync(
         _check_output(Path(output), paths, trusted)
     if trusted or rules:
         check_pass_is_on(registry, passes)
-    known = read_rules(rules) if rules else []
+    known = read_rules(rules, registry.kinds.values()) if rules else []
 
     def learn_source(path: StrPath) -> Wrapper:
         from schemafilter.api.learn import learn
@@ -94,7 +94,7 @@ def sync(
             registry=registry,
         )
 
-    learning = Learning(learn_source, base_url, limits)
+    learning = Learning(learn_source, base_url, limits, registry)
     references = read_references(trusted, learning)
     sites, problems = _read_sources(paths, learning)
     if len(sites) == 1 and not references and not known:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Generator, Iterable
 from itertools import chain, islice
 
@@ -25,7 +26,9 @@ def run_job(job: Job, sources: Iterable[PageSource], jobs: int | None) -> Genera
     if jobs is None:
         yield from map(job.run, islice(sources, FEW_PAGES))
         jobs = available_cores()
-    if jobs == 1:
+    # A daemon, such as a worker of multiprocessing.Pool, may start no processes of its own.
+    parent = sys.modules.get("multiprocessing")
+    if jobs == 1 or (parent and parent.current_process().daemon):
         yield from map(job.run, sources)
     elif (first := next(sources, None)) is not None:
         from schemafilter.batch.pool import run_in_workers

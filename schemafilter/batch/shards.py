@@ -17,8 +17,8 @@ from schemafilter.batch.job import Job, Record
 from schemafilter.batch.tally import Tally
 from schemafilter.errors import InputError, MisfitError, PageError
 from schemafilter.files import read_json, replacing, write_json
-from schemafilter.pages.filenames import is_archive_name
-from schemafilter.pages.load import PageSource, find_pages
+from schemafilter.pages.load import PageSource
+from schemafilter.plugin.inputs import find_pages, page_finder
 from schemafilter.plugin.parts import OutputFormat
 
 PART_FILES = 500
@@ -116,7 +116,7 @@ def remove_drafts(folder: Path) -> None:
 def _grouped(files: Iterable[PageSource]) -> Iterator[tuple[PageSource, ...]]:
     # A worker has another working folder.
     anchored = (replace(one, path=one.path.absolute()) if one.path else one for one in files)
-    for is_archive, run in groupby(anchored, lambda source: is_archive_name(source.name)):
+    for is_archive, run in groupby(anchored, page_finder().is_archive):
         while group := tuple(islice(run, 1 if is_archive else PART_FILES)):
             yield group
 

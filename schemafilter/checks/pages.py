@@ -13,8 +13,9 @@ from schemafilter.checks.baseline import Baseline
 from schemafilter.checks.drift import Drift
 from schemafilter.checks.verdict import Finding, Verdict
 from schemafilter.errors import InputError
-from schemafilter.pages.load import find_pages, load_page
+from schemafilter.pages.load import load_page
 from schemafilter.pages.page import Page
+from schemafilter.plugin.inputs import find_pages
 from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -23,12 +24,16 @@ if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry
 
 
-def load_pages(given: Any, limits: Limits | None = None) -> Iterator[Page]:
+def load_pages(
+    given: Any, limits: Limits | None = None, registry: Registry | None = None
+) -> Iterator[Page]:
     """Parse the pages one by one. One that cannot be read is an error, so that it never passes."""
     items = [given] if isinstance(given, str | os.PathLike | Page) else list(given)
     yield from (item for item in items if isinstance(item, Page))
     if paths := [item for item in items if not isinstance(item, Page)]:
-        yield from (load_page(found, limits=limits) for found in find_pages(paths, limits))
+        yield from (
+            load_page(found, limits=limits) for found in find_pages(paths, limits, registry)
+        )
 
 
 def expectations(wrapper: Wrapper, registry: Registry | None) -> Baseline:

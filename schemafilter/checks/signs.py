@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 
+from schemafilter.text.datatypes import DATA_TYPES
+from schemafilter.text.labels import split_label
+
 MARKUP = re.compile(
     r"""</[a-zA-Z][\w:-]*\s*> | <[a-zA-Z][\w:-]*\s+[\w:-]+\s*= | <(?:br|hr|p|li|b|i|div|span)\s*/?>
       | <!-- | <!\[CDATA | &(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|euro|pound
@@ -30,23 +33,17 @@ PLACEHOLDER = re.compile(
 )
 """What a program prints for a missing value, and the text of buttons."""
 
-_LABEL = re.compile(r"([^\W\d][\w .'/#()-]{0,30}?)\s?(?::(?!//)|：)\s*\S")
 _DATE = re.compile(
-    r"""\b(?: \d{4}[-/.年]\d\d?[-/.月]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}\b | \d\d?/\d\d?\b
-            | \d\d?(?:st|nd|rd|th|\.)?[ -](?:de\ )?[^\W\d]{3,10}\.?,?[ -](?:de\ )?(?:19|20)\d\d\b
-            | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?,?[ -]\d
-            | \d\d?\ (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)
-            | \d\d?:\d\d | \w+\ ago\b | today\b | yesterday\b )
-      | ^(?:19|20)\d\d$ | ^1\d{9}(?:\d{3})?$""",
-    re.VERBOSE | re.IGNORECASE,
+    rf"{DATA_TYPES['day']}|\b\d\d?[/:]\d\d?\b|^(?:{DATA_TYPES['year']}|1\d{{9}}(?:\d{{3}})?)$",
+    re.IGNORECASE,
 )
+"""Also what changes with the clock: a time, a year, or the seconds since 1970."""
 _AMOUNT = re.compile(r"\D{0,4}\d[\d.,' \xa0]*\D{0,4}")
 
 
 def label_of(text: str) -> str | None:
     """``Price`` for ``Price: $4.50``."""
-    found = _LABEL.match(text)
-    return found[1] if found else None
+    return split_label(text)[0] or None
 
 
 def is_date(text: str) -> bool:

@@ -10,8 +10,7 @@ from schemafilter.classify.semantic_trees import SemanticTree
 from schemafilter.classify.values import spaced_sample
 from schemafilter.pages.nodes import Node, tidy
 from schemafilter.schema.types import Instance
-
-LONGEST_LABEL = 40
+from schemafilter.text.labels import LONGEST_LABEL, split_label
 
 AGREEMENT = 0.8
 """The share of instances that must show a label; the others may be in its plural, say."""
@@ -24,7 +23,6 @@ MOST_HEADINGS = 30
 MOST_CLIMBS = 3
 """A heading stands before a value, its list or the list's box, not further out."""
 
-_BEFORE_COLON = re.compile(rf"([^:：]{{1,{LONGEST_LABEL}}})(?::(?!\S)|：)")
 _AFTER_FIGURE = re.compile(r"[\d.,]+ ?(\D+)")
 _NUMBERS = re.compile(r"[\d#]+")
 _NAMED_BY_NUMBER = re.compile(r"[A-Z]{2,}(?:-\d+| ?\d\d+)")
@@ -50,8 +48,8 @@ def heading_before(instances: Sequence[Instance]) -> str | None:
 
 
 def _opening(tree: SemanticTree, *, alone: bool) -> str:
-    if (found := _BEFORE_COLON.match(tree.text)) and found.end() < len(tree.text):
-        return found[1]
+    if label := split_label(tree.text)[0]:
+        return label
     if not alone and (found := _AFTER_FIGURE.fullmatch(tree.text)):
         return found[1]
     if len(tree.pieces) < 2 or (alone and not _opens_with_label_tag(tree.instance)):

@@ -104,13 +104,14 @@ class Profile:
 
     @classmethod
     def from_names(
-        cls, normals: Mapping[str, Normal], features: Sequence[Feature], plugins: Mapping[str, str]
+        cls, normals: Mapping[str, Normal], features: Sequence[Feature], plugins: Sequence[str]
     ) -> Profile:
         known = {feature.name: feature for feature in features}
         if missing := [name for name in normals if name not in known]:
+            absent = sorted(set(plugins) - {feature.plugin for feature in features})
+            owner = f"the plugin {' or '.join(map(repr, absent))}" if absent else "a plugin"
             raise PluginError(
-                f"a saved classifier uses the feature {missing[0]!r} of the plugin "
-                f"{plugins.get(missing[0], 'features')!r}, which is not loaded. "
-                "Load that plugin, or learn again without it"
+                f"a saved classifier uses the feature {missing[0]!r} of {owner}, which is not "
+                "loaded. Load that plugin, or learn again without it"
             )
         return cls(tuple(known[name] for name in normals), tuple(normals.values()))

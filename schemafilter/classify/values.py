@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from schemafilter.classify.fitted import FITTED
 from schemafilter.classify.profile import DIGITS, Normal, Profile, Vector, measure
-from schemafilter.classify.tokens import READERS, Recurring
+from schemafilter.classify.recurring import READERS, Recurring
 from schemafilter.errors import InputError
 from schemafilter.plugin.parts import Feature
 
@@ -116,15 +116,12 @@ class ValueClassifier:
 
     def to_json(self) -> dict[str, Any]:
         """Each feature is written as ``"mean ± spread"``, which takes one line in a file."""
-        # The project's own features are always at hand; any other is saved with its plugin.
-        foreign = {
-            f.name: f.plugin for f in self._profile.features if f.plugin not in ("", "features")
-        }
+        plugins = sorted({one.plugin for one in self._profile.features} - {""})
         return {
             "count": self.count,
             "limit": self._limit,
             "features": {name: _write(one) for name, one in self._profile.by_name().items()},
-            **({"plugins": foreign} if foreign else {}),
+            "needs": plugins,
             **{
                 name: {"usual": _write(recurring.usual), "shares": dict(recurring.shares)}
                 for name, recurring in self._tokens.items()
@@ -144,7 +141,7 @@ class ValueClassifier:
                 for name in READERS
             }
             count, limit = int(data["count"]), _positive(data["limit"])
-            plugins = dict(data.get("plugins", {}))
+            plugins = [*data.get("needs", ()), *data.get("plugins", {}).values()]
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise InputError(
                 f"a saved classifier is damaged ({error!r}). Learn it again"

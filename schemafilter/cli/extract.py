@@ -64,12 +64,13 @@ def command(
     """
     from schemafilter.api.extract import extract
     from schemafilter.cli.progress import progress_bar
-    from schemafilter.pages.find import count_pages
+    from schemafilter.plugin.inputs import page_finder
 
     if plugin or disable_plugin or plugin_settings():  # Otherwise they load only if needed.
         options["registry"] = load_registry(plugin, disable_plugin)
+    finder = page_finder(registry=options.get("registry"))
     shares_terminal = options["output"] == "-" and sys.stdout.isatty()
-    with progress_bar("pages", lambda: count_pages(pages), wanted=not shares_terminal) as progress:
+    with progress_bar("pages", lambda: finder.count(pages), wanted=not shares_terminal) as progress:
         result = extract(pages, progress=progress, **options)
     if result.failures:
         raise SystemExit(1)

@@ -6,14 +6,11 @@ An export thus tidies text and runs steps with the wrapper's own code, and holds
 from __future__ import annotations
 
 import ast
-import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
 _PACKAGE = "schemafilter"
-_STEP_BASE = re.compile(r"\(_Step, tag=[^)]*\)")
 
 
 class Bundle:
@@ -42,23 +39,19 @@ class Bundle:
                 alias = next(one for one in aliases if name == (one.asname or one.name))
                 self._from[origin].add(ast.unparse(alias))
             case statement:
-                first = min(
-                    one.lineno for one in (statement, *getattr(statement, "decorator_list", ()))
-                )
-                self._copy(module, "\n".join(lines[first - 1 : statement.end_lineno]))
+                self._copy(module, statement, lines)
 
-    def _copy(self, module: str, source: str) -> None:
-        source, steps = _STEP_BASE.subn("(NamedTuple)", source)
-        if steps:
+    def _copy(self, module: str, statement: ast.stmt, lines: list[str]) -> None:
+        first = min(one.lineno for one in (statement, *getattr(statement, "decorator_list", ())))
+        lines, parts = lines[first - 1 : statement.end_lineno], [statement]
+        if isinstance(statement, ast.ClassDef) and statement.keywords:
+            # A step is a msgspec struct, and the export does without msgspec.
+            lines[0], parts = f"class {statement.name}(NamedTuple):", statement.body
             self._from["typing"].add("NamedTuple")
-        for name, origin in _modules_in(module):
-            for used in re.findall(rf"\b{name}\.(\w+)", source):
-                self.add(origin, used)
-            source = re.sub(rf"\b{name}\.(?=\w)", "", source)
-        for node in ast.walk(ast.parse(source)):
+        for node in (node for part in parts for node in ast.walk(part)):
             if isinstance(node, ast.Name):
                 self.add(module, node.id)
-        if source not in self._sources:
+        if (source := "\n".join(lines)) not in self._sources:
             self._sources.append(source)
 
     @property
@@ -76,15 +69,6 @@ class Bundle:
         blocks = [one for one in self._sources if one.startswith(("def ", "class ", "@"))]
         constants = [one for one in self._sources if one not in blocks]
         return "\n\n\n".join(["\n".join(constants), *blocks])
-
-
-def _modules_in(module: str) -> Iterator[tuple[str, str]]:
-    """The modules of ours that a module imports whole, as ``steps`` does ``cuts``."""
-    for name, statement in _read(module)[1].items():
-        if isinstance(statement, ast.ImportFrom) and (statement.module or "").startswith(_PACKAGE):
-            origin = f"{statement.module}.{name}"
-            if files(_PACKAGE).joinpath(_file_of(origin)).is_file():
-                yield name, origin
 
 
 def _file_of(module: str) -> str:

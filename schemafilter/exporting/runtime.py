@@ -11,9 +11,9 @@ from typing import Any
 from lxml import etree
 from parsel import Selector
 
-from schemafilter.align.evidence import _BEFORE_COLON
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.nodes import _HIDING_CLASS, _HIDING_STYLE, BLOCK_TAGS, UNREAD_TAGS, tidy
+from schemafilter.text.labels import LABEL
 from schemafilter.wrapper.apply.assembly import absolute
 from schemafilter.wrapper.apply.pairing import _COMES_IN_NUMBERS, _EMPHASIS
 
@@ -128,7 +128,7 @@ def after(context: Any, name: str) -> bool:
 
 def _label_in(texts: Iterable[str]) -> str:
     first = tidy(next((text for text in texts if re.search(r"\w", text)), ""))
-    return found[1] if (found := _BEFORE_COLON.match(first)) else first
+    return found[1] if (found := LABEL.match(first)) else first
 
 
 def _roles(element: Any) -> set[str]:

@@ -10,9 +10,11 @@ from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath
 from schemafilter.learning.templates import group_by_template
 from schemafilter.pages.furniture import FURNITURE, Furniture
-from schemafilter.pages.load import Limits, PageSource, find_pages, load_page
+from schemafilter.pages.load import Limits, PageSource, load_page
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
+from schemafilter.plugin.inputs import find_pages
+from schemafilter.plugin.registry import Registry
 
 log = logging.getLogger("schemafilter")
 
@@ -23,12 +25,12 @@ MOST_PAGES = 16
 
 
 def gather(
-    given: Pages, base_url: str | None, limits: Limits | None
+    given: Pages, base_url: str | None, limits: Limits | None, registry: Registry
 ) -> tuple[list[Page], list[PageError]]:
     """Return the pages to learn from, and what is wrong with each of those left out."""
     pages: list[Page] = []
     problems = []
-    for source in _spread_out(_sources(given, limits)):
+    for source in _spread_out(_sources(given, limits, registry)):
         try:
             if isinstance(source, PageSource):
                 source = load_page(source, base_url=base_url, limits=limits)
@@ -47,10 +49,12 @@ def gather(
     return main, problems
 
 
-def _sources(given: Pages, limits: Limits | None) -> Iterator[Page | PageSource]:
+def _sources(
+    given: Pages, limits: Limits | None, registry: Registry
+) -> Iterator[Page | PageSource]:
     inputs = [given] if isinstance(given, str | os.PathLike | Page) else list(given)
     yield from (one for one in inputs if isinstance(one, Page))
-    yield from find_pages([one for one in inputs if not isinstance(one, Page)], limits)
+    yield from find_pages([one for one in inputs if not isinstance(one, Page)], limits, registry)
 
 
 def _spread_out(sources: Iterable[Page | PageSource]) -> list[Page | PageSource]:

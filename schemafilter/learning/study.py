@@ -86,7 +86,7 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
             all_fields=choices.all_fields,
             base_url=choices.base_url,
         )
-        wrapper = compile_wrapper(choice, pages, learned)
+        wrapper = compile_wrapper(choice, pages, learned, registry)
         readings = {page: wrapper.read(page) for page in pages}
         add_expectations(wrapper, readings.values(), registry)
     return Study(wrapper, source, choice.records, changes, readings)

@@ -9,13 +9,12 @@ from pathlib import Path
 from schemafilter.errors import PageError
 from schemafilter.pages.base_url import base_address
 from schemafilter.pages.decode import to_utf8
-from schemafilter.pages.find import find_pages
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import build_tree, check_elements
 from schemafilter.pages.sources import PageSource, read_source
 
-__all__ = ["Limits", "Markup", "PageSource", "find_pages", "load_page", "parse_page"]
+__all__ = ["Limits", "Markup", "PageSource", "load_page", "parse_page"]
 
 _SNIFFED_BYTES = 1024
 _OPENS_WITH_TAG = re.compile(rb"\s*<[a-zA-Z!?]")
@@ -42,7 +41,7 @@ class Markup:
     @classmethod
     def load(cls, source: PageSource, base_url: str | None, limits: Limits | None) -> Markup:
         limits = limits or DEFAULT_LIMITS
-        data = to_utf8(read_source(source, limits), source.charset)
+        data = to_utf8(read_source(source, limits), source.charset, source.url)
         return cls(source.name, data, source.url or base_url, limits, source.path)
 
     @classmethod
@@ -59,7 +58,7 @@ class Markup:
             raise limits.refusal(name, "page_bytes")
         if isinstance(html, str):
             return cls(name, html.removeprefix("\ufeff").encode("utf-8", "replace"), url, limits)
-        return cls(name, to_utf8(html, charset), url, limits)
+        return cls(name, to_utf8(html, charset, url), url, limits)
 
     def parse(self, *, lean: bool = False, shortened: bytes | None = None) -> Page:
         """``shortened`` is what to build the tree from, if not all of the page is needed."""

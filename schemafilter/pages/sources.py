@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +28,21 @@ class PageSource:
     """The encoding that its HTTP header named."""
     problem: str | None = None
     """Why it cannot be read, where that was plain on finding it. Loading it raises this."""
+
+
+@dataclass(frozen=True)
+class PageReader:
+    """Reads one kind of file that holds pages, such as an archive.
+
+    ``read`` gets the file's name as the user gave it, its path and the limits, and yields a
+    ``PageSource`` for each page. A page that is damaged is one with a ``problem``.
+    """
+
+    name: str
+    read: Callable[[str, Path, Limits], Iterable[PageSource]]
+    extensions: tuple[str, ...] = ()
+    in_folders: bool = False
+    """Such a file is a page's saved form, so it is read as part of a folder too."""
 
 
 def read_source(source: PageSource, limits: Limits) -> bytes:

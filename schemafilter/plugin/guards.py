@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, fields, replace
 from functools import partial
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
+from schemafilter.errors import PageError
+from schemafilter.pages.sources import PageReader, PageSource
 from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, call, collect
 from schemafilter.plugin.context import Context
 from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, Pass
 from schemafilter.plugin.streams import LentStream, prints_diverted
 from schemafilter.plugin.sync_guards import Learner, match
 from schemafilter.schema.source import Change, Source
+from schemafilter.text.kinds import Convention, ValueKind
 
 if TYPE_CHECKING:
     from schemafilter.schema.types import Instance, SchemaType
@@ -44,6 +48,14 @@ def declaration_faults(part: Any) -> Iterator[str]:
             part.spread > 0 and part.weight >= 0
         ):
             yield "needs a spread above zero and a weight of at least zero"
+    elif isinstance(part, ValueKind):
+        try:
+            if re.compile(f"(?:{part.pattern})").groups:
+                yield "has a pattern that captures. Write its groups as (?:...)"
+        except re.error as error:
+            yield f"has a pattern that is no regular expression ({error})"
+    elif isinstance(part, PageReader) and not part.extensions:
+        yield "needs at least one extension"
     for name, allowed in choices.items():
         if getattr(part, name) not in allowed:
             yield f"has {name}={getattr(part, name)!r}; use {' or '.join(map(repr, allowed))}"
@@ -54,8 +66,7 @@ def guarded(part: Any, blame: Blame) -> Any:
     if isinstance(part, Extractor):
         return replace(part, induce=partial(_induce, blame, part.induce))
     if isinstance(part, Feature):
-        # The project's own features print nothing, and are called too often to pay for the guard.
-        measure = part.measure if blame.plugin == "features" else partial(call, blame, part.measure)
+        measure = part.measure if part.is_quiet else partial(call, blame, part.measure)
         return replace(part, measure=partial(_measure, blame, measure), plugin=blame.plugin)
     if isinstance(part, Pass):
         return replace(part, run=partial(_run, blame, part))
@@ -63,6 +74,14 @@ def guarded(part: Any, blame: Blame) -> Any:
         return replace(part, match=partial(match, blame, part.match))
     if isinstance(part, FieldModel):
         return replace(part, learner=partial(Learner, blame, part.learner))
+    if isinstance(part, ValueKind):
+        return replace(
+            part,
+            convert=part.convert and partial(call, blame, part.convert),
+            convention=part.convention and partial(_convention, blame, part.convention),
+        )
+    if isinstance(part, PageReader):
+        return replace(part, read=partial(_read, blame, part.read))
     return replace(part, write=partial(_write, blame, part.write))
 
 
@@ -83,6 +102,32 @@ def _measure(blame: Blame, measure: Callable[[Any], Any], subject: Any) -> float
         pass
     shown = "too large a number" if isinstance(number, int) else f"{number!r:.60}"
     raise blame.error(f"returned {shown} for {subject!r:.60}, not a finite number or None")
+
+
+def _convention(blame: Blame, decide: Callable[..., Any], *column: Any) -> Convention | None:
+    try:
+        with prints_diverted():
+            found: Convention | None = decide(*column)
+    except (*NOT_ITS_FAULT, ValueError):  # A ValueError says why the column stays text.
+        raise
+    except (Exception, SystemExit) as error:
+        raise blame.raised(error) from error
+    if not isinstance(found, Convention | None):
+        raise blame.error(f"returned {found!r:.60}, not a Convention or None")
+    return found
+
+
+def _read(blame: Blame, read: Callable[..., Any], name: str, *others: Any) -> Iterator[PageSource]:
+    """The pages come one at a time, since an archive may be larger than memory."""
+    end = object()
+    try:
+        pages = call(blame, lambda: iter(read(name, *others)))
+        while (page := call(blame, next, pages, end)) is not end:
+            if not isinstance(page, PageSource):
+                raise blame.error(f"yielded {page!r:.60}, not a PageSource")
+            yield page
+    except PageError as error:
+        yield PageSource(error.page, problem=error.reason)
 
 
 def _write(blame: Blame, write: Callable[..., None], records: Any, stream: Any) -> None:

@@ -11,7 +11,9 @@ from typing import Any
 
 import pluggy
 
+from schemafilter.pages.sources import PageReader
 from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, OutputFormat, Pass
+from schemafilter.text.kinds import ValueKind
 
 hookspec = pluggy.HookspecMarker("schemafilter")
 hookimpl = pluggy.HookimplMarker("schemafilter")
@@ -24,6 +26,8 @@ PARTS: dict[str, type] = {
     "matchers": Matcher,
     "field_models": FieldModel,
     "formats": OutputFormat,
+    "kinds": ValueKind,
+    "readers": PageReader,
 }
 """What each ``register_<kind>`` hook returns. The kinds are also the registry's attributes."""
 
@@ -64,4 +68,16 @@ def register_field_models(options: Mapping[str, Any]) -> Iterable[FieldModel]:
 @hookspec
 def register_formats(options: Mapping[str, Any]) -> Iterable[OutputFormat]:
     """Offer ways to write records; ``--format`` or the extension of ``-o`` chooses one."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_kinds(options: Mapping[str, Any]) -> Iterable[ValueKind]:
+    """Offer kinds of value. Naming, ``--typed``, rules, sync and ``check`` all use them."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_readers(options: Mapping[str, Any]) -> Iterable[PageReader]:
+    """Offer kinds of file that hold pages; a file's extension chooses one."""
     raise NotImplementedError

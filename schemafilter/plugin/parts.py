@@ -48,6 +48,8 @@ class Feature:
     weight: float = 1.0
     plugin: str = ""
     """The framework fills it in, so that a saved classifier can say which plugin it needs."""
+    is_quiet: bool = False
+    """It never prints. That spares it the guard on standard output, which is slow beside it."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from typing import Any
 import pluggy
 
 from schemafilter.errors import InputError, PluginError, unknown_name
+from schemafilter.pages.sources import PageReader
 from schemafilter.plugin import hooks
 from schemafilter.plugin.blame import Blame, collect
 from schemafilter.plugin.discovery import Plugin, find_plugins, import_plugin
@@ -19,6 +20,7 @@ from schemafilter.plugin.guards import declaration_faults, guarded
 from schemafilter.plugin.hooks import NOUNS, PARTS
 from schemafilter.plugin.order import order_passes
 from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, OutputFormat, Pass
+from schemafilter.text.kinds import ValueKind
 
 log = logging.getLogger("schemafilter")
 
@@ -38,6 +40,9 @@ class Registry:
     disabled: list[Plugin] = field(default_factory=list)
     owners: dict[str, dict[str, str]] = field(default_factory=lambda: {kind: {} for kind in PARTS})
     """Which plugin gave a part: ``owners["features"]["length"]``."""
+    kinds: dict[str, ValueKind] = field(default_factory=dict)
+    """Highest priority first."""
+    readers: dict[str, PageReader] = field(default_factory=dict)
 
     def extractor(self, name: str | None = None) -> Extractor:
         """Return the extractor of this name, or without a name the default one."""
@@ -101,9 +106,19 @@ def load_plugins(
         why = "it takes none" if manager.has_plugin(name) else "no such plugin is loaded"
         log.warning("the options for plugin %r are ignored: %s", name, why)
 
+    _settle_kinds(registry)
     owners = registry.owners["passes"]
     registry.passes = order_passes(registry.passes, owners, some_disabled=bool(off))
     return registry
+
+
+def _settle_kinds(registry: Registry) -> None:
+    """Put the kinds in order, and let the classifiers see them as features."""
+    registry.kinds = dict(sorted(registry.kinds.items(), key=lambda item: -item[1].priority))
+    for name, kind in registry.kinds.items():
+        if kind.weight and f"is_{name}" not in registry.features:
+            feature = Feature(f"is_{name}", kind.matches, weight=kind.weight)
+            _add(registry, "features", feature, registry.owners["kinds"][name])
 
 
 def _register(manager: pluggy.PluginManager, plugin: Plugin) -> None:

@@ -10,8 +10,9 @@ from itertools import islice
 from schemafilter.batch.job import merit
 from schemafilter.errors import PageError
 from schemafilter.files import StrPath
-from schemafilter.pages.load import Limits, PageSource, find_pages, load_page
+from schemafilter.pages.load import Limits, PageSource, load_page
 from schemafilter.pages.page import Page
+from schemafilter.plugin.inputs import find_pages
 from schemafilter.report.columns import ColumnView, columns_of
 from schemafilter.report.document import write_report
 from schemafilter.report.sheets import Sheet, sheet_of

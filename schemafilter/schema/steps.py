@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from schemafilter.text import cuts
+from schemafilter.text.cuts import cut, gaps_in, stripped, words_in
 
 Record = dict[str, Any]
 
@@ -38,8 +38,8 @@ class Split(_Step, tag="split", frozen=True):
     into: tuple[str, str]
     cues: dict[str, float]
 
-    words = staticmethod(cuts.words_in)
-    gaps = staticmethod(cuts.gaps_in)
+    words = staticmethod(words_in)
+    gaps = staticmethod(gaps_in)
 
     def apply(self, record: Record) -> Record:
         """Return the record with the two parts in the field's place.
@@ -47,7 +47,7 @@ class Split(_Step, tag="split", frozen=True):
         >>> Split("by", ("name", "city"), {"at ,": 1}).apply({"by": "Old Mill, Leith"})
         {'name': 'Old Mill', 'city': 'Leith'}
         """
-        left, right = cuts.cut(plain_text(record.get(self.field)), self.cues)
+        left, right = cut(plain_text(record.get(self.field)), self.cues)
         parts = {self.into[0]: left or None, self.into[1]: right or None}
         return _replace(record, (self.field,), parts)
 
@@ -71,7 +71,7 @@ class Strip(_Step, tag="strip", frozen=True):
             return record
         if self.brackets and value[:1] + value[-1:] in ("()", "[]"):
             value = value[1:-1]
-        return {**record, self.field: cuts.stripped(value, self.label) or None}
+        return {**record, self.field: stripped(value, self.label) or None}
 
 
 class Lift(_Step, tag="lift", frozen=True):

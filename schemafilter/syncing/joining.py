@@ -71,7 +71,14 @@ def join_table(
     """Return the wrapper with the steps that fit its records to the references and rules."""
     check_pass_is_on(registry, passes)
     site = Site("the pages", list(records), wrapper)
-    plan = plan_table([site], references, read_rules(rules) if rules else [], registry, passes, {})
+    plan = plan_table(
+        [site],
+        references,
+        read_rules(rules, registry.kinds.values()) if rules else [],
+        registry,
+        passes,
+        {},
+    )
     return wrapper.with_steps(plan.steps[site.name])
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from schemafilter.errors import unknown_name
-from schemafilter.syncing.datatypes import DATA_TYPES
+from schemafilter.text.datatypes import DATA_TYPES
 
 _PART = re.compile(
     r"<(?P<type>\w+)>|(?P<repeat>[?*+]|\{\d{1,4}(?:,\d{0,4})?\})|(?P<space>\s+)|\\(?P<escaped>.)|.",
@@ -20,7 +21,7 @@ class PatternError(ValueError):
         super().__init__(f"character {position + 1}: {problem}")
 
 
-def to_regex(pattern: str) -> str:
+def to_regex(pattern: str, types: Mapping[str, str] = DATA_TYPES) -> str:
     """Translate a pattern to a regular expression that captures nothing."""
     if not pattern.strip():
         raise PatternError(0, "the pattern is empty")
@@ -53,17 +54,17 @@ def to_regex(pattern: str) -> str:
             endless = any(DATA_TYPES["text"] in one for one in parts[first:])
             parts[first:] = ["".join(parts[first:]) + ")"]
         else:
-            parts.append(_plain(part))
+            parts.append(_plain(part, types))
     if groups:
         raise PatternError(groups[-1][0], "this ( is not closed. For the mark itself, write \\(")
     return f"(?:{''.join(parts)})"
 
 
-def _plain(part: re.Match[str]) -> str:
+def _plain(part: re.Match[str], types: Mapping[str, str]) -> str:
     if name := part["type"]:
-        if name not in DATA_TYPES:
-            raise PatternError(part.start(), str(unknown_name("type", name, DATA_TYPES)))
-        return f"(?:{DATA_TYPES[name]})"
+        if name not in types:
+            raise PatternError(part.start(), str(unknown_name("type", name, types)))
+        return f"(?:{types[name]})"
     if part[0] == "<":
         raise PatternError(part.start(), "this < is not closed. For the mark itself, write \\<")
     if part["space"]:

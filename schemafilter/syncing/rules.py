@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 import re
 import tomllib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from schemafilter.errors import InputError, unknown_name
 from schemafilter.files import StrPath, read_bytes
 from schemafilter.syncing.patterns import PatternError, to_regex
+from schemafilter.text.datatypes import DATA_TYPES
+from schemafilter.text.kinds import ValueKind
 
 FORMAT = "schemafilter-rules/1"
 _EXAMPLE = 'Write [fields.price], and under it value = "$<float>"'
@@ -30,7 +33,7 @@ class Rule:
         return match and (match[1] or "").strip()
 
 
-def read_rules(path: StrPath) -> list[Rule]:
+def read_rules(path: StrPath, kinds: Iterable[ValueKind] = ()) -> list[Rule]:
     name = os.fspath(path)
     try:
         document = tomllib.loads(_decoded(read_bytes(path)))
@@ -43,7 +46,8 @@ def read_rules(path: StrPath) -> list[Rule]:
         raise InputError(f"{name}: {key!r} is outside [fields]. {_EXAMPLE}")
     if not fields or not isinstance(fields, dict):
         raise InputError(f"{name}: there are no rules. {_EXAMPLE}")
-    return [_rule(key, entry, f"{name}: rule {key!r}") for key, entry in fields.items()]
+    types = {**{kind.name: kind.pattern for kind in kinds}, **DATA_TYPES}
+    return [_rule(key, entry, types, f"{name}: rule {key!r}") for key, entry in fields.items()]
 
 
 def _decoded(data: bytes) -> str:
@@ -54,7 +58,7 @@ def _decoded(data: bytes) -> str:
     return re.sub("\r\n?", "\n", text)
 
 
-def _rule(name: str, entry: Any, where: str) -> Rule:
+def _rule(name: str, entry: Any, types: Mapping[str, str], where: str) -> Rule:
     if not name or name.startswith("_"):
         raise InputError(f"{where}: a column's name cannot be empty or start with _")
     for key in entry if isinstance(entry, dict) else ():
@@ -62,19 +66,19 @@ def _rule(name: str, entry: Any, where: str) -> Rule:
             raise InputError(f"{where}: {unknown_name('key', key, ('label', 'value'))}")
     if not isinstance(entry, dict) or not entry.get("value"):
         raise InputError(f"{where}: it has no value. {_EXAMPLE}")
-    label = _either(entry.get("label", []), f"{where}, label") or "(?!)"
-    value = _either(entry["value"], f"{where}, value")
+    label = _either(entry.get("label", []), types, f"{where}, label") or "(?!)"
+    value = _either(entry["value"], types, f"{where}, value")
     labelled = rf"(?:({label})(?:\s+|(?<!\w)))?"
     return Rule(name, re.compile(f"{labelled}(?:{value})", re.IGNORECASE))
 
 
-def _either(given: Any, where: str) -> str:
+def _either(given: Any, types: Mapping[str, str], where: str) -> str:
     choices = []
     for pattern in given if isinstance(given, list) else [given]:
         if not isinstance(pattern, str):
             raise InputError(f"{where}: {pattern!r} is not a pattern. Put it in quotes")
         try:
-            choices.append(to_regex(pattern))
+            choices.append(to_regex(pattern, types))
         except PatternError as error:
             raise InputError(f"{where} {pattern!r}, {error}") from error
     return "|".join(choices)

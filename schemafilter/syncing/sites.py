@@ -16,6 +16,7 @@ from schemafilter.tables.read import read_records
 
 if TYPE_CHECKING:
     from schemafilter.pages.limits import Limits
+    from schemafilter.plugin.registry import Registry
     from schemafilter.wrapper.wrapper import Wrapper
 
 log = logging.getLogger("schemafilter")
@@ -42,6 +43,7 @@ class Learning:
     learn: Callable[[StrPath], Wrapper]
     base_url: str | None = None
     limits: Limits | None = None
+    registry: Registry | None = None
 
 
 def name_of(path: StrPath) -> str:
@@ -75,13 +77,14 @@ def read_site(path: StrPath, learning: Learning) -> Site:
     """Read a file of records, or learn a folder's wrapper with these options and apply it."""
     if file := record_file(path):
         return Site(name_of(path), list(read_records(file)))
-    from schemafilter.pages.load import find_pages, load_page
+    from schemafilter.pages.load import load_page
+    from schemafilter.plugin.inputs import find_pages
 
     log.info("%s: learning from its pages", name_of(path))
     wrapper = learning.learn(path)
     site = Site(name_of(path), [], wrapper)
     base_url, limits = learning.base_url, learning.limits
-    for found in find_pages([path], limits):
+    for found in find_pages([path], limits, learning.registry):
         try:
             site.records += wrapper.extract(load_page(found, base_url=base_url, limits=limits))
         except PageError as error:

@@ -18,7 +18,7 @@ from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.tables.delimited import read_delimited
 from schemafilter.tables.encoding import encoding_of
-from schemafilter.tables.json_files import read_json, read_json_lines
+from schemafilter.tables.json_files import read_json
 from schemafilter.tables.parquet import read_parquet
 from schemafilter.tables.xlsx import read_xlsx
 
@@ -91,5 +91,5 @@ def _read_text(text: IO[str], name: str, extension: str) -> Iterator[dict[str, A
     if extension == ".json":
         return read_json(text, name)
     if extension in _LINES or _JSON.match(start):
-        return read_json_lines(text, name)
+        return read_json(text, name, is_lines=True)
     return read_delimited(text, name, "\t" if extension in _TABS else ",")

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from schemafilter.tables.conventions import Ambiguous, Convention
-from schemafilter.tables.typed_dates import date_reading
-from schemafilter.tables.typed_numbers import number_reading
+from schemafilter.text.kinds import Convention, ValueKind, kind_of
 
 log = logging.getLogger("schemafilter")
 
@@ -21,20 +20,22 @@ Column = tuple[str, ...]
 """The keys that lead to a value. The elements of a list share one column."""
 
 
-def typed_records(records: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def typed_records(
+    records: Iterable[dict[str, Any]], kinds: Collection[ValueKind]
+) -> Iterator[dict[str, Any]]:
     """Yield the records with typed values. A value that does not fit its column stays text."""
     remaining = iter(records)
     sample = list(islice(remaining, SAMPLE_RECORDS))
     values: dict[Column, list[str]] = defaultdict(list)
     for record in sample:
         _map_text(record, (), lambda column, text: values[column].append(text.strip()))
-    readings = {column: _decide(column, texts) for column, texts in values.items()}
+    readings = {column: _decide(column, texts, kinds) for column, texts in values.items()}
     misfits: Counter[Column] = Counter()
 
     def convert(column: Column, text: str) -> Any:
         if column not in readings:
             readings[column] = None
-            if _decide(column, [text.strip()]):
+            if _decide(column, [text.strip()], kinds):
                 _stays_text(column, f"the first {SAMPLE_RECORDS} records have no value for it")
         reading = readings[column]
         if reading is None:
@@ -54,10 +55,26 @@ def typed_records(records: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]
             log.warning("%s: %d values in all stay text", ".".join(column), count)
 
 
-def _decide(column: Column, texts: Sequence[str]) -> Convention | None:
+def convention_for(
+    name: str, texts: Sequence[str], kinds: Iterable[ValueKind]
+) -> Convention | None:
+    """Return how to read a column. A ValueError says why that would be a guess."""
+    for kind in kinds:
+        if kind.convention and (found := kind.convention(name, texts)):
+            return found
+        if kind.convert and kind_of(texts, [kind]):
+            return Convention(f"of the kind {kind.name}", partial(_converted, kind))
+    return None
+
+
+def _converted(kind: ValueKind, text: str) -> Any:
+    return kind.convert(text) if kind.convert and kind.matches(text) else None
+
+
+def _decide(column: Column, texts: Sequence[str], kinds: Iterable[ValueKind]) -> Convention | None:
     try:
-        return number_reading(column[-1], texts) or date_reading(texts)
-    except Ambiguous as doubt:
+        return convention_for(column[-1], texts, kinds)
+    except ValueError as doubt:
         _stays_text(column, str(doubt))
         return None
 

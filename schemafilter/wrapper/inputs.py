@@ -9,8 +9,9 @@ from lxml import etree
 
 from schemafilter.errors import InputError
 from schemafilter.pages.base_url import is_web_address
-from schemafilter.pages.load import Markup, find_pages
+from schemafilter.pages.load import Markup
 from schemafilter.pages.page import Page
+from schemafilter.plugin.inputs import find_pages
 
 
 def to_page(page: object, *, html: str | bytes | None, url: str | None) -> Page | Markup:

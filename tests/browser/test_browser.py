@@ -10,7 +10,8 @@ from loopback import Server
 from schemafilter import Box, BrowserError, parse_page
 from schemafilter.browser import boxes as browser
 from schemafilter.browser.boxes import add_boxes, close_browser, find_chromium, screenshot
-from schemafilter.pages.load import find_pages, load_page
+from schemafilter.pages.load import load_page
+from schemafilter.plugin.inputs import find_pages
 
 FLUSH = "<!DOCTYPE html><style>body { margin: 0 } div { height: 10px }</style>"
 

@@ -5,10 +5,12 @@ import pytest
 import schemafilter
 from loopback import Server
 from schemafilter.browser.boxes import add_boxes
-from schemafilter.live.politeness import site_of
-from schemafilter.live.tab import Patience
-from schemafilter.live.visit import Visitor
-from schemafilter.pages.load import find_pages, load_page
+from schemafilter.browser.politeness import site_of
+from schemafilter.browser.tab import Patience
+from schemafilter.browser.visit import Visitor
+from schemafilter.live.following import follow
+from schemafilter.pages.load import load_page
+from schemafilter.plugin.inputs import find_pages
 from two_sites import books, books_in, books_of, shop_page
 
 pytestmark = pytest.mark.browser
@@ -114,7 +116,7 @@ def test_no_page_of_another_site_is_opened(visitor, server, other_site, registry
     html = with_pager(1, away) + f"<iframe src={away}></iframe><script>open('{away}')</script>"
     html += f"<a id=t href={away} target=_blank></a><script>t.click()</script>"
     sources = list(
-        visitor.follow(server.serve("/list/1", html.replace("/list/", away)), 3, registry)
+        follow(visitor, server.serve("/list/1", html.replace("/list/", away)), 3, registry)
     )
     assert [source.problem for source in sources] == [None]
     assert other_site.paths == []

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from schemafilter import PageError
-from schemafilter.pages.load import find_pages, load_page
+from schemafilter.pages.load import load_page
+from schemafilter.plugin.inputs import find_pages
 
 
 @pytest.fixture(autouse=True)

@@ -30,16 +30,22 @@ def wrapper_for(source: Source, registry: Registry) -> Wrapper:
     if not source.pages:
         raise InputError(f"{source.name}: a wrapper needs pages, and this tree has only text")
     choice = records_of_tree(source.root, source.pages)
-    wrapper = compile_wrapper(choice, source.pages, Learned())
+    wrapper = compile_wrapper(choice, source.pages, Learned(), registry)
     add_expectations(wrapper, map(wrapper.read, source.pages), registry)
     return wrapper
 
 
-def compile_wrapper(choice: Choice, pages: Sequence[Page], learned: Learned) -> Wrapper:
+def compile_wrapper(
+    choice: Choice, pages: Sequence[Page], learned: Learned, registry: Registry
+) -> Wrapper:
     records = choice.records
     assign_ids(records)
     columns = plan_fields(
-        records, is_list=choice.is_list, all_fields=learned.all_fields, only=choice.fields
+        records,
+        list(registry.kinds.values()),
+        is_list=choice.is_list,
+        all_fields=learned.all_fields,
+        only=choice.fields,
     )
     if not columns:
         raise shell_error(pages) or InputError(

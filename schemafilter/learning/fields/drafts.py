@@ -11,6 +11,7 @@ from schemafilter.learning.fields.selection import select
 from schemafilter.learning.fields.variants import join_twins
 from schemafilter.learning.naming.proposals import Namer, plural, singular, title_among
 from schemafilter.schema.types import SchemaType
+from schemafilter.text.kinds import ValueKind
 
 FIRST = ("title", "name", "url", "price")
 """The names that lead a record. The others keep the page's order, with links and images last."""
@@ -39,10 +40,15 @@ class DraftField:
 
 
 def plan_fields(
-    records: SchemaType, *, is_list: bool, all_fields: bool = False, only: Sequence[SchemaType] = ()
+    records: SchemaType,
+    kinds: Sequence[ValueKind],
+    *,
+    is_list: bool,
+    all_fields: bool = False,
+    only: Sequence[SchemaType] = (),
 ) -> list[DraftField]:
     """Return the fields. With ``only``, they are these named types, in this order."""
-    leaves = join_twins(leaves_of(records), len(records.instances))
+    leaves = join_twins(leaves_of(records, kinds), len(records.instances))
     if only:
         chosen = [next(leaf for leaf in leaves if one in (leaf.type, *leaf.twins)) for one in only]
         return [

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import Literal
 
-from schemafilter.align.evidence import LONGEST_LABEL, form_of, has_words
+from schemafilter.align.evidence import form_of, has_words
 from schemafilter.align.siblings import table_headers
-from schemafilter.learning.fields.kinds import unit_of
 from schemafilter.learning.naming.class_names import is_called_a_fact
 from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
+from schemafilter.text.kinds import USUAL, ValueKind, kind_of
+from schemafilter.text.labels import LABEL, LONGEST_LABEL, split_label, unit_of
 
 LABEL_REACH = 3
 """A label and its value have a common ancestor within this many levels."""
 
-_OWN_LABEL = re.compile(rf"[^\W\d_][^:：]{{0,{LONGEST_LABEL}}}[:：](?!//|\d\d\b)")
 _LEAD_IN = re.compile(
     r"\W*(?:[^\W\d]+ ){0,2}(?:by|von|par|por)|(?:\w+ed )?(?:in|on|at|for|from)", re.I
 )
@@ -35,6 +35,7 @@ class Leaf:
     """The lists inside the record that it is in, outermost first."""
     by_record: dict[Instance, list[Instance]]
     fill: float
+    kinds: Sequence[ValueKind] = ()
     label: str = ""
     header: str = ""
     prefix: str = ""
@@ -64,6 +65,10 @@ class Leaf:
     def kind(self) -> Literal["text", "link", "image"]:
         attribute = self.instances[0].attribute
         return "link" if attribute == "href" else "image" if attribute == "src" else "text"
+
+    def value_kind(self, share: float = USUAL) -> str | None:
+        """Such as "price", if this share of its values is one."""
+        return kind_of(self.values, self.kinds, share)
 
     @property
     def node(self) -> Node:
@@ -100,10 +105,11 @@ class Leaf:
         return [text.removeprefix(self.prefix).removesuffix(self.suffix).strip() for text in texts]
 
 
-def leaves_of(records: SchemaType) -> list[Leaf]:
+def leaves_of(records: SchemaType, kinds: Sequence[ValueKind]) -> list[Leaf]:
     owners = {instance: instance for instance in records.instances}
     leaves = [leaf for leaf in _walk(records, (), owners, len(owners)) if leaf.by_record]
     for leaf in leaves:
+        leaf.kinds = kinds
         if leaf.kind == "text":
             _trim(leaf)
             leaf.header = _header(leaf, records)
@@ -139,11 +145,11 @@ def _walk(
 def _trim(leaf: Leaf) -> None:
     """Find the label and the separators that the values carry."""
     values = [instance.text for instance in leaf.instances]
-    labelled = Counter(found[0] for value in values if (found := _OWN_LABEL.match(value)))
+    labelled = Counter(found[0] for value in values if (found := LABEL.match(value)))
     for prefix, count in labelled.most_common(1):
         has_value = any(len(value) > len(prefix) for value in values)
         if has_value and count >= 0.9 * len(values) and (count > 1 or len(prefix) <= 20):
-            leaf.prefix, leaf.label = prefix, prefix.rstrip(" :：")
+            leaf.prefix, leaf.label = prefix, split_label(f"{prefix} x")[0]
     openings = Counter(found[0] for value in values if (found := _LEADING_SEPARATOR.match(value)))
     for prefix, count in openings.most_common(1):
         if not leaf.prefix and 2 * count >= len(values):

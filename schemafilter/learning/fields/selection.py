@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from itertools import islice
 
 from schemafilter.align.evidence import has_words
-from schemafilter.learning.fields.kinds import kind_of, unit_of
 from schemafilter.learning.fields.leaves import Leaf, leads_in
 from schemafilter.learning.naming.class_names import is_called_a_fact
 from schemafilter.pages.furniture import MARGIN, Furniture
 from schemafilter.schema.types import Instance
+from schemafilter.text.labels import unit_of
 
 PAGE_FIELDS = 70
 """The most texts that a whole-page record keeps; the rest is the site around the record."""
@@ -69,7 +69,7 @@ def _is_data(leaf: Leaf, is_list: bool) -> bool:
         return is_fact and is_short and leaf.fill == 1 and Furniture().worth(leaf.element) == 1
     if is_fact or leaf.fill < ALWAYS or unit_of(leaf.values):
         return True
-    return kind_of(leaf.values) in ("price", "date", "rating")
+    return leaf.value_kind() in ("price", "date", "rating")
 
 
 def _awaits_a_value(text: str) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable
 from itertools import islice
 
 from schemafilter.align.evidence import form_of, spellings_of
-from schemafilter.learning.fields.kinds import kind_of
 from schemafilter.learning.fields.leaves import Leaf
 from schemafilter.schema.types import Instance, SchemaType
 
@@ -66,7 +65,7 @@ def _part(leaf: Leaf) -> Hashable:
         return "title"
     if leaf.kind != "text":
         return leaf.kind == "image"
-    return kind_of(leaf.values) or 2 * sum(form_of(v) == "prose" for v in leaf.values) > len(
+    return leaf.value_kind() or 2 * sum(form_of(v) == "prose" for v in leaf.values) > len(
         leaf.values
     )
 

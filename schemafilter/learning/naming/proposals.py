@@ -11,13 +11,13 @@ from math import sqrt
 from statistics import fmean
 
 from schemafilter.align.evidence import form_of
-from schemafilter.learning.fields.kinds import kind_of, unit_of
 from schemafilter.learning.fields.leaves import Leaf
 from schemafilter.learning.naming.class_names import names_in_markup
 from schemafilter.learning.naming.jsonld import LinkedData
 from schemafilter.learning.naming.surroundings import name_in_icon, name_in_links
 from schemafilter.pages.nodes import Node, tidy
 from schemafilter.schema.types import SchemaType
+from schemafilter.text.labels import unit_of
 
 PROSE = 70
 """Characters. Values this long on average are a description."""
@@ -101,7 +101,7 @@ class Namer:
         yield snake_case(leaf.unit)
         if leaf.unit_of:
             yield f"{snake_case(leaf.unit_of.unit)}_unit"
-        kind = kind_of(leaf.values)
+        kind = leaf.value_kind()
         yield "old_price" * (kind == "price" and leaf.is_struck)
         own = self.own_elements(leaf)
         plain, odd = names_in_markup(own)
@@ -124,7 +124,7 @@ class Namer:
         shared = names_in_markup(self.own_elements(leaf, others=2))[0]
         yield from (name for name in shared if _suits(name, leaf.values))
         yield "heading" * any(element.tag in _HEADINGS for element in own)
-        yield kind_of(leaf.values, SOMETIMES) or ""
+        yield leaf.value_kind(SOMETIMES) or ""
         yield "description" * (fmean(len(value.split()) for value in leaf.values) >= SENTENCE)
 
     def markup_names(self, leaf: Leaf) -> Iterator[str]:
@@ -192,7 +192,7 @@ def title_among(leaves: Sequence[Leaf], *, is_list: bool) -> Leaf | None:
     scores = {
         leaf: score(place, leaf)
         for place, leaf in enumerate(texts)
-        if kind_of(leaf.values) in (None, "year") and any(c.isalpha() for c in leaf.values[0])
+        if leaf.value_kind() in (None, "year") and any(c.isalpha() for c in leaf.values[0])
     }
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= (0.9 if is_list else 1.8) else None

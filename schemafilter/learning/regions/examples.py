@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
@@ -12,9 +11,9 @@ from schemafilter.learning.regions.ranking import rank_regions
 from schemafilter.pages.nodes import tidy
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance, Kind, SchemaType
+from schemafilter.text.labels import split_label
 
 _Place = tuple[SchemaType, Instance]
-_LABEL = re.compile(r"[^:]{0,40}:\s*(?!//)")
 
 
 def records_by_example(
@@ -81,8 +80,7 @@ def _says(instance: Instance, wanted: str) -> bool:
         return wanted == text or (
             "/" in wanted and len(text) > 3 and wanted.endswith(text.lstrip("."))
         )
-    label = _LABEL.match(text)
-    return wanted in (text, text[label.end() if label else 0 :].strip(" |,"))
+    return wanted in (text, split_label(text)[1].strip(" |,"))
 
 
 def _not_found(name: str, value: str, texts: list[str]) -> InputError:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from math import sqrt
 
 from schemafilter.classify.profile import DIGITS, Normal, deviation, fit_normal
+from schemafilter.text.tokens import shape_of, words_of
 
 MOST_TOKENS = 16
 """Keeps a saved classifier small. Rarer tokens say little about the next value."""
@@ -19,29 +18,6 @@ LEAST_SHARE = 0.05
 
 USUAL_SPREAD = 0.25
 """Of the share of a type's recurring tokens that one value holds."""
-
-_HEAD = 200
-_WORD = re.compile(r"[^\W\d_]+|[^\w\s]")
-_RUN = re.compile(r"\d+|[^\W\d_]+")
-_WORDS_IN_A_ROW = re.compile(r"([Aa])(?: [Aa])+")
-
-
-@lru_cache(maxsize=4096)
-def words_of(text: str) -> frozenset[str]:
-    """The words and signs, without numbers: ``24 City / 32 Hwy`` has city, / and hwy."""
-    return frozenset(_WORD.findall(text[:_HEAD].casefold()))
-
-
-@lru_cache(maxsize=4096)
-def shape_of(text: str) -> frozenset[str]:
-    """The one pattern of digits, words and signs: ``May 3, 2017`` is ``A 9, 9``."""
-    shape = _RUN.sub(lambda run: _symbol(run[0][0]), text[:_HEAD])
-    return frozenset([_WORDS_IN_A_ROW.sub(r"\1+", shape)[:16]])
-
-
-def _symbol(first: str) -> str:
-    return "9" if first.isdigit() else "A" if first.isupper() else "a"
-
 
 READERS: dict[str, Callable[[str], frozenset[str]]] = {"vocabulary": words_of, "shapes": shape_of}
 

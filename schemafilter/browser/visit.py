@@ -1,26 +1,18 @@
-"""A browser that visits the addresses that the user gave, and their next pages."""
+"""A browser that visits the addresses that the user gave."""
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
-from urllib.parse import urldefrag, urljoin
 
 from playwright.async_api import BrowserContext, Error
 
 from schemafilter.browser.chromium import VIEWPORT, Chromium, first_line
+from schemafilter.browser.politeness import AGENT, Politeness, site_of
+from schemafilter.browser.tab import Patience, Tab
 from schemafilter.errors import BrowserError, PageError
-from schemafilter.live.politeness import AGENT, Politeness, site_of
-from schemafilter.live.tab import Patience, Tab
 from schemafilter.pages.base_url import is_web_address
-from schemafilter.pages.load import PageSource, load_page
-
-if TYPE_CHECKING:
-    from schemafilter.plugin.registry import Registry
-
-log = logging.getLogger("schemafilter")
+from schemafilter.pages.load import PageSource
 
 _NO_POPUPS = "window.open = () => null"
 
@@ -47,21 +39,6 @@ class Visitor:
             return PageSource(url, problem=error.reason)
         except Error as error:
             return PageSource(url, problem=f"the browser failed ({first_line(error)})")
-
-    def follow(self, url: str, more: int, registry: Registry | None) -> Iterator[PageSource]:
-        """Yield the page, and up to ``more`` pages that its pager leads on to."""
-        source = self.fetch(url)
-        yield source
-        seen: set[str | None] = set()
-        for _ in range(more):
-            seen |= {source.name, source.url}
-            following = None if source.problem else _next_address(source, registry)
-            if following is None or following in seen:
-                return
-            source = self.fetch(following)
-            if source.url in seen:  # Past its end, a list may redirect to its start.
-                return
-            yield source
 
     async def _new_context(self) -> BrowserContext:
         browser = self._chromium.browser
@@ -105,22 +82,3 @@ def fetch_pages(urls: Iterable[str]) -> Iterator[PageSource]:
         return
     with closing(visitor):
         yield from map(visitor.fetch, urls)
-
-
-def _next_address(source: PageSource, registry: Registry | None) -> str | None:
-    from schemafilter.classify.pager import find_next_page
-    from schemafilter.plugin.registry import load_plugins
-
-    here = source.url or source.name
-    try:
-        link = find_next_page(load_page(source), registry or load_plugins())
-        address = urldefrag(urljoin(here, link)).url if link else None
-    except (PageError, ValueError) as error:
-        log.warning("%s: cannot look for its next page (%s).", source.name, error)
-        return None
-    if address is None:
-        log.info("%s: it links to no next page.", source.name)
-    elif not is_openable(address) or site_of(address) != site_of(here):
-        log.warning("%s: its next page is on another site, so it ends here: %s", here, address)
-        return None
-    return address

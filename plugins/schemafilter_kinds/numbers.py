@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from schemafilter.tables.conventions import Ambiguous, Convention, agreed, choose
+from schemafilter import Convention
+from schemafilter_kinds.conventions import Ambiguous, agreed, choose
 
 MAX_DIGITS = 15
 """A float, and so JSON's readers and a spreadsheet, would change a longer number."""

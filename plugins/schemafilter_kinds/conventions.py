@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
+
+from schemafilter import Convention
 
 ENOUGH = 0.8
 """The share of a column that must fit: room for the odd "N/A" or "Call us", and no more."""
@@ -12,14 +14,7 @@ WORTH_A_WARNING = 0.5
 """If more than this share fits, the user probably expected the column to be typed."""
 
 
-class Convention(NamedTuple):
-    name: str
-    """What a value is, as in "'N/A' is not a price"."""
-    parse: Callable[[str], Any]
-    """Returns None for a text that does not fit."""
-
-
-class Ambiguous(Exception):
+class Ambiguous(ValueError):
     """The column could be typed, but not without a guess."""
 
 

@@ -1,19 +1,16 @@
-"""The pages in zip and WARC files, one at a time."""
+"""The pages in a WARC file, one at a time."""
 
 from __future__ import annotations
 
 import gzip
 import logging
 import re
-import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
-from schemafilter.pages.filenames import in_natural_order, is_asset_folder, is_page_name
-from schemafilter.pages.limits import MEGABYTE, Limits
-from schemafilter.pages.sources import GZIP_MAGIC, PageSource
+from schemafilter import Limits, PageSource
 
 log = logging.getLogger("schemafilter")
 
@@ -22,61 +19,12 @@ _OPENS_AS_HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body)", re.IGNORECASE
 )
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
-_ZIP_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _CUT_SHORT = "it is cut short"
-_ENCRYPTED = 0x1
-"""The zip flag of a member that needs a password."""
+GZIP_MAGIC = b"\x1f\x8b"
+MEGABYTE = 1 << 20
 
 
-def archive_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
-    """Yield an archive's pages. Damage yields a source with a problem, after the sound pages."""
-    read = _zip_pages if name.lower().endswith(".zip") else _warc_pages
-    empty = True
-    for source in read(name, path, limits):
-        empty = False
-        yield source
-    if empty:
-        yield PageSource(name, problem="there are no HTML pages in this archive")
-
-
-def _zip_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
-    try:
-        archive = zipfile.ZipFile(path)
-    except _ZIP_ERRORS as error:
-        yield PageSource(name, problem=f"cannot read it as a zip file ({error})")
-        return
-    with archive:
-        names = set(archive.namelist())
-        for member in in_natural_order(names):
-            if _is_saved_page(member, names):
-                yield _unzip(archive, archive.getinfo(member), f"{name}/{member}", limits)
-
-
-def _is_saved_page(member: str, names: set[str]) -> bool:
-    """Choose as in a folder: no hidden files, and nothing that was saved beside a page."""
-    path = PurePosixPath(member)
-    return (
-        is_page_name(member)
-        and not any(part.startswith(".") and part != ".." for part in path.parts)
-        and not any(is_asset_folder(str(folder), names.__contains__) for folder in path.parents)
-    )
-
-
-def _unzip(
-    archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str, limits: Limits
-) -> PageSource:
-    if member.file_size > limits.unpacked_bytes:
-        return PageSource(name, problem=limits.refusal(name, "unpacked_bytes").reason)
-    if member.flag_bits & _ENCRYPTED:
-        return PageSource(name, problem="it needs a password. Unpack the archive first")
-    try:
-        with archive.open(member) as stream:
-            return PageSource(name, data=stream.read(member.file_size + 1))
-    except _ZIP_ERRORS as error:
-        return PageSource(name, problem=f"cannot unpack it ({error})")
-
-
-def _warc_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
+def read_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
     try:
         from warcio.archiveiterator import WARCIterator
         from warcio.exceptions import ArchiveLoadFailed

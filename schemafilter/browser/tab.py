@@ -13,8 +13,8 @@ from typing import Any
 from playwright.async_api import Error, Page, Request, Response
 
 from schemafilter.browser.chromium import first_line
+from schemafilter.browser.politeness import Politeness, site_of
 from schemafilter.errors import InputError, PageError
-from schemafilter.live.politeness import Politeness, site_of
 from schemafilter.pages.base_url import is_web_address
 from schemafilter.pages.sources import PageSource
 

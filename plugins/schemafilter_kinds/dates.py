@@ -9,7 +9,8 @@ from datetime import date, datetime
 from functools import lru_cache, partial
 from typing import Any
 
-from schemafilter.tables.conventions import WORTH_A_WARNING, Ambiguous, Convention, agreed, choose
+from schemafilter import Convention
+from schemafilter_kinds.conventions import WORTH_A_WARNING, Ambiguous, agreed, choose
 
 MAX_LENGTH = 60
 """Room for a weekday, a time and a zone. Longer text is not handed to the slow parser."""
