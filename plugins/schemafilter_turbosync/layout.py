@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from schemafilter import Corpus, Rule, Spans, Split
+from schemafilter import Corpus, Rule, Spans, Split, ValueKind
 from schemafilter_turbosync.brackets import aside_in, has_asides
 from schemafilter_turbosync.datatypes import NAMES, typed_runs
 from schemafilter_turbosync.labels import inner_labels, leading_labels
@@ -68,7 +68,9 @@ class Piece(NamedTuple):
 
 
 class Layout:
-    def __init__(self, tables: Sequence[Table], rules: Sequence[Rule] = ()) -> None:
+    def __init__(
+        self, tables: Sequence[Table], rules: Sequence[Rule] = (), kinds: Sequence[ValueKind] = ()
+    ) -> None:
         self.tables = tables
         self.words: list[str] = []
         self.given: list[list[Piece]] = []
@@ -83,7 +85,7 @@ class Layout:
         self.seams = SEAM * (np.array(["", *self._marks]) == "|")
         """Nats for a cut before each word, whatever the fields on either side."""
         self.seams[sorted(self._asides)] += SEAM
-        self.type_ends, self.types = typed_runs(self.words)
+        self.type_ends, self.types = typed_runs(self.words, kinds)
         (typed,) = ((self.types > 0) & (self.types < len(NAMES))).nonzero()
         self.seams[typed] += TYPE_SEAM
         cells = joined([piece.spans for pieces in self.given for piece in pieces])

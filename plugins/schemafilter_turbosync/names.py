@@ -53,7 +53,7 @@ def column_name(fields: Sequence[SourceField], parts: Collection[SourceField] = 
     types = Counter(type_of(value) for field in fields for value in field.values)
     plain = fields[0].name.strip() if len(fields) == 1 else ""
     typed = (name for name, count in types.items() if name and 2 * count > types.total())
-    return next(typed, plain or "text")
+    return next(typed, plain or fields[0].kind or "text")
 
 
 def _is_telling(word: str) -> bool:

@@ -21,6 +21,10 @@ from schemafilter_turbosync.names import name_words, stems
 
 VIEWS = {"words": 0.35, "grams": 0.15, "shapes": 0.2, "edges": 0.15, "size": 0.15}
 """What each view of the values counts for."""
+FEATURES = 0.15
+"""By how much the registered features raise or lower that likeness."""
+HALF_ALIKE = 4.0
+"""The cost at which the features speak neither for a pair nor against it."""
 SAME_TYPE = 0.5
 """The part of the remaining distance that two fields of one data type lose."""
 SAME_NAME = 0.5
@@ -54,7 +58,10 @@ def field_similarity(fields: Sequence[SourceField]) -> Floats:
     names = _cosines(
         [Counter(name_words(field.name) | name_words(field.label)) for field in fields]
     )
-    looks = 1 - (1 - values) * (1 - SAME_TYPE * types @ types.T)
+    kinds = np.array([field.kind or "" for field in fields])
+    same_type = np.maximum(types @ types.T, (kinds[:, None] == kinds) & (kinds != ""))
+    values *= 1 + FEATURES * (2 * _closeness(fields) - 1)
+    looks = 1 - (1 - np.minimum(values, 1)) * (1 - SAME_TYPE * same_type)
     alike = 1 - (1 - looks) * (1 - SAME_NAME * names * np.minimum(looks / NAME_NEEDS, 1))
     firsts = set({field.source: field for field in reversed(fields) if not field.trusted}.values())
     leads = np.array([field in firsts for field in fields])
@@ -65,6 +72,15 @@ def field_similarity(fields: Sequence[SourceField]) -> Floats:
     trusted = np.array([field.name if field.trusted else "" for field in fields])
     same = (trusted[:, None] == trusted) & (trusted != "")
     return np.where(same, SAME_REFERENCE_COLUMN, alike)
+
+
+def _closeness(fields: Sequence[SourceField]) -> Floats:
+    """From 0 to 1, by the registered features. Each costs as it does in the value classifier."""
+    costs = np.zeros((len(fields), len(fields)))
+    for name in sorted({name for field in fields for name in field.measures}):
+        means = np.array([field.measures.get(name, np.nan) for field in fields])
+        costs += np.nan_to_num(np.log1p((means[:, None] - means) ** 2))
+    return np.asarray(0.5 ** (costs / HALF_ALIKE))
 
 
 def _spoken_for(fields: Sequence[SourceField], looks: Floats) -> NDArray[np.bool_]:

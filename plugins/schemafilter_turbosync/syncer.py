@@ -39,7 +39,8 @@ def sync_sources(context: Context) -> list[Change]:
     if search not in SEARCHES:
         raise InputError(f"there is no search {search!r}. Known: {', '.join(SEARCHES)}")
     tables = [_table(source, trusted=False) for source in sources]
-    layout = Layout(tables + [_table(source, trusted=True) for source in context.references], rules)
+    tables += [_table(source, trusted=True) for source in context.references]
+    layout = Layout(tables, rules, [one for one in context.registry.kinds.values() if one.weight])
     if not layout.words:
         return []
     turbo = Turbo(layout, learner_for(context, layout.corpus), rules)
@@ -48,7 +49,7 @@ def sync_sources(context: Context) -> list[Change]:
     for recipe, decoding in zip(recipes, turbo.decodings, strict=False):
         for move in decoding.moves:
             recipe.follow(move)
-    places = turbo.described()
+    places = {one.measured(context.registry): at for one, at in turbo.described().items()}
     groups = context.registry.matchers[options.get("matcher") or "turbo"].match(list(places))
     parts = {field for field, place in places.items() if turbo.is_recut(*place)}
     columns = name_columns(list(places), groups, rules, parts)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from schemafilter.classify.assignment import best_pairs, name_likeness
 from schemafilter.classify.values import ValueClassifier
 
 if TYPE_CHECKING:
@@ -36,8 +35,6 @@ LEAST_TELLING_LENGTH = 4
 
 ORDER_MARGIN = 0.7
 """Over 1 + n², it is how much of a score is chance between fields of n values."""
-
-_GENERIC_WORDS = frozenset({"field", "text", "item", "value"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +75,15 @@ def assign(
     for i, rows in _groups(lefts):
         for j, columns in right_groups:
             block = np.ix_(rows, columns)
-            matched = sum(scores[block][pair] for pair in _best_pairs(scores[block]))
+            pairs = best_pairs(scores[block], LEAST_SCORE)[0]
+            matched = sum(scores[block][pair] for pair in pairs.items())
             # Halfway between Dice's measure and containment, as sites differ in their extra fields.
             sizes = len(rows), len(columns)
             scores[i, j] = matched / ((min(sizes) + sum(sizes) / 2) / 2)
             context[block] = np.maximum(context[block], scores[i, j])
     bonus = CONTEXT_SHARE * context + SHARED_VALUES_SHARE * shared
     preference = scores * (1 + bonus) * (scores >= LEAST_SCORE)
-    partners = dict(_best_pairs(preference))
+    partners = best_pairs(preference, LEAST_SCORE)[0]
     _uncross(partners, preference, lefts, rights)
     return [(lefts[i], rights[j], float(scores[i, j])) for i, j in partners.items()]
 
@@ -116,12 +114,6 @@ def _names_agree(a: Candidate, b: Candidate, x: Candidate, y: Candidate) -> bool
     return _agreement(a, x) + _agreement(b, y) > _agreement(a, y) + _agreement(b, x)
 
 
-def _best_pairs(scores: NDArray[np.float64]) -> list[tuple[int, int]]:
-    """A pair gains only what it has above the least score, so poor pairs displace no good one."""
-    rows, columns = linear_sum_assignment(np.maximum(scores - LEAST_SCORE, 0), maximize=True)
-    return [(i, j) for i, j in zip(rows, columns, strict=True) if scores[i, j] > LEAST_SCORE]
-
-
 def _groups(candidates: Sequence[Candidate]) -> list[tuple[int, list[int]]]:
     numbers = {one: number for number, one in enumerate(candidates)}
     return [(numbers[one], [numbers[f] for f in one.fields]) for one in candidates if one.fields]
@@ -137,13 +129,8 @@ def _field_score(a: Candidate, b: Candidate) -> float:
 
 
 def _agreement(a: Candidate, b: Candidate) -> float:
-    ours, theirs = _words(a), _words(b)
-    return len(ours & theirs) / (len(ours | theirs) or 1)
+    return name_likeness(a.words, b.words)
 
 
 def _shared_values(a: Candidate, b: Candidate) -> float:
     return len(a.texts & b.texts) / (min(len(a.texts), len(b.texts)) or 1)
-
-
-def _words(one: Candidate) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", one.words.casefold())) - _GENERIC_WORDS

@@ -106,8 +106,8 @@ class PageFinder:
         elif _MARKUP.search(name):
             yield PageSource(
                 " ".join(name.split())[:_QUOTED_MARKUP] + "...",
-                problem="this is markup, where a path belongs. Save it to a file, pipe it to '-', or "
-                "in Python use wrapper.extract(html=...) or parse_page(...)",
+                problem="this is markup, where a path belongs. Save it to a file, pipe it to '-', "
+                "or in Python use wrapper.extract(html=...) or parse_page(...)",
             )
         elif _WILDCARD.search(name):
             yield from _or_problem(self._matching(name), name, "no file matches this pattern")

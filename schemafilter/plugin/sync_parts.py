@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from schemafilter.text.kinds import MOST_TESTED, kind_of
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+
+    from schemafilter.plugin.registry import Registry
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +30,19 @@ class SourceField:
     """It belongs to a reference."""
     model: int | None = None
     """The number of the shared field model that explains it best, if any does."""
+    kind: str | None = None
+    """The registered kind of value that most of its values are."""
+    measures: Mapping[str, float] = field(default_factory=dict)
+    """The mean of each registered feature, over its usual spread and scaled by its weight."""
+
+    def measured(self, registry: Registry) -> SourceField:
+        """Return a copy with its ``kind`` and its ``measures``."""
+        some, measures = self.values[:MOST_TESTED], {}
+        for name, feature in registry.features.items():
+            found = map(feature.measure, some) if feature.of == "value" else ()
+            if numbers := [number for number in found if number is not None]:
+                measures[name] = fmean(numbers) * feature.weight**0.5 / feature.spread
+        return replace(self, kind=kind_of(some, registry.kinds.values()), measures=measures)
 
 
 @dataclass(frozen=True)

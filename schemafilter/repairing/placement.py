@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 from schemafilter.checks.fields import FieldBaseline, shortened
 from schemafilter.checks.signs import plain
+from schemafilter.classify.assignment import best_pairs, name_likeness
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.wrapper.model import Field
 
@@ -35,8 +35,6 @@ TWIN_SHARE = 0.9
 MOST_JUDGED = 60
 # A reworded label, as "Directed by" for "Director", counts for this much of an equal one.
 REWORDED = 0.5
-# Words that begin with this many equal letters are taken for forms of one word.
-STEM_LETTERS = 4
 # A list in place of one text is joined. Beyond this many times the old length, it is no such text.
 MOST_GROWTH = 2
 
@@ -112,14 +110,9 @@ def _label_likeness(old: Field, new: Field) -> float:
         return 0.0
     if plain(old.label) == plain(new.label):
         return 1.0
-    if _stems(old.label) & _stems(new.label or new.name):
+    if name_likeness(old.label, new.label or new.name):
         return REWORDED
     return -0.5 if plain(new.label) else 0.0
-
-
-def _stems(label: str) -> set[str]:
-    words = re.findall(r"[^\W\d_]+", label.casefold())
-    return {word[:STEM_LETTERS] for word in words if len(word) >= STEM_LETTERS}
 
 
 def _is_a_guess(old: Old, new: New) -> bool:
@@ -175,26 +168,19 @@ def _twins(a: New, b: New) -> bool:
 def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Placement]:
     """Match the fields one to one, for the greatest total score."""
     import numpy as np
-    from scipy.optimize import linear_sum_assignment
 
     names = list(news)
     scores = np.array([[score(old, new) for new in news.values()] for old in olds.values()])
-    gains = np.maximum(scores.reshape(len(olds), len(news)) - LEAST_SCORE, 0)
-
-    def best(table: np.ndarray) -> tuple[float, dict[int, int]]:
-        rows, columns = linear_sum_assignment(table, maximize=True)
-        pairs = {int(r): int(c) for r, c in zip(rows, columns, strict=True) if table[r, c]}
-        return float(table[rows, columns].sum()), pairs
-
-    total, pairs = best(gains)
+    scores = scores.reshape(len(olds), len(news))
+    pairs, total = best_pairs(scores, LEAST_SCORE)
     places = dict.fromkeys(olds, Placement(None))
     for row, name in enumerate(olds):
         if (column := pairs.get(row)) is None:
             continue
         twins = [at for at, new in enumerate(news.values()) if _twins(new, news[names[column]])]
-        without = gains.copy()
+        without = scores.copy()
         without[row, twins] = 0
-        second, others = best(without)
+        others, second = best_pairs(without, LEAST_SCORE)
         if total - second >= LEAST_LEAD and not _is_a_guess(olds[name], news[names[column]]):
             places[name] = Placement(names[column], round(float(scores[row, column]), 2))
         else:

@@ -12,6 +12,8 @@ log = logging.getLogger("schemafilter")
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _SAMPLE_BYTES = 1 << 20
+_WESTERN_SITE = "https://example.uk/"
+"""The detector's prior. Without it, a spreadsheet's lone "£" is taken for a Polish letter."""
 
 
 def encoding_of(stream: IO[bytes], name: str) -> str:
@@ -26,7 +28,7 @@ def encoding_of(stream: IO[bytes], name: str) -> str:
     if sample:
         from w3lib.encoding import html_to_unicode
 
-        encoding = html_to_unicode(None, sample)[0]
+        encoding = html_to_unicode(None, sample, url=_WESTERN_SITE)[0]
         if encoding.startswith("utf-16"):
             encoding = "utf-16"  # This codec takes the mark off.
         elif encoding != "cp1252":

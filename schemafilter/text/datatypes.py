@@ -15,7 +15,8 @@ _DAY_MONTH = r"\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)"  # One mark throughout: 7.5/1
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?"
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _CURRENCY = (
-    r"(?:(?-i:[A-Z]{1,3} ?)?[$€£¥₹₽₩₺₪฿₫₴￥]|(?<![^\W\d])(?:(?-i:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR"
+    r"(?:(?-i:(?:US|CA|CDN|AU|NZ|HK) |[A-Z]{1,3})?[$€£¥₹₽₩₺₪฿₫₴￥]"
+    r"|(?<![^\W\d])(?:(?-i:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR"
     r"|CNY|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|RON|AED|SAR|ZAR|Rs\.?|Rp|Ft)|kr\.?|zł|Kč|lei|руб\.?|грн"
     r"|[円元원])(?![^\W\d]))"
 )
@@ -23,7 +24,7 @@ _AMOUNT = rf"(?:\d{{1,3}}(?:[ '’]\d{{3}})+(?:[.,]\d\d)?(?![\d.,]*\d)|{_NUMBER}
 _MONEY = rf"(?:{_CURRENCY} ?{_NUMBER}|{_AMOUNT} ?{_CURRENCY}(?! ?\d))"
 _DATE = (
     rf"(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|{_YEAR}年\d\d?月(?:\d\d?日)?|{_DAY_MONTH}(?:{_YEAR}|\d\d)"
-    rf"|{_DAY}\.?[ -]{_MONTH}\.?,?[ -]{_YEAR}|{_DAY}\.? (?:de )?[^\W\d]{{3,12}} (?:de )?{_YEAR}"
+    rf"|{_DAY}\.?[ -]{_MONTH}\.?,?[ -]{_YEAR}|{_DAY}(?:\. \w{{3,12}}| de \w{{4,10}} de) {_YEAR}"
     rf"|{_MONTH}\.? (?:{_DAY},? )?{_YEAR})(?:[ T]{_TIME}Z?)?"
 )
 

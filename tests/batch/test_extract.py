@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -178,3 +179,15 @@ def test_a_progress_bar_shows_only_on_a_terminal(monkeypatch, capsys, caplog):
     with progress.progress_bar("pages", lambda: 8) as update:
         update(3)
     assert "3/8" in capsys.readouterr().err
+
+
+def count_records(folder, wrapper):
+    return len(extract(folder, wrappers=wrapper, jobs=2))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_it_works_inside_a_daemon_process(shop, tmp_path):
+    write_shop(tmp_path, 70)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply(count_records, (tmp_path, shop)) == 280

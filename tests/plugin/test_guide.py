@@ -13,7 +13,7 @@ GUIDE = Path(__file__).parents[2] / "docs/plugins"
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["index", "extractor", "feature", "pass"])
+@pytest.mark.parametrize("page", ["index", "extractor", "feature", "pass", "kind", "reader"])
 def test_the_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
@@ -31,6 +31,7 @@ def test_the_examples_run(page, run, tmp_path, monkeypatch):
             command, _, expected = text.partition("\n")
             done = run(*shlex.split(command.removeprefix("$ schemafilter ")))
             assert done.returncode == 0, done.stderr
+            tests_run += 1
             printed = done.stdout.removeprefix("\ufeff")
             assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), (
                 printed

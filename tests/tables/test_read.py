@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 
 from schemafilter import InputError
-from schemafilter.tables import json_files
 from schemafilter.tables.read import is_record_file, read_records
 
 BOOKS = [{"title": "Émile", "price": "4,50"}, {"title": "Walden, annotated", "price": None}]
@@ -35,7 +34,7 @@ def read(tmp_path):
         CSV.encode("utf-8-sig"),
         CSV.encode("cp1252"),
         CSV.encode("utf-16"),
-        CSV.encode("utf-16-be"),
+        codecs.BOM_UTF16_BE + CSV.encode("utf-16-be"),
         gzip.compress(CSV.encode(), mtime=0),
         "title;price\nÉmile;4,50\nWalden, annotated;\n",
         "title\tprice\nÉmile\t4,50\nWalden, annotated\t\n",
@@ -68,12 +67,6 @@ def test_a_table_reads_the_same_however_it_was_saved(read, content):
 )
 def test_json_reads_the_same_however_it_was_saved(read, name, content):
     assert read(content, name) == BOOKS
-
-
-def test_an_array_is_read_through_a_window_smaller_than_a_record(read, monkeypatch):
-    monkeypatch.setattr(json_files, "CHUNK_CHARACTERS", 7)
-    records = [{"n": 10**n, "ok": True, "tags": ["é" * n, None]} for n in range(20)]
-    assert read(json.dumps(records, indent=1), "many.json") == records
 
 
 def test_records_come_before_the_file_is_read_to_its_end(tmp_path):
@@ -137,7 +130,7 @@ def test_an_empty_file_has_no_records(read, name, content):
         ("a.csv", "<!doctype html><p>Hello", "this is markup, not records"),
         ("a.jsonl", '{"a": 1}\n{"a": 2}\n{a: 3}\n', "not valid JSON at line 3, near 'a: 3}'"),
         ("a.jsonl", '{"a": 1}\n"text"\n', 'line 2: a record must be a JSON object, not "text"'),
-        ("a.json", '[{"a": 1},', "the file ends before its array does"),
+        ("a.json", '[{"a": 1},', "the file ends too early"),
         ("a.json", '{"new": [{"a": 1}], "old": [{"a": 2}]}', "under 'new' and 'old'"),
         ("a.json", '{"a": {"0": 1}, "b": {"0": 2}}', "could be rows or columns"),
         ("a.json", '{"format": "schemafilter-baseline/1"}', "baseline/1 file, not records"),

@@ -3,10 +3,13 @@ from itertools import count, islice
 import pytest
 
 from schemafilter.tables.typed import SAMPLE_RECORDS, typed_records
+from schemafilter_kinds import register_kinds
+
+KINDS = register_kinds()
 
 
 def typed(values, name="value"):
-    return [record[name] for record in typed_records({name: value} for value in values)]
+    return [record[name] for record in typed_records(({name: value} for value in values), KINDS)]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +144,7 @@ def test_a_stray_price_does_not_make_prices_of_numbers():
 
 def test_nested_columns_are_typed_and_the_rest_is_untouched():
     record = {"_page": "1", "sizes": ["7", "8"], "offers": [{"price": "$5", "n": None}], "ok": True}
-    assert list(typed_records([record])) == [
+    assert list(typed_records([record], KINDS)) == [
         {
             "_page": "1",
             "sizes": [7, 8],
@@ -174,6 +177,6 @@ def test_a_column_that_is_empty_in_the_sample_stays_text(caplog):
 
 def test_records_stream_after_the_sample():
     numbers = count()
-    records = typed_records({"n": str(number)} for number in numbers)
+    records = typed_records(({"n": str(number)} for number in numbers), KINDS)
     assert list(islice(records, SAMPLE_RECORDS + 2))[-1] == {"n": SAMPLE_RECORDS + 1}
     assert next(numbers) == SAMPLE_RECORDS + 2

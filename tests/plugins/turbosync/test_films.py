@@ -107,7 +107,7 @@ def test_a_rule_finds_its_value_in_the_midst_of_a_text(source, sync, rules):
     synced = sync(source("a", "title", info="{genre}, {year}, {runtime}, {rating}"), rules=rules)
     assert column(synced, "a", "year") == truth("a", "{year}")
     assert column(synced, "a", "runtime") == truth("a", "{runtime}")
-    assert column(synced, "a", "text") == truth("a", "{rating}")  # It is no date.
+    assert column(synced, "a", "rating") == truth("a", "{rating}")  # It is no date.
 
 
 def test_rules_alone_join_no_other_fields(source, sync, rules):
