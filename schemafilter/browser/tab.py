@@ -177,7 +177,7 @@ class Tab:
             if response.request not in self._loading:
                 with suppress(Error):
                     fetched[response.url] = (await response.body()).decode("utf-8-sig", "replace")
-        script = files("schemafilter.live").joinpath("snapshot.js").read_text("utf-8")
+        script = files("schemafilter.browser").joinpath("snapshot.js").read_text("utf-8")
         return str(await self._page.evaluate(script, fetched))
 
     def _started(self, request: Request) -> None:
