@@ -12,12 +12,16 @@ from typing import NoReturn
 import click
 
 from schemafilter.cli.defaults import defaults_for
+from schemafilter.doubts import doubts_raised
 from schemafilter.errors import SchemafilterError, unknown_name
 
 COMMANDS = (
     "extract", "learn", "show", "edit", "clean", "match", "sync", "baseline", "check", "repair",
     "export", "capture", "plugins",
 )  # fmt: skip
+
+GUESSING = ("extract", "learn", "sync", "repair")
+"""The commands that may have to guess, and so take --strict."""
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -42,6 +46,21 @@ _quiet = click.option(
 )
 
 
+def _be_strict(ctx: click.Context, _param: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        ctx.meta[_DOUBTS] = ctx.find_root().with_resource(doubts_raised())
+
+
+_DOUBTS = "schemafilter.doubts"
+_strict = click.option(
+    "--strict",
+    is_flag=True,
+    expose_value=False,
+    callback=_be_strict,
+    help='Exit 1 after a "Not sure".',
+)
+
+
 class Commands(click.Group):
     """Imports a subcommand only when it is needed."""
 
@@ -50,14 +69,16 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.commands and cmd_name in COMMANDS:
-            self.commands[cmd_name] = _quiet(import_module(f"schemafilter.cli.{cmd_name}").command)
+            command = import_module(f"schemafilter.cli.{cmd_name}").command
+            self.commands[cmd_name] = _quiet(_strict(command) if cmd_name in GUESSING else command)
         return self.commands.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
         except BrokenPipeError:  # Click would exit with 1, which means that a check failed.
             _leave_closed_pipe()
+        return 1 if ctx.meta.get(_DOUBTS) else result
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -43,9 +43,10 @@ def declaration_faults(part: Any) -> Iterator[str]:
         if part.name == "none":
             yield "cannot be called 'none', which --passes takes to mean no pass"
     elif isinstance(part, Feature):
-        choices = {"of": ("value", "subtree")}
+        choices = {"of": ("value", "subtree", "region", "record", "field", "title", "name")}
+        is_distance = part.of in ("value", "subtree")
         if not (_is_finite(part.spread) and _is_finite(part.weight)) or not (
-            part.spread > 0 and part.weight >= 0
+            part.spread > 0 and (part.weight >= 0 or not is_distance)
         ):
             yield "needs a spread above zero and a weight of at least zero"
     elif isinstance(part, ValueKind):

@@ -35,17 +35,23 @@ class Extractor:
 
 @dataclass(frozen=True)
 class Feature:
-    """A number that describes a value (it gets a ``str``) or a subtree (it gets an ``Instance``).
+    """A number that describes something. ``of`` says what, and so what ``measure`` gets.
+
+    A "value" is a ``str`` and a "subtree" an ``Instance``; these features tell types apart. The
+    others take part in a decision: which "region" (a ``Region``) holds the records, whether a
+    "record" (an ``Instance``) or a "field" (a ``Leaf``) is kept, which field is the "title" (a
+    ``Leaf``), and which "name" (a ``str``) a field gets.
 
     ``measure`` returns None where the feature does not apply, such as a width without a browser.
     """
 
     name: str
     measure: Callable[[Any], float | None]
-    of: Literal["value", "subtree"] = "value"
+    of: Literal["value", "subtree", "region", "record", "field", "title", "name"] = "value"
     spread: float = 0.15
     """The usual standard deviation within one type; a type's own is shrunk toward it."""
     weight: float = 1.0
+    """In a decision, the log-odds that each unit adds to a candidate. There it may be negative."""
     plugin: str = ""
     """The framework fills it in, so that a saved classifier can say which plugin it needs."""
     is_quiet: bool = False

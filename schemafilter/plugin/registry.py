@@ -58,6 +58,10 @@ class Registry:
             raise self._with_disabled(InputError(f"{problem}. Choose one with --extractor"))
         return defaults[0]
 
+    def features_of(self, subject: str) -> list[Feature]:
+        """Return the features whose ``of`` is this."""
+        return [one for one in self.features.values() if one.of == subject]
+
     def unknown(self, kind: str, name: str) -> InputError:
         """Build the error for a part that no loaded plugin offers."""
         return self._with_disabled(unknown_name(NOUNS[kind], name, getattr(self, kind)))
