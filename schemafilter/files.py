@@ -76,18 +76,17 @@ def read_json(path: StrPath) -> Any:
         raise InputError(f"{name}: not readable as JSON: {error}") from error
 
 
-def read_document(path: StrPath, expected: str) -> dict[str, Any]:
-    """Read a JSON file whose ``format`` must be ``expected``, such as ``schemafilter-tree/1``."""
+def read_document(path: StrPath, expected: str, *later: str) -> dict[str, Any]:
+    """Read a JSON file whose ``format`` must be ``expected`` or a ``later`` version of it."""
     document, name = read_json(path), os.fspath(path)
     family = expected.partition("/")[0]
     noun = family.removeprefix("schemafilter-")
     found = document.get("format") if isinstance(document, dict) else None
-    if found == expected:
+    if found in (expected, *later):
         return dict(document)
     if not isinstance(found, str):
         raise InputError(f'{name}: not a {noun} file: it has no "format": "{expected}"')
     if found.partition("/")[0] == family:
-        raise InputError(
-            f"{name}: this release reads {expected}, not {found}. Upgrade schemafilter"
-        )
+        known = " and ".join((expected, *later))
+        raise InputError(f"{name}: this release reads {known}, not {found}. Upgrade schemafilter")
     raise InputError(f"{name}: not a {noun} file: its format is {found!r}")

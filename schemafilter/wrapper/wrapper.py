@@ -17,8 +17,9 @@ from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.fast.skimming import Skimmer
 from schemafilter.wrapper.apply.reader import Reader, Reading
 from schemafilter.wrapper.inputs import to_page
-from schemafilter.wrapper.model import FORMAT, WrapperFile
+from schemafilter.wrapper.model import WrapperFile
 from schemafilter.wrapper.validation import fault_in
+from schemafilter.wrapper.versions import FORMATS, format_for
 
 
 class Wrapper:
@@ -39,7 +40,7 @@ class Wrapper:
         """Read a saved wrapper, or raise ``InputError``."""
         name = os.fspath(path)
         try:
-            data = msgspec.convert(read_document(path, FORMAT), WrapperFile)
+            data = msgspec.convert(read_document(path, *FORMATS), WrapperFile)
             fault = fault_in(data)
         except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
             fault = str(error)
@@ -49,7 +50,7 @@ class Wrapper:
 
     def save(self, path: StrPath) -> None:
         """Write it as JSON, whole or not at all."""
-        write_json(path, msgspec.to_builtins(self.data))
+        write_json(path, {**msgspec.to_builtins(self.data), "format": format_for(self.data)})
 
     @property
     def columns(self) -> list[str]:

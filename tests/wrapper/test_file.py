@@ -27,7 +27,7 @@ def test_a_wrapper_that_windows_saved_opens(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("wrapper/1", "wrapper/2", "Upgrade schemafilter"),
+        ("wrapper/1", "wrapper/3", "Upgrade schemafilter"),
         ("schemafilter-wrapper/1", "schemafilter-tree/1", "not a wrapper file"),
         ('"list"', '"lists"', r"damaged: .* at `\$.records`"),
         ('"name": "price"', '"name": "title"', "two fields are named 'title'"),
