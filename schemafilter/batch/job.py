@@ -43,7 +43,7 @@ class Job:
         try:
             markup = Markup.load(source, self.base_url, self.limits)
             if len(self.wrappers) > 1:
-                return Outcome(self._route(markup.parse(lean=True)))
+                return Outcome(self._route(markup.parse()))
             return Outcome(self.wrappers[0].extract(markup))
         except PageError as error:
             # A new error has no traceback, which would keep the page's tree alive.

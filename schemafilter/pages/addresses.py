@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -22,7 +23,12 @@ _IMAGE_ATTRIBUTES = (*LAZY_ATTRIBUTES, "src", *_SOURCE_SETS)
 _NOWHERE = re.compile(r"#|javascript:|data:|about:", re.IGNORECASE)
 
 
-def address_in(element: Element, attribute: str) -> str | None:
+def sources_of(attribute: str) -> tuple[str, ...]:
+    """Return all the attributes that ``address_in`` may read when it is asked for this one."""
+    return _IMAGE_ATTRIBUTES if attribute == "src" else (attribute,)
+
+
+def address_in(element: Element | Mapping[str, str], attribute: str) -> str | None:
     """Return an attribute's value, or None for an address that leads nowhere."""
     if attribute == "src":
         return _image_address(element)
@@ -30,7 +36,7 @@ def address_in(element: Element, attribute: str) -> str | None:
     return None if not value or (attribute == "href" and _NOWHERE.match(value)) else value
 
 
-def _image_address(image: Element) -> str | None:
+def _image_address(image: Element | Mapping[str, str]) -> str | None:
     present = image.keys()
     for name in _IMAGE_ATTRIBUTES:
         value = (image.get(name) or "").strip() if name in present else ""

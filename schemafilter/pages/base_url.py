@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
@@ -17,13 +18,14 @@ _SAVED_FROM_REACH = 2048
 """Browsers put the comment right after the doctype."""
 
 # A stray element in the head ends it early, so these may be children of the body too.
-_BASE = etree.XPath("/*/*/base/@href", smart_strings=False, regexp=False)
-_CLAIMS = (
-    etree.XPath(
-        "/*/*/link[@rel='canonical' or @rel='Canonical']/@href", smart_strings=False, regexp=False
-    ),
-    etree.XPath("/*/*/meta[@property='og:url']/@content", smart_strings=False, regexp=False),
+SELECTORS = (
+    "/html/*/base/@href",
+    "/html/*/link[@rel='canonical' or @rel='Canonical']/@href",
+    "/html/*/meta[@property='og:url']/@content",
 )
+"""The page's ``<base>``, and then where it says that it lives."""
+
+_HINTS = [etree.XPath(one, smart_strings=False, regexp=False) for one in SELECTORS]
 
 
 def is_web_address(text: str) -> bool:
@@ -32,8 +34,15 @@ def is_web_address(text: str) -> bool:
 
 def base_address(root: Element, markup: bytes, known: str | None) -> str | None:
     """Apply ``<base>`` to where the page came from, or failing that to where it says it lives."""
-    address = known or _saved_from(markup) or _claimed(root)
-    for base in _BASE(root)[:1]:
+    return base_address_from([hint(root) for hint in _HINTS], markup, known)
+
+
+def base_address_from(
+    hints: Sequence[Sequence[str]], markup: bytes, known: str | None
+) -> str | None:
+    """The same, given the matches of each of ``SELECTORS``."""
+    address = known or _saved_from(markup) or _claimed(hints[1:])
+    for base in hints[0][:1]:
         try:
             joined = urljoin(address or "https:", base.strip())
         except ValueError:
@@ -49,10 +58,10 @@ def _saved_from(markup: bytes) -> str | None:
     return address if is_web_address(address) else None
 
 
-def _claimed(root: Element) -> str | None:
-    for claim in _CLAIMS:
-        for value in claim(root):
-            address: str = value.strip()
+def _claimed(claims: Sequence[Sequence[str]]) -> str | None:
+    for values in claims:
+        for value in values:
+            address = value.strip()
             address = f"https:{address}" if address.startswith("//") else address
             if is_web_address(address):
                 return address

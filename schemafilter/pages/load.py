@@ -60,9 +60,8 @@ class Markup:
             return cls(name, html.removeprefix("\ufeff").encode("utf-8", "replace"), url, limits)
         return cls(name, to_utf8(html, charset, url), url, limits)
 
-    def parse(self, *, lean: bool = False, shortened: bytes | None = None) -> Page:
-        """``shortened`` is what to build the tree from, if not all of the page is needed."""
-        root = build_tree(shortened or self.data, self.name, self.limits, lean=lean)
+    def parse(self) -> Page:
+        root = build_tree(self.data, self.name, self.limits)
         return Page(self.name, root, base_address(root, self.data, self.url), self.path)
 
 
@@ -74,7 +73,7 @@ def load_page(
     lean: bool = False,
 ) -> Page:
     """Read and parse a page, or raise PageError. The options are those of `parse_page`."""
-    return Markup.load(source, base_url, limits).parse(lean=lean)
+    return Markup.load(source, base_url, limits).parse()
 
 
 def parse_page(
@@ -88,13 +87,13 @@ def parse_page(
 ) -> Page:
     """Parse a document or a fragment as a browser would, or raise PageError.
 
-    ``url`` is where it came from and ``charset`` what its HTTP header said. A ``lean`` page is
-    only good for extraction: it may lack its scripts and styles.
+    ``url`` is where it came from and ``charset`` what its HTTP header said. ``lean`` is accepted
+    for older programs, and changes nothing.
 
     >>> [node.text for node in parse_page("<ul><li>Walden<li>Emma").body.children[0].children]
     ['Walden', 'Emma']
     """
-    return Markup.of(html, name, url, charset, limits).parse(lean=lean)
+    return Markup.of(html, name, url, charset, limits).parse()
 
 
 def _check_is_html(markup: bytes, name: str) -> None:

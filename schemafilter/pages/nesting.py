@@ -79,6 +79,13 @@ _BROKEN_TABLE = _any(
     + _one_of("self", f"tr tbody thead tfoot caption colgroup col input {_UNSEEN}")
     + ")]",
 )
+_HEADINGS = "h1 h2 h3 h4 h5 h6"
+_SMALL_SLIPS = _any(
+    f"/descendant::tr/*[not({_one_of('self', f'td th {_UNSEEN}')})]",
+    f"/descendant::*[{_one_of('self', 'table tbody tr')}]/text()[normalize-space()]",
+    *(f"/descendant::{tag}/*[{_one_of('self', _HEADINGS)}]" for tag in _HEADINGS.split()),
+    "/descendant::button/descendant::button",
+)
 _HEAD = etree.XPath("/*/head/*", regexp=False)
 _IN_PARAGRAPHS = etree.XPath("/descendant::p/descendant::*", regexp=False)
 
@@ -108,6 +115,11 @@ def is_misnested(root: Element, complaints: Sequence[str]) -> bool:
         or (_has(root, "td", "th") and _BROKEN_TABLE(root))
         or any(element.tag in _ENDS_PARAGRAPH for element in _IN_PARAGRAPHS(root))
     )
+
+
+def has_small_slips(root: Element) -> bool:
+    """Whether a repair would move something that is by itself no reason for a repair."""
+    return bool(_SMALL_SLIPS(root))
 
 
 def _has(root: Element, *tags: str) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from lxml import etree
+
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
@@ -43,6 +45,7 @@ _STATE_CLASS = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_NOWHERE = etree.Element("p")
 _CELLS = ("td", "th")
 _NO_ROLES: frozenset[str] = frozenset()
 
@@ -89,7 +92,7 @@ class Node:
         if element.keys():
             self.classes, self.roles, self.hidden = read_class(element.get("class"))
             style = element.get("style")
-            if (style and _HIDING_STYLE.search(style)) or element.get("hidden") is not None:
+            if (style and hides(style)) or element.get("hidden") is not None:
                 self.hidden = True
 
     def __repr__(self) -> str:
@@ -126,7 +129,8 @@ class Node:
         """For a table cell, the column at which it starts, with spans from above counted in."""
         if self._column is None and self.tag in _CELLS and self.parent is not None:
             group = self.parent.parent
-            _number_cells(group.children if group else [self.parent])
+            is_first = group is None or group.children[0] is self.parent
+            _number_cells([self.parent] if is_first or group is None else group.children)
         return self._column
 
     def get(self, attribute: str) -> str | None:
@@ -188,6 +192,11 @@ def _span(value: str | None) -> int:
     return max(1, int(value)) if value and value.isdecimal() and len(value) < 4 else 1
 
 
+def loose_text(raw: str, parent: Node | None = None, *, spaced: bool = False) -> Node:
+    """Return a text node that stands in no tree."""
+    return Node(_NOWHERE, parent, raw=raw, spaced=spaced)
+
+
 @lru_cache(maxsize=8192)
 def read_class(attribute: str | None) -> tuple[tuple[str, ...], frozenset[str], bool]:
     """Return the class names, the roles among them, and whether one of them hides the element.
@@ -198,6 +207,11 @@ def read_class(attribute: str | None) -> tuple[tuple[str, ...], frozenset[str], 
     classes = tuple(attribute.split()) if attribute else ()
     roles = frozenset(unnumbered(name) for name in classes if not _STATE_CLASS.fullmatch(name))
     return classes, roles, any(map(_HIDING_CLASS.fullmatch, classes))
+
+
+def hides(style: str) -> bool:
+    """Whether a ``style`` attribute hides its element."""
+    return _HIDING_STYLE.search(style) is not None
 
 
 def unnumbered(name: str) -> str:

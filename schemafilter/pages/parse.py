@@ -9,14 +9,20 @@ from __future__ import annotations
 import re
 import sys
 import threading
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from lxml import etree
 
 from schemafilter.pages.limits import Limits
-from schemafilter.pages.nesting import SECOND_BODY, close_void_elements, is_misnested
-from schemafilter.pages.stripping import RAW_TEXT, cut_unread, cuts_in
+from schemafilter.pages.nesting import (
+    SECOND_BODY,
+    close_void_elements,
+    has_small_slips,
+    is_misnested,
+)
+from schemafilter.pages.stripping import RAW_TEXT
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -24,7 +30,7 @@ if TYPE_CHECKING:
 _FRAMES_PER_LEVEL = 10
 """The stack that recursive code may use for each level of a page."""
 
-_USUAL_DEPTH = 256
+USUAL_DEPTH = 256
 """libxml2 reports a deeper tree as an error, unless it is told to expect huge ones."""
 
 _START_TAG = re.compile(rb"<[a-zA-Z]")
@@ -55,33 +61,60 @@ class _Parsers(threading.local):
 _parsers = _Parsers()
 
 
-def build_tree(markup: bytes, name: str, limits: Limits, *, lean: bool = False) -> Element:
+def build_tree(markup: bytes, name: str, limits: Limits) -> Element:
     """Return the ``html`` element, which has a ``body`` and no comments."""
     _make_room_for(limits.depth)
     if _XML_PROLOGUE.match(markup):
         markup = _CDATA.sub(_as_text, markup)
-    kept, cuts = cut_unread(markup) if lean else (markup, 0)
-    root, complaints = _read(kept)
-    if cuts and root is not None and cuts != cuts_in(root):
-        root, complaints = _read(kept := markup)
-    if root is None or not _touch_up(root, complaints, kept):
+    root, complaints = _read(markup)
+    if root is None or not _touch_up(root, complaints, markup):
         from schemafilter.pages.html5 import repair
 
         root = repair(markup, _parsers.huge, name, limits)
         _check_depth(root, name, limits)
-    elif limits.depth < _USUAL_DEPTH:
+    elif limits.depth < USUAL_DEPTH:
         _check_depth(root, name, limits)
     if root.find("body") is None:
         etree.SubElement(root, "body")
     return root
 
 
-def parse_alone(element: bytes) -> Element | None:
-    """Return the tree of some markup if it is one element, which closes all that it opens."""
-    root, complaints = _read(b"<body>%s<hr>" % element)
-    if root is None or complaints or b"<![CDATA[" in element or not _touch_up(root, [], b""):
-        return None
-    return root if [one.tail for one in root.iterfind("body/*")] == [None, None] else None
+def parse_alone(
+    source: str, around: Sequence[str] = (), *, check: bool = True
+) -> tuple[Element | None, bool]:
+    """Parse the source of one element as if it stood inside some tags, the outermost first.
+
+    Return the element, or None if it is not just one, and whether a browser would nest it alike.
+
+    >>> parse_alone("<li><b>Emma</b></li>", ["ul"])[1], parse_alone("<li><b>Emma</li>", ["ul"])[1]
+    (True, False)
+    """
+    opening = "".join(f"<{tag}>" for tag in around)
+    closing = "".join(f"</{tag}>" for tag in reversed(around))
+    root, complaints = _read(f"<body>{opening}{source}{closing}".encode())
+    if root is None:
+        return None, False
+    try:
+        close_void_elements(root)
+    except ValueError:  # lxml will not set text with control characters in it.
+        return None, False
+    is_well_nested = check and not (
+        is_misnested(root, complaints)
+        or has_small_slips(root)
+        or _reaches_beyond(source, complaints)
+    )
+    element = root
+    for _ in range(len(around) + 2):
+        if len(element) != 1 or (element.text or element[0].tail or "").strip():
+            return None, False
+        element = element[0]
+    return element, is_well_nested
+
+
+def _reaches_beyond(source: str, complaints: list[str]) -> bool:
+    """Whether an element's source could change the rest of a page."""
+    has_open_noscript = source.count("<noscript") != source.count("</noscript")
+    return has_open_noscript or any("misplaced" in one or "head" in one for one in complaints)
 
 
 def _as_text(found: re.Match[bytes]) -> bytes:

@@ -71,7 +71,7 @@ class Wrapper:
         Raises ``MisfitError`` if it does not follow the template.
         """
         given = to_page(page, html=html, url=url)
-        reading = self.skim(given) if isinstance(given, Page) else self._skimmer.skim(given)
+        reading = self._skimmer.skim(given)
         if reading.misfit:
             pages = given.name if given.path else "PAGES"  # A member of an archive is no file.
             hint = f"schemafilter repair {pages} -w {self.name} -o new.json"
@@ -85,7 +85,7 @@ class Wrapper:
 
     def skim(self, page: Page) -> Reading:
         """Like ``read`` and much quicker, but without the places of the records on the page."""
-        return self._reader.skim(page)
+        return self._skimmer.skim(page)
 
     def with_steps(self, steps: Iterable[Step]) -> Wrapper:
         """Return a copy that also runs these steps, such as ``Join``, on each record."""
@@ -98,4 +98,4 @@ class Wrapper:
 
     @cached_property
     def _skimmer(self) -> Skimmer:
-        return Skimmer(self._reader)
+        return Skimmer(self.data)

@@ -54,13 +54,10 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("lean", [False, True])
 @pytest.mark.parametrize("ending", ["", NEEDS_REPAIR])
 @pytest.mark.parametrize(("html", "expected"), CASES.items())
-def test_elements_nest_as_in_a_browser_whichever_way_the_page_is_parsed(
-    html, expected, ending, lean
-):
-    assert outline(parse_page(html + ending, lean=lean).body) == expected
+def test_elements_nest_as_in_a_browser_whichever_way_the_page_is_parsed(html, expected, ending):
+    assert outline(parse_page(html + ending).body) == expected
 
 
 def test_one_unclosed_tag_in_each_of_many_items_is_not_taken_for_depth():
@@ -73,21 +70,11 @@ def test_the_body_keeps_its_attributes_when_content_opens_it_early():
     assert dict(page.body.element.attrib) == {"class": "shop"}
 
 
-def test_a_lean_page_keeps_markup_that_is_in_an_attribute():
-    page = parse_page("<img src='data:image/svg+xml,<svg></svg>'>", lean=True)
-    assert page.body.children[0].get("src") == "data:image/svg+xml,<svg></svg>"
-
-
 @pytest.mark.parametrize("ending", ["", NEEDS_REPAIR])
 def test_a_script_comes_through_unchanged(ending):
     data = '{"a": "<p><tbody><noscript><b/>"}'
     html = f'<script type="application/ld+json">{data}</script><p>a{ending}'
     assert parse_page(html).root.findtext(".//script") == data
-
-
-def test_a_lean_page_has_no_scripts_styles_or_drawings():
-    page = parse_page("<p><script>a</script><style>b</style><svg><path/></svg>", lean=True)
-    assert list(page.root.iter("script", "style", "svg")) == []
 
 
 def test_no_entity_is_resolved(tmp_path):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemafilter.align.siblings import markup_name
+from schemafilter.align.siblings import content_of, markup_name
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.nodes import TEXT, Node, text_of
-from schemafilter.wrapper.apply.pairing import Clue, Pairer, Pairs
+from schemafilter.wrapper.apply.pairing import Pairer, Pairs
 from schemafilter.wrapper.apply.patterns import Pattern, Sibling
 
 DETOURS = 2
@@ -66,7 +66,7 @@ class Aligner:
         for name, slot in part.attributes.items():
             found.hits.append(Hit(slot, address_in(nodes[0].element, name) or "", nodes, name))
         if pattern.children:
-            found.add(self.match_children(pattern, self.pairer.open(nodes[0]), detours))
+            found.add(self.match_children(pattern, content_of(nodes[0]), detours))
         if part.starts and (found.hits or not pattern.children):
             found.hits[:0] = [Hit(slot, "", nodes, START) for slot in part.starts]
         return found
@@ -78,7 +78,7 @@ class Aligner:
         pairs = self.pairer.pair_up(pattern, nodes, wary=wary)
         for sibling, child in pairs:
             if child is None:
-                idle += [sibling] if self.has_content(sibling) else []
+                idle += [sibling] if sibling.has_content else []
             elif child.is_useful:
                 inner = self.match(child, sibling.nodes, detours)
                 for rival in rivals_of(sibling, child, pairs):
@@ -96,15 +96,12 @@ class Aligner:
             found.add(rescued)
             found.moved += 1
             if pattern.has_lists:
-                found.hits.sort(key=lambda hit: self.page.order.get(hit.nodes[0], 0))
+                walk = (node for top in nodes for node in top.walk())
+                order = {node: position for position, node in enumerate(walk)}
+                found.hits.sort(key=lambda hit: order[hit.nodes[0]])
         else:
             found.strays += idle
         return found
-
-    def has_content(self, sibling: Sibling) -> bool:
-        if sibling.tag != TEXT:
-            self.pairer.note(Clue.EMPTY, sibling.nodes)
-        return sibling.has_content
 
     def rescue(
         self, pattern: Pattern, missing: list[Pattern], idle: list[Sibling], detours: int
@@ -115,7 +112,7 @@ class Aligner:
             unwrapped = [
                 node
                 for one in idle
-                for node in (one.nodes if one.tag == TEXT else self.pairer.open(one.nodes[0]))
+                for node in (one.nodes if one.tag == TEXT else content_of(one.nodes[0]))
             ]
             wanted = [one for one in pattern.children if one in missing or not one.is_useful]
             attempts.append(

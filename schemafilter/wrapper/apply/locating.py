@@ -13,7 +13,7 @@ from lxml.etree import _Element as Element
 from schemafilter.align.evidence import form_of
 from schemafilter.align.siblings import content_of, holder_of
 from schemafilter.pages.furniture import Furniture, is_chrome
-from schemafilter.pages.nodes import TEXT, Node, read_class
+from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.aligner import Aligner, BareHit, Match
 from schemafilter.wrapper.apply.by_class import ByClass
@@ -57,14 +57,9 @@ class Finder:
 
     def on_path(self, matcher: Aligner) -> tuple[list[Found], list[Found]]:
         """Return the records where the wrapper expects them, and the look-alikes passed over."""
-        ends = (follow(path, matcher.page.body) for path in self.locator.paths)
-        reached = dict.fromkeys(node for nodes in ends for node in nodes)
-        # Where only some pages wrap their records, the longer path ends in the records themselves.
-        containers = [node for node in reached if self.locator.anywhere not in node.classes]
+        containers = self.containers(matcher.page)
         found = [one for container in containers for one in self.candidates(matcher, container)]
-        known = [container.element for container in containers]
-        strays = self.strays(matcher.page, known) if found else []
-        further = self.further_containers(matcher.page, strays, known)
+        further = self.further_containers(matcher.page, containers) if found else []
         found += [one for container in further for one in self.candidates(matcher, container)]
         if further or (len(containers) > 1 and len(self.locator.paths) > 1):
             found.sort(key=lambda one: matcher.page.order[one.nodes[0]])
@@ -74,22 +69,23 @@ class Finder:
             (records if self.accepts(one) else others).append(one)
         return records, others
 
-    def strays(self, page: Page, known: Sequence[Element]) -> list[Element]:
-        """Return the elements off the paths that have the records' own class."""
+    def containers(self, page: Page) -> list[Node]:
+        """Return the elements at the ends of the paths."""
+        ends = (follow(path, page.body) for path in self.locator.paths)
+        reached = dict.fromkeys(node for nodes in ends for node in nodes)
+        # Where only some pages wrap their records, the longer path ends in the records themselves.
+        return [node for node in reached if self.locator.anywhere not in node.classes]
+
+    def further_containers(self, page: Page, known: Sequence[Node]) -> list[Node]:
+        """Return what else holds elements with the records' own class in the page's main part."""
         marked = with_class(page.body, self.locator.anywhere) if self.locator.anywhere else []
-        homes, outer = _with_bodies(known), set(marked)
-        return [
+        homes, outer = _with_bodies([node.element for node in known]), set(marked)
+        strays = [
             one
             for one in marked
             if one.getparent() not in homes and outer.isdisjoint(one.iterancestors())
         ]
-
-    @staticmethod
-    def further_containers(
-        page: Page, strays: Sequence[Element], known: Sequence[Element]
-    ) -> list[Node]:
-        """Return the holders of the strays that are in the page's main part."""
-        furniture, homes = Furniture(), _with_bodies(known)
+        furniture = Furniture()
         holders = (
             holder_of(node)
             for node in map(page.node_of, strays)
@@ -100,18 +96,17 @@ class Finder:
     def accepts(self, found: Found) -> bool:
         if found.fit < self.locator.least_fit:
             return False
-        return not self.locator.unless or marks_in(found.nodes).isdisjoint(self.locator.unless)
+        return not (self.locator.unless and self.is_unwanted(found.nodes))
+
+    def is_unwanted(self, nodes: Sequence[Node]) -> bool:
+        return not marks_in(nodes).isdisjoint(self.locator.unless)
 
     def candidates(self, matcher: Aligner, container: Node) -> list[Found]:
         found: list[Found] = []
         for sibling, child in matcher.pairer.pair_up(self.pattern, content_of(container)):
-            if (
-                child in self.heads
-                and sibling.tag != TEXT
-                and self.only_wraps(sibling.nodes[0].element)
-            ):
-                continue
             if child in self.heads:
+                if sibling.tag != TEXT and self.only_wraps(sibling.nodes[0]):
+                    continue
                 found.append(Found([], Match()))
             if child is not None and found:
                 found[-1].nodes += sibling.nodes
@@ -127,12 +122,10 @@ class Finder:
             self.by_class.complete(nodes[0], match)
         return match
 
-    def only_wraps(self, element: Element) -> bool:
+    def only_wraps(self, element: Node) -> bool:
         """Whether an element lacks the records' own class, and holds something that has it."""
         name = self.locator.anywhere
-        if not name or name in read_class(element.get("class"))[0]:
-            return False
-        return bool(with_class(Node(element), name))
+        return bool(name and name not in element.classes and with_class(element, name))
 
     def elsewhere(self, matcher: Aligner) -> list[Found]:
         """Return the best group of look-alike containers on the page, if it is convincing."""

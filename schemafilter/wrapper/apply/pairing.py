@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 from schemafilter.align.evidence import has_words
 from schemafilter.align.siblings import (
-    content_of,
     holder_of,
     labels_along,
     markup_name,
     table_headers,
 )
-from schemafilter.pages.boilerplate import Hollows
 from schemafilter.pages.landmarks import roles_of
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
@@ -37,15 +35,11 @@ Pairs = list[tuple[Sibling, Pattern | None]]
 
 
 class Clue(Enum):
-    """What a pairing can go by, beyond the siblings' tags and roles and which texts have words."""
+    """What a pairing can go by, beyond a record's shape: its tags, roles and texts with words."""
 
-    CHILDREN = auto()
-    EMPTY = auto()
     ID = auto()
     LABEL = auto()
     FORM = auto()
-    INSIDE = auto()
-    WORDS = auto()
     ENDS = auto()
     COLUMNS = auto()
     HEADERS = auto()
@@ -62,34 +56,37 @@ class Look(NamedTuple):
 class Pairer:
     """Works on one page.
 
-    Whatever goes by a clue must ``note`` it first. Plans check the same clues on other elements.
+    Whatever goes by a clue must ``note`` it first. The fast path asks the same of other records.
     """
 
-    def __init__(
-        self, page: Page, expected: frozenset[str], hollows: Hollows | None = None
-    ) -> None:
+    def __init__(self, page: Page, expected: frozenset[str]) -> None:
         self.page = page
         self.expected = expected
-        self.hollows = hollows or {}
         self.looks: list[Look] = []
+        self._tall: dict[Node | None, bool] = {}
         self._headers: dict[Node | None, dict[int, str]] = {}
 
     @cached_property
     def roles(self) -> set[str]:
-        return roles_of(self.page).union(*(block.roles for block in self.hollows.values()))
+        return roles_of(self.page)
 
     @cached_property
     def is_restyled(self) -> bool:
         """Whether most of the template's class names are gone, as after a new build of the site."""
-        return 2 * len(self.expected & self.roles) < len(self.expected)
+        return not self.has_roles(self.expected, len(self.expected) / 2)
+
+    def has_roles(self, roles: frozenset[str], least: float) -> bool:
+        """Whether the page has at least so many of some roles."""
+        return len(roles & self.roles) >= least
+
+    def has_tall_cells(self, group: Node | None) -> bool:
+        """Whether a cell in some row of a table may span several rows."""
+        if group not in self._tall:
+            self._tall[group] = group is None or bool(group.element.xpath("*/*/@rowspan"))
+        return self._tall[group]
 
     def note(self, clue: Clue, nodes: Sequence[Node] = (), pattern: Pattern | None = None) -> None:
         self.looks.append(Look(clue, nodes, pattern))
-
-    def open(self, element: Node) -> list[Node]:
-        """Return an element's content, and note that it was looked at."""
-        self.note(Clue.CHILDREN, (element,))
-        return content_of(element)
 
     def pair_up(self, pattern: Pattern, nodes: Sequence[Node], *, wary: bool = False) -> Pairs:
         """Return each sibling with its part. ``wary`` asks for more than a bare tag in common."""
@@ -144,8 +141,6 @@ class Pairer:
     def _content_score(self, child: Pattern, sibling: Sibling) -> float:
         if child.goes_by_form:
             self.note(Clue.FORM, sibling.nodes)
-        if child.inside and not sibling.nodes[0].is_text:
-            self.note(Clue.INSIDE, sibling.nodes[:1])
         return child.content_score(sibling)
 
     def _scores(self, pattern: Pattern, sibling: Sibling, wary: bool) -> dict[int, float]:
@@ -185,7 +180,7 @@ class Pairer:
         return self.is_restyled
 
     def has_classes_of(self, pattern: Pattern) -> bool:
-        return pattern.classes <= self.roles
+        return self.has_roles(pattern.classes, len(pattern.classes))
 
     def _cut(self, pattern: Pattern, nodes: Sequence[Node]) -> list[Sibling]:
         siblings: list[Sibling] = []
@@ -209,8 +204,6 @@ class Pairer:
     def _has_words(self, run: Sibling) -> bool:
         if any(node.tag == TEXT and has_words(node.raw) for node in run.nodes):
             return True
-        if len(run.nodes) > 1 or run.nodes[0].tag != TEXT:
-            self.note(Clue.WORDS, run.nodes)
         return has_words(run.text)
 
     def _flows(self, pattern: Pattern, nodes: Sequence[Node], at: int) -> bool:

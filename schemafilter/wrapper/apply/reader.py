@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from schemafilter.pages.boilerplate import Hollows
 from schemafilter.pages.landmarks import marks_of
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
@@ -14,7 +13,6 @@ from schemafilter.wrapper.apply.aligner import Aligner, BareHit
 from schemafilter.wrapper.apply.assembly import Assembler, Record
 from schemafilter.wrapper.apply.by_label import hits_by_label
 from schemafilter.wrapper.apply.emptiness import has_no_results, last_known, says_it_is_empty
-from schemafilter.wrapper.apply.fast.planned import PlannedReader
 from schemafilter.wrapper.apply.locating import Finder, Found
 from schemafilter.wrapper.apply.pairing import Pairer
 from schemafilter.wrapper.apply.patterns import REQUIRED, Pattern
@@ -51,22 +49,12 @@ class Reader:
         self.expected = frozenset(
             role for part in data.template.walk() if part.share >= REQUIRED for role in part.classes
         )
-        self._planned = PlannedReader(data, self.finder)
 
-    def skim(self, page: Page) -> Reading:
-        """The same as ``read`` and much quicker, but it may leave ``found`` and the like empty."""
-        return self.by_plans(page, {}) or self.read(page)
-
-    def by_plans(self, page: Page, hollows: Hollows) -> Reading | None:
-        """Return nothing if the page needs a search, or does not fit."""
-        found = self._planned.read(Pairer(page, self.expected, hollows))
-        if not found:
-            return None
-        records = self._records(page, (hits for hits, _ in found))
-        return Reading(records, sum(fit for _, fit in found) / len(found))
+    def pairer_for(self, page: Page) -> Pairer:
+        return Pairer(page, self.expected)
 
     def read(self, page: Page) -> Reading:
-        matcher = Aligner(Pairer(page, self.expected))
+        matcher = Aligner(self.pairer_for(page))
         reading = (
             self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)
         )

@@ -1,1 +1,1 @@
-"""Replays the aligner's decisions on lxml's elements, for markup that it has met before."""
+"""Reads the records of known shapes straight from the source, and hands over all others."""

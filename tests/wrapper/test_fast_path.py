@@ -1,23 +1,38 @@
-"""Plans give the same records as the tolerant matcher, on any page and after any other pages."""
+"""The fast path gives what the aligner gives, on any page and after any other pages."""
 
 import random
+import re
 from copy import deepcopy
+from pathlib import Path
 from urllib.parse import urljoin
 
 import lxml.html
 import pytest
 
 import schemafilter
-from schemafilter.pages.nodes import Node
+from schemafilter.pages.load import Markup
+from schemafilter.wrapper.apply.aligner import Aligner
 from schemafilter.wrapper.apply.assembly import Assembler
-from schemafilter.wrapper.apply.fast import plans
-from schemafilter.wrapper.apply.fast.positions import text_in
-from schemafilter.wrapper.apply.pairing import Pairer
+from schemafilter.wrapper.apply.fast import shapes
+from schemafilter.wrapper.apply.fast.skimming import Skimmer
 from schemafilter.wrapper.model import Field
-from sites import BOOKS, THIRD, as_records, learn, learn_books, listing, records, shell
+from sites import (
+    BOOKS,
+    FIRST,
+    SECOND,
+    THIRD,
+    as_records,
+    card,
+    learn,
+    learn_books,
+    listing,
+    records,
+    shell,
+)
 
 WORDS = "amber birch cedar delta ember fjord grove heron inlet jetty knoll larch".split()
 TEXTS = ["", " ", "|", " • ", ":", "By", "Maker:", "Shade: red", "42", "$3.10", "oak and ash"]
+TEXTS += ["&", "a < b", "x=1", "\xa0", "\u200b", "100%", "Maker", ": one"]
 TAGS = ["div", "span", "p", "a", "b", "li", "h3", "td", "th", "dt", "br", "img", "svg", "x-y"]
 ATTRIBUTES = [
     *(("class", name) for name in ("maker", "shade", "item", "new", "hidden", "advert", "odd", "")),
@@ -27,6 +42,15 @@ ATTRIBUTES = [
     ("rowspan", "2"),
     ("href", "../up"),
 ]
+SLIPS = [
+    *("<b>", "</b>", "<a href=x>", "</div>", "<div>", "</li>", "<p>", "</p>", "<td>", "</table>"),
+    *("<!--", "-->", "<!-- <i> -->", "<!-->", "<?php a=1 ?>", "<![CDATA[x]]>", "<wbr>", "<br/>"),
+    *("<script>a='<b>'</script>", "<style>i{}</style>", "<textarea>", "<noscript>", "<svg/>"),
+    *("<i title='a>b'>x</i>", "<i id=a id=b>x</i>", '<img src = "a.png"/>', "<B>x</B>"),
+    *("&amp", "&nbsp;", "&#x41;", "&copy=", "&", "<", ">", "=", '"', "\r\n", "\0", "\x0b"),
+]
+"""What hand-written markup holds: tags left open, comments, code, odd quoting and entities."""
+SITES = Path(__file__).parents[2] / "fixtures" / "sites"
 PIECES = [
     '<span class="{role}">{value}</span>',
     '<span id="{role}">{value}</span>',
@@ -108,53 +132,115 @@ def mutate(root, rng):
 
 
 def variants(html, rng, count):
-    """Yield pages that each differ a little from the last, so that plans are offered wrongly."""
+    """Yield pages that each differ a little from the last, so that old shapes are near misses."""
     root = lxml.html.document_fromstring(html)
     for _ in range(count):
         mutate(root, rng)
-        yield schemafilter.parse_page(lxml.html.tostring(root), url="https://shop.example/a/b")
+        yield lxml.html.tostring(root, encoding="unicode")
+
+
+def slipped(html, rng):
+    """Put slips into the markup, or take an end tag out of it, or cut it short."""
+    pieces = re.split("(<[^>]*>)", html)
+    for _ in range(rng.randint(1, 2)):
+        at, how = rng.randrange(len(pieces)), rng.random()
+        if how < 0.7:
+            pieces.insert(at, rng.choice(SLIPS))
+        elif how < 0.95:
+            pieces[at] = "" if pieces[at].startswith("</") else pieces[at]
+        else:
+            del pieces[max(at, 4) :]
+    return "".join(pieces)
+
+
+def reworded(html, rng):
+    """Keep the markup, and change one text or address."""
+    places = list(re.finditer(r'(?<=>)[^<]*\w[^<]*|(?<=href=")[^"]*', html))
+    start, end = rng.choice(places).span() if places else (0, 0)
+    return html[:start] + rng.choice([*TEXTS[4:11], "Maker", "#", "&lt;x&gt; &amp;c"]) + html[end:]
 
 
 def outcome(reading):
     return reading.records, reading.fit, reading.misfit, reading.moved
 
 
-@pytest.mark.parametrize("seed", range(24))
-def test_plans_and_the_matcher_agree_on_mutated_pages(seed, monkeypatch):
-    monkeypatch.setattr(plans, "SIGHTINGS", 1 if seed % 2 else 1000)  # All stencils, or none.
+def compare(wrapper, pages):
+    """Assert that both ways agree on each page, and return how many records they found."""
+    fast, found = Skimmer(wrapper.data), 0
+    for html in pages:
+        markup = Markup.of(html, "page", "https://shop.example/a/b")
+        reading = wrapper.read(markup.parse())
+        assert outcome(fast.skim(markup.parse())) == outcome(reading), html
+        skimmed = fast.skim(markup)
+        if reading.moved and markup.parse().root.xpath("//body/b | //body/a"):
+            # A browser puts all that follows an unclosed <b> inside it, but the list has not moved.
+            assert skimmed.records == reading.records, html
+        else:
+            assert outcome(skimmed) == outcome(reading), html
+        found += len(reading.records)
+    return found
+
+
+def random_site(seed, monkeypatch):
+    monkeypatch.setattr(shapes, "COMMON", 1 if seed % 2 else 1000)  # Patterns for all, or none.
     rng = random.Random(seed)
     site, is_list = Site(rng), seed % 5
     pages = [site.page(6 if is_list else 1) for _ in range(2 if is_list else 6)]
     wrapper = learn(*pages, records="list" if is_list else "page", passes=[])
     if seed % 3 == 0:
         wrapper.data.locator.unless = [".advert", "42"]
-    found = 0
-    for _ in range(4):
-        for page in variants(site.page(3 if is_list else 1), rng, 14):
-            reading = wrapper.read(page)
-            assert outcome(wrapper.skim(page)) == outcome(reading)
-            found += len(reading.records)
-    assert found > 10
+    return rng, wrapper, lambda: site.page(3 if is_list else 1)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_text_read_from_elements_is_that_of_their_nodes(seed):
-    rng = random.Random(seed)
-    for page in variants(Site(rng).page(1), rng, 80):
-        for element in page.body.element.iter():
-            assert text_in(element) == Node(element).text
+@pytest.mark.parametrize("seed", range(24))
+def test_both_ways_agree_on_mutated_pages(seed, monkeypatch):
+    rng, wrapper, page = random_site(seed, monkeypatch)
+    pages = [one for _ in range(3) for one in variants(page(), rng, 10)]
+    assert compare(wrapper, [one for html in pages for one in (html, reworded(html, rng))]) > 10
 
 
-def test_new_values_in_known_markup_need_no_pairing(monkeypatch):
+@pytest.mark.parametrize("seed", range(12))
+def test_both_ways_agree_on_misnested_markup(seed, monkeypatch):
+    rng, wrapper, page = random_site(seed, monkeypatch)
+    html = page()
+    assert compare(wrapper, [html, *(slipped(html, rng) for _ in range(60))]) > 10
+
+
+@pytest.mark.parametrize("site", sorted(one.name for one in SITES.iterdir() if one.is_dir()))
+def test_both_ways_agree_on_the_fixtures(site):
+    paths = sorted((SITES / site).glob("*.html"))
+    wrapper = schemafilter.learn(paths, visual="off")
+    assert compare(wrapper, [path.read_bytes() for path in paths * 2])
+
+
+def test_new_values_in_known_markup_are_neither_parsed_nor_aligned(monkeypatch):
     wrapper = learn_books()
     records(wrapper, listing(BOOKS[:4]))
-    monkeypatch.delattr(Pairer, "pair_up")
+    monkeypatch.delattr(Aligner, "match")
+    monkeypatch.delattr(lxml.etree, "fromstring")
     assert records(wrapper, listing(THIRD)) == as_records(THIRD)
 
 
-def test_records_stay_right_when_the_plans_run_out_of_room(monkeypatch):
-    monkeypatch.setattr(plans, "ROOM", 3)
+def test_records_stay_right_when_the_shapes_run_out_of_room(monkeypatch):
+    monkeypatch.setattr(shapes, "ROOM", 3)
     assert records(learn_books(), listing(BOOKS)) == as_records(BOOKS)
+
+
+def shelves(*lists, after=""):
+    cards = ("".join(card(*book).replace(' class="book"', "") for book in one) for one in lists)
+    return shell("".join(f'<div class="col-6"><ul>{one}</ul>{after}</div>' for one in cards))
+
+
+def test_a_list_that_an_unclosed_tag_hides_from_the_selectors_is_not_lost():
+    wrapper = learn(shelves(FIRST, SECOND), shelves(SECOND, THIRD))
+    html = shelves(THIRD, FIRST, after="<ol><li><section></ol><table><td></td></tr><div></table>")
+    assert records(wrapper, html) == as_records(THIRD + FIRST)
+
+
+def test_a_class_that_only_resembles_a_numbered_one_leads_to_no_list():
+    wrapper = learn(shelves(FIRST, SECOND), shelves(SECOND, THIRD))
+    html = shelves(FIRST, THIRD).replace("col-6", "col-side", 1).replace("col-6", "col-12")
+    assert records(wrapper, html) == as_records(THIRD)
 
 
 @pytest.mark.parametrize(

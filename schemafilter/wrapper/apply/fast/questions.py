@@ -1,0 +1,123 @@
+"""Asks of a record's values what the aligner looked at in another record of the same shape.
+
+Where the answers are equal, the aligner would have seen the same. They are as coarse as they can
+be, so that new records give old answers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from schemafilter.align.evidence import form_of, has_words, label_of
+from schemafilter.pages.nodes import Node, loose_text
+from schemafilter.wrapper.apply.fast.picks import Pick, Picker, text_pick
+from schemafilter.wrapper.apply.fast.skeletons import MARKER, Values, as_attribute
+from schemafilter.wrapper.apply.pairing import DIVIDERS, Clue, Look, Pairer
+from schemafilter.wrapper.apply.patterns import Pattern
+
+
+class Question(NamedTuple):
+    ask: Callable[[Any, Values, Node, Pairer], Hashable]
+    """It is given ``about``, the record's values, its first node and the page's pairer."""
+    about: Hashable
+
+
+def questions_for(looks: Sequence[Look], picker: Picker) -> list[Question] | None:
+    """Return the questions that the shape does not settle, or None if a clue has no question."""
+    questions: list[Question | None] = []
+    for clue, nodes, pattern in looks:
+        match clue:
+            case Clue.ID:
+                at = picker.attributes(nodes[0]).get("id")
+                questions.append(None if at is None else Question(_id, (at, pattern)))
+            case Clue.FORM | Clue.ENDS:
+                wording, ask = picker.wording(nodes), _form if clue is Clue.FORM else _ends
+                questions.append(MARKER.search(wording) and Question(ask, text_pick(wording)))
+            case Clue.LABEL:
+                texts = _opening_texts(nodes, picker)
+                is_header = nodes[0].tag in ("dt", "th")
+                questions.append(Question(_label, (texts, is_header, pattern)) if texts else None)
+            case Clue.COLUMNS:
+                questions.append(Question(_columns, ()) if nodes[0] is picker.top else None)
+            case Clue.HEADERS:
+                questions.append(Question(_headers, (_way_to(nodes[0], picker.top), pattern)))
+            case Clue.RESTYLED:
+                questions.append(Question(_is_restyled, ()))
+            case Clue.CLASSES_ON_PAGE:
+                questions.append(Question(_has_classes, pattern))
+            case _:
+                return None
+    return list(dict.fromkeys(filter(None, questions)))
+
+
+def _opening_texts(nodes: Sequence[Node], picker: Picker) -> tuple[Pick, ...]:
+    """A label lies within the texts from the first with a word to the second."""
+    texts: list[str] = []
+    for node in (node for top in nodes for node in top.walk() if node.is_text):
+        text = picker.raw(node)
+        if texts or has_words(text):
+            texts.append(text)
+            if len(texts) > 1 and has_words(text):
+                break
+    return tuple(map(text_pick, texts))
+
+
+def _way_to(node: Node, top: Node) -> tuple[int, ...]:
+    if node is top or node.parent is None:
+        return ()
+    return *_way_to(node.parent, top), node.parent.children.index(node)
+
+
+def _id(about: tuple[int, Pattern], values: Values, *_: object) -> Hashable:
+    return about[1].id_key(as_attribute(values[about[0]]))
+
+
+def _form(pick: Pick, values: Values, *_: object) -> Hashable:
+    return form_of.__wrapped__(pick(values))  # Without its cache: the texts of new pages are new.
+
+
+def _ends(pick: Pick, values: Values, *_: object) -> Hashable:
+    text = pick(values)
+    return text.startswith(DIVIDERS), text.endswith(DIVIDERS), text.endswith(":")
+
+
+def _label(about: tuple[Sequence[Pick], bool, Pattern], values: Values, *_: object) -> Hashable:
+    picks, is_header, pattern = about
+    first, *others = [pick(values) for pick in picks]
+    opening = first + "".join(others)
+    if not (is_header or ":" in opening or "：" in opening or first in pattern.labels):
+        return None
+    if others and has_words(others[-1]):
+        others[-1] = others[-1][0] + "x"  # Only its start counts, so the answer can be cached.
+    return _label_in((first, *others), is_header, pattern)
+
+
+@lru_cache(maxsize=1024)
+def _label_in(texts: tuple[str, ...], is_header: bool, pattern: Pattern) -> Hashable:
+    label = label_of([loose_text(text) for text in texts])
+    if label is None or not (is_header or label.has_colon or label.text in pattern.labels):
+        return None
+    return label if label.text in pattern.names else label[1:]
+
+
+def _columns(_about: object, _values: Values, row: Node, pairer: Pairer) -> Hashable:
+    """A cell in a row above may reach down into this one."""
+    return pairer.has_tall_cells(row.parent) and tuple(cell.column for cell in row.children)
+
+
+def _headers(
+    about: tuple[Sequence[int], Pattern], _values: Values, row: Node, pairer: Pairer
+) -> Hashable:
+    for at in about[0]:
+        row = row.children[at]
+    return tuple(pairer.shifted_headers(about[1], row).items())
+
+
+def _is_restyled(_about: object, _values: Values, _top: Node, pairer: Pairer) -> Hashable:
+    return pairer.is_restyled
+
+
+def _has_classes(pattern: Pattern, _values: Values, _top: Node, pairer: Pairer) -> Hashable:
+    return pairer.has_classes_of(pattern)
