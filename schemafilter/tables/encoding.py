@@ -7,13 +7,14 @@ import re
 from typing import IO
 
 from schemafilter.errors import InputError
+from schemafilter.text.encodings import decode, utf8_share
 
 log = logging.getLogger("schemafilter")
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _SAMPLE_BYTES = 1 << 20
-_WESTERN_SITE = "https://example.uk/"
-"""The detector's prior. Without it, a spreadsheet's lone "£" is taken for a Polish letter."""
+_PARTLY_UTF8 = 0.5
+"""No legacy encoding gives this share of sound UTF-8 by chance, so the file holds two."""
 
 
 def encoding_of(stream: IO[bytes], name: str) -> str:
@@ -26,9 +27,7 @@ def encoding_of(stream: IO[bytes], name: str) -> str:
         stream.seek(0)
     encoding = "utf-8-sig"
     if sample:
-        from w3lib.encoding import html_to_unicode
-
-        encoding = html_to_unicode(None, sample, url=_WESTERN_SITE)[0]
+        encoding = decode(sample.replace(b"<", b" "))[0]  # Markup in a cell declares nothing.
         if encoding.startswith("utf-16"):
             encoding = "utf-16"  # This codec takes the mark off.
         elif encoding != "cp1252":
@@ -44,7 +43,7 @@ def _first_other_than_utf8(stream: IO[bytes], name: str) -> bytes:
         try:
             has_utf8 |= not chunk.decode("utf-8").isascii()
         except UnicodeDecodeError as error:
-            if has_utf8 or not chunk[: chunk.rfind(b"\n", 0, error.start) + 1].isascii():
+            if has_utf8 or utf8_share(chunk) >= _PARTLY_UTF8:
                 line = lines + chunk.count(b"\n", 0, error.start)
                 raise InputError(
                     f"{name}: line {line} is not UTF-8, though other lines are. "

@@ -7,7 +7,6 @@ import logging
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from types import SimpleNamespace
 from typing import IO, Any
 
 import ijson
@@ -20,6 +19,8 @@ log = logging.getLogger("schemafilter")
 # Python writes NaN for a missing number, although JSON has no such thing.
 _LENIENT = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _CONTENT = re.compile(r"[^\s\ufeff\x1a]")
+_DEEPEST = 4096
+"""Open brackets. ijson keeps the path to every level, so its memory grows with their square."""
 
 Records = Iterator[dict[str, Any]]
 
@@ -44,15 +45,29 @@ def read_json(text: IO[str], name: str, *, is_lines: bool = False) -> Records:
 
 def _streamed(text: IO[str], is_array: bool) -> Iterator[dict[str, Any] | None]:
     """Yield strict JSON in constant memory, and None at the first thing that is no such record."""
-    utf8 = SimpleNamespace(read=lambda size: text.read(size).encode("utf-8", "surrogatepass"))
     try:
         if is_array:
-            values = ijson.items(utf8, "item", use_float=True, multiple_values=True)
+            values = ijson.items(_ShallowJson(text), "item", use_float=True, buf_size=_DEEPEST)
         else:
             values = map(msgspec.json.decode, filter(str.strip, text))
         yield from (value if isinstance(value, dict) else None for value in values)
-    except (ijson.JSONError, msgspec.DecodeError, RecursionError):
+    except (ijson.JSONError, msgspec.DecodeError, RecursionError, UnicodeDecodeError):
         yield None
+
+
+class _ShallowJson:
+    """The text as UTF-8 for ijson. It stops where the nesting may be too deep."""
+
+    def __init__(self, text: IO[str]) -> None:
+        self._text, self._depth = text, 0
+
+    def read(self, size: int) -> bytes:
+        piece = self._text.read(size)
+        self._depth += sum(map(piece.count, "[{")) - sum(map(piece.count, "]}"))
+        self._depth = max(self._depth, 0)
+        if self._depth > _DEEPEST:
+            raise RecursionError
+        return piece.encode("utf-8", "surrogatepass")
 
 
 def _read_whole(text: str, name: str, is_lines: bool) -> Records:

@@ -57,6 +57,9 @@ def test_the_http_charset_beats_the_meta_tag():
         ("utf-8", CHINESE),
         ("cp1252", FRENCH),
         ("cp1252", "Café"),
+        ("cp1252", "£5"),
+        ("cp1252", "Tea £5.00, cake £ 7.20"),
+        ("cp1250", "Łódź, ulica Łąkowa 5, Białołęka"),
         ("cp1252", "Größe für Müller"),
         ("cp1252", "São João, ação, niño"),
         ("cp1250", "Zażółć gęślą jaźń, książka kosztuje pięć złotych i jest świetna"),
@@ -88,6 +91,12 @@ def test_a_declaration_in_a_comment_does_not_count():
 def test_one_broken_byte_spoils_only_itself():
     data = codecs.BOM_UTF8 + "<p>é".encode() + b"\xff" + "è".encode()
     assert text_of(data) == text_of(b"<meta charset=utf-8>" + data[3:]) == "é\ufffdè"
+
+
+@pytest.mark.parametrize("head", ["", "<meta charset=iso-8859-1>"])
+def test_a_teaser_cut_inside_a_letter_does_not_garble_the_page(head):
+    data = f"{head}<p>{FRENCH} café".encode()[:-1] + b"..."
+    assert text_of(data) == f"{FRENCH} caf\ufffd..."
 
 
 def test_a_string_is_never_decoded_again():

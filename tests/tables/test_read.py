@@ -203,3 +203,39 @@ def test_a_long_array_is_read_right_whatever_looks_like_a_record_inside_it(tmp_p
     text = json.dumps([*records, {"name": float("nan")}, *records], indent=indent)
     (tmp_path / "lenses.json").write_text(text)
     assert list(read_records(tmp_path / "lenses.json")) == [*records, {"name": None}, *records]
+
+
+@pytest.mark.parametrize(
+    ("codec", "text"),
+    [
+        ("cp1252", "£5"),
+        ("cp1252", "Crème <meta charset=koi8-r>"),
+        ("cp1250", "Zażółć gęślą jaźń książka kosztuje 5 zł"),
+        ("cp1254", "İstanbul şehir ağacı ve ışık"),
+    ],
+)
+def test_a_spreadsheet_keeps_its_letters_in_any_latin_encoding(read, codec, text):
+    assert read(f"id,text\n1,{text}\n".encode(codec), "a.csv") == [{"id": "1", "text": text}]
+
+
+def test_two_encodings_are_refused_when_the_legacy_one_comes_first(read):
+    with pytest.raises(InputError, match="line 2 is not UTF-8"):
+        read("id,text\n1,Crème\n".encode("cp1252") + "2,brûlée\n".encode(), "a.csv")
+
+
+def test_records_after_an_array_are_not_lost(read):
+    assert read('[{"a": 1}]\n{"a": 2}\n[{"a": 3}]', "a.json") == [{"a": 1}, {"a": 2}, {"a": 3}]
+
+
+def test_half_of_an_emoji_does_not_spoil_the_file(read):
+    assert read('[{"a": "ok"}, {"a": "\\ude00"}]', "a.json") == [{"a": "ok"}, {"a": "\ude00"}]
+
+
+def test_json_that_is_nested_too_deep_is_refused(read):
+    with pytest.raises(InputError, match="too deep"):
+        read('[{"a": ' + "[" * 12_000 + "]" * 12_000 + "}]", "a.json")
+
+
+def test_brackets_in_text_are_no_nesting(read):
+    records = [{"n": n, "text": "[" * 100} for n in range(100)]
+    assert read(json.dumps(records), "a.json") == records
