@@ -87,6 +87,8 @@ class Locator(_Data, kw_only=True):
     """For some slots, a role that nothing else in a record had. It finds them out of place."""
     landmarks: list[str] = []
     """Roles and ids that every page of the template has."""
+    embedded: str = ""
+    """The address of the records, if they are objects in the embedded data and not elements."""
 
 
 class Field(_Data, kw_only=True):
@@ -99,6 +101,9 @@ class Field(_Data, kw_only=True):
     prefix: str = ""
     suffix: str = ""
     """A label or separator that is taken off the value, like the prefix."""
+    fact: str = ""
+    """The address of its value in the embedded data. Within an embedded record or another such
+    field, only the path from there."""
     fill: float = 1.0
     samples: list[str] = []
     fields: list[Field] = []

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from schemafilter.pages.embedded.sources import SOURCES
 from schemafilter.schema.steps import Join
 from schemafilter.wrapper.model import RECORD, Field, WrapperFile
 
@@ -16,7 +17,11 @@ def fault_in(data: WrapperFile) -> str | None:
     """Return the first thing that is wrong, if anything is."""
     if not data.fields:
         return "it has no fields"
-    if data.records == "list":
+    embedded = data.locator.embedded
+    for address in [embedded] if embedded else [field.fact for field in data.fields if field.fact]:
+        if address.partition(":")[0] not in SOURCES:
+            return f"the address {address!r} must start with one of: {', '.join(SOURCES)}"
+    if data.records == "list" and not embedded:
         if not data.locator.paths or not all(data.locator.paths):
             return "`locator.paths` does not lead to a list"
         if not any(RECORD in part.starts for part in data.template.children):

@@ -12,6 +12,7 @@ from schemafilter.schema.steps import apply_steps
 from schemafilter.wrapper.apply.aligner import Aligner, BareHit
 from schemafilter.wrapper.apply.assembly import Assembler, Record
 from schemafilter.wrapper.apply.by_label import hits_by_label
+from schemafilter.wrapper.apply.embedded import embedded_records, fact_hits
 from schemafilter.wrapper.apply.emptiness import has_no_results, last_known, says_it_is_empty
 from schemafilter.wrapper.apply.locating import Finder, Found
 from schemafilter.wrapper.apply.pairing import Pairer
@@ -46,6 +47,7 @@ class Reader:
         self.pattern = Pattern(data.template)
         self.assembler = Assembler(data.fields)
         self.finder = Finder(data.locator, self.pattern)
+        self._facts = [] if data.locator.embedded else [one for one in data.fields if one.fact]
         self.expected = frozenset(
             role for part in data.template.walk() if part.share >= REQUIRED for role in part.classes
         )
@@ -54,6 +56,8 @@ class Reader:
         return Pairer(page, self.expected)
 
     def read(self, page: Page) -> Reading:
+        if self.data.locator.embedded:
+            return self._read_embedded(page)
         matcher = Aligner(self.pairer_for(page))
         reading = (
             self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)
@@ -65,8 +69,23 @@ class Reader:
 
     def _records(self, page: Page, found: Iterable[Iterable[BareHit]]) -> list[Record]:
         base, steps = page.url or self.data.learned.base_url, self.data.steps
+        if self._facts:
+            facts = fact_hits(page, self._facts)
+            found = ([*hits, *facts] for hits in found)
         records = [{"_page": page.name, **self.assembler.record(hits, base)} for hits in found]
         return [apply_steps(record, steps) for record in records] if steps else records
+
+    def _read_embedded(self, page: Page) -> Reading:
+        locator = self.data.locator
+        objects = embedded_records(page, self.data)
+        fitting = [hits for hits in objects or () if self.finder.fit(hits) >= locator.least_fit]
+        if objects is None or 2 * len(fitting) < len(objects):
+            state = "is gone" if objects is None else "has changed"
+            return Reading(misfit=f"no records fit this wrapper ({locator.embedded} {state})")
+        if not fitting:
+            return Reading(fit=NO_RESULTS_FIT)
+        fit = sum(map(self.finder.fit, fitting)) / len(fitting)
+        return Reading(self._records(page, fitting), fit)
 
     def _read_page(self, matcher: Aligner) -> Reading:
         body: list[Node] = [matcher.page.body]
