@@ -55,8 +55,7 @@ class CheckItems:
         self.checker.add(ItemAdapter(item).asdict())
 
     def spider_error(self, failure: Failure) -> None:
-        # A page that no longer fits gives no items, so the others alone would pass.
-        """Note an error that the spider raised."""
+        """Count a page that no longer fits. It gives no items, so the others alone would pass."""
         if isinstance(failure.value, MisfitError):
             self.misfits += 1
             self.first_misfit = self.first_misfit or str(failure.value)

@@ -7,13 +7,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from schemafilter import align_sequences, form_of
+from schemafilter import form_of
+from schemafilter_fivatech.anchors import align_between, anchors
 from schemafilter_fivatech.items import Item
 from schemafilter_fivatech.peers import likeness
 from schemafilter_fivatech.repeats import Slot
 
 STAND_IN = 0.3
 """Items that are no peers, and never meet in one sample, may share a column from this likeness."""
+MOST_COMPARISONS = 900
+"""Past 30 items against 30, unique symbols are paired outright, which keeps time linear."""
 
 _GENERATED = re.compile(r"#[a-zA-Z]|[a-z][A-Z]{2}|^(?:css|sc|jsx)-|__[\w#]{5}$")
 
@@ -68,7 +71,10 @@ def align_columns(sequences: Sequence[list[Slot]]) -> list[AlignedRow]:
         ):
             pairs = [(at, at) for at in range(len(slots))]
         else:
-            pairs = align_sequences(columns, slots, score)
+            fixed = []
+            if len(columns) * len(slots) > MOST_COMPARISONS:
+                fixed = anchors([one.symbols for one in columns], [one.symbol for one in slots])
+            pairs = align_between(fixed, columns, slots, score)
         columns = _weave(columns, slots, pairs)
     return _join_moved(columns)
 

@@ -14,6 +14,7 @@ from lxml.etree import _Element as Element
 
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
+from schemafilter.schema.positions import PositionCache
 
 MOST_SPELLINGS = 64
 """Each table on a path may or may not have a ``tbody``; this covers six tables in one another."""
@@ -32,6 +33,7 @@ class PageIndex:
     def __init__(self, page: Page) -> None:
         self.page = page
         self._paths: dict[Element, str] = {}
+        self._positions = PositionCache(page.root)
 
     @cached_property
     def _nodes(self) -> dict[tuple[Element, bool, bool], Node]:
@@ -58,7 +60,7 @@ class PageIndex:
     def _evaluate(self, xpath: str) -> list[Any]:
         for spelling in islice(_spellings(xpath), MOST_SPELLINGS):
             try:
-                found = self.page.root.getroottree().xpath(spelling)
+                found = self._positions.select(spelling)
             except (etree.XPathError, ValueError) as error:
                 raise XPathError(f"is not valid ({error})") from error
             if not isinstance(found, list):

@@ -145,7 +145,7 @@ class Pairer:
 
     def _scores(self, pattern: Pattern, sibling: Sibling, wary: bool) -> dict[int, float]:
         found = {}
-        options = pattern.options(sibling.tag, sibling.nodes[0])
+        options = pattern.contenders(sibling.tag, sibling.nodes[0])
         is_known = any(markup >= SURE for _, markup in options)
         for at, markup in options:
             child = pattern.children[at]
@@ -215,7 +215,7 @@ class Pairer:
             return False
         if pattern.ids:
             self.note(Clue.ID, (node,), pattern)
-        best = max((score for _, score in pattern.options(node.tag, node)), default=0.0)
+        best = max((score for _, score in pattern.contenders(node.tag, node)), default=0.0)
         if best >= SURE:
             return False
         if (best and node.roles and self._sees_new_style()) or self._ends(node).endswith(":"):

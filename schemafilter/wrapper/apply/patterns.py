@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 from schemafilter.align.evidence import Label, form_of, spellings_of
@@ -20,6 +22,8 @@ KEYED = 2.0
 MEMO_SIZE = 256
 
 Answer = TypeVar("Answer")
+Marks = tuple[str, frozenset[str], str]
+"""A tag, its roles and its id."""
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -93,6 +97,7 @@ class Pattern:
         self.ids = frozenset(one.id for one in parts if one.id)
         self.choices: Memo[list[Pattern | None]] = Memo()
         self._options: Memo[list[tuple[int, float]]] = Memo()
+        self._contenders: Memo[list[tuple[int, float]]] = Memo()
         self._variants: Memo[Pattern] = Memo()
 
     def only(self, children: Sequence[Pattern]) -> Pattern:
@@ -121,15 +126,43 @@ class Pattern:
 
     def options(self, tag: str, node: Node) -> list[tuple[int, float]]:
         """The children that a sibling could be by its markup alone, each with a score."""
-        key = (
-            (tag, frozenset[str](), "")
-            if tag == TEXT
-            else (tag, node.roles, self.id_key(node.get("id")))
-        )
+        key = self._markup_of(tag, node)
         if key not in self._options:
-            scores = enumerate(child.markup_score(*key) for child in self.children)
-            self._options.remember(key, [(at, score) for at, score in scores if score > 0])
+            self._options.remember(key, self._scored(range(len(self.children)), key))
         return self._options[key]
+
+    def contenders(self, tag: str, node: Node) -> list[tuple[int, float]]:
+        """The options that can win: beside a sure one, only those with a label or a column.
+
+        They are found by their marks, so that a record of many fields takes linear time.
+        """
+        key = self._markup_of(tag, node)
+        if key not in self._contenders:
+            kin = {at for mark in (*key[1], f"#{key[2]}", "") for at in self._kin.get(mark, ())}
+            found = self._scored(sorted(kin), key)
+            is_sure = key[1] and any(score >= SURE for _, score in found)
+            self._contenders.remember(key, found if is_sure else self.options(tag, node))
+        return self._contenders[key]
+
+    def _markup_of(self, tag: str, node: Node) -> Marks:
+        if tag == TEXT:
+            return tag, frozenset(), ""
+        return tag, node.roles, self.id_key(node.get("id"))
+
+    def _scored(self, children: Iterable[int], markup: Marks) -> list[tuple[int, float]]:
+        scores = ((at, self.children[at].markup_score(*markup)) for at in children)
+        return [(at, score) for at, score in scores if score > 0]
+
+    @cached_property
+    def _kin(self) -> dict[str, list[int]]:
+        """The children by role and by ``#id``, and under "" those with a label or a column."""
+        kin = defaultdict(list)
+        for at, child in enumerate(self.children):
+            part = child.part
+            is_keyed = part.label or part.after or part.column is not None
+            for mark in (*child.known, *[f"#{part.id}"] * bool(part.id), *[""] * bool(is_keyed)):
+                kin[mark].append(at)
+        return kin
 
     def markup_score(self, tag: str, roles: frozenset[str], name: str) -> float:
         part = self.part
