@@ -42,7 +42,7 @@ def gather(
             raise problems[0]
         reasons = "".join(f"\n  {problem}" for problem in problems)
         raise InputError(f"no page could be read{':' if reasons else ''}{reasons}")
-    main, *others = group_by_template(_distinct(pages))
+    main, *others = group_by_template((page, page) for page in _distinct(pages))
     for page in (page for group in others for page in group):
         reason = f"it follows another template than {main[0].name}; learn from it separately"
         problems.append(PageError(page.name, reason))
