@@ -7,6 +7,7 @@ and far less evidence than the scorer's ``check`` suite has. Each fault goes int
 text field, and counts if it changes a quarter of the records.
 """
 
+import re
 from collections import defaultdict
 from statistics import fmean
 
@@ -46,6 +47,48 @@ def broken_runs(records, names):
     yield "repeated", [records[number % 3] for number in range(len(records))]
 
 
+def scaled(factor):
+    def scale(text, number):
+        amount = AMOUNT.search(text)
+        return text.replace(amount[0], f"{float(amount[0].replace(',', '')) * factor:.2f}", 1)
+
+    return scale
+
+
+def swapped_day(text, number):
+    return re.sub(r"\b(\d\d?)([-/.])(\d\d?)\b(?=\2\d{4}|$)", r"\3\2\1", text, count=1)
+
+
+# By the values that it applies to: from a value and its record's number, to the broken value.
+AMOUNT = re.compile(r"\d[\d,]*(?:\.\d+)?")
+TYPED_FAULTS = {
+    r"\$\d[\d,]*(?:\.\d\d)?": {
+        "times 100": scaled(100),
+        "over 100": scaled(0.01),
+        "negative": lambda text, number: f"-{text}",
+        "currency": lambda text, number: text.replace("$", "€"),
+    },
+    r"\d\d?([-/.])\d\d?\1\d{4}|\d{4}-\d\d-\d\d": {"day, month": swapped_day},
+    r"(?:\d\d?[-/.]\d\d?[-/.]|[A-Z][a-z]+\.? \d\d?, |\d\d? [A-Z][a-z]+ )\d{4}|\d{4}-\d\d-\d\d": {
+        "1970": lambda text, number: re.sub(r"\d{4}", "1970", text)
+    },
+    r"https?://[^/]+/\S+": {
+        "relative": lambda text, number: re.sub(r"https?://[^/]+", "", text, count=1),
+        "login": lambda text, number: f"https://{text.split('/')[2]}/login?next={number}",
+    },
+}
+
+
+def typed_runs(records):
+    for name in (name for name in records[0] if name[0] != "_"):
+        texts = [one[name] if isinstance(one[name], str) else "" for one in records]
+        for form, faults in TYPED_FAULTS.items():
+            fits = [re.fullmatch(form, text) is not None for text in texts]
+            for kind, fault in faults.items() if fmean(fits) >= 0.9 else ():
+                broken = [fault(text, n) if fits[n] else text for n, text in enumerate(texts)]
+                yield kind, [{**one, name: new} for one, new in zip(records, broken, strict=True)]
+
+
 def main():
     options = parse_options(__doc__)
     registry, alarms = load_plugins(), defaultdict(list)
@@ -62,9 +105,20 @@ def main():
             for field in wrapper.data.fields
             if field.kind == "text" and not field.many and field.fill >= 0.9
         ]
-        for kind, run in broken_runs(later, names):
+        for kind, run in (*broken_runs(later, names), *typed_runs(later)):
             if sum(a != b for a, b in zip(run, later, strict=True)) >= len(later) / 4:
                 alarms[kind].append(not baseline.check(run).passed)
+                if options.verbose and not alarms[kind][-1]:
+                    name = next(k for k in run[0] if [r[k] for r in run] != [r[k] for r in later])
+                    print(f"{site.name}: missed {kind} in {name}:", [r[name] for r in later[:3]])
+        for name in names[:1]:
+            denied = [
+                one if n % 20 else {**one, name: "Access Denied"} for n, one in enumerate(later)
+            ]
+            alarms["denied"].append(not baseline.check(denied).passed)
+        steady = Baseline.learn([later * 3] * 3, registry)
+        alarms["few"].append(any(one.kind == "count" for one in steady.check(later).failures))
+        alarms["copy"].append(any(one.kind == "stale" for one in steady.check(later * 3).notes))
     for kind, raised in alarms.items():
         print(f"{kind:10} {fmean(raised):.3f} of {len(raised)} runs failed the check")
 

@@ -6,6 +6,9 @@ A wrapper is learned from pages 1 and 2 of each list site, without boxes. Only t
 page 3 it extracts well (cell F1 of 0.9) go on. Its records of that page are then the truth for
 each redesign of it, and ``repair`` gets that one redesigned page.
 
+For each detail site, the wrapper is learned from five pages. Three further ones, whose values are
+therefore new, are redesigned, and ``repair`` gets those.
+
 A field is right when 90% of its values are the same, in the same records. A page is extracted
 right when every field that half of its records have is right.
 """
@@ -45,12 +48,28 @@ def well_extracted_sites(options, registry):
             yield site, wrapper, records
 
 
-def redesigned(site, wrapper, redesign):
-    page = load_page(next(find_pages([site / "3.html"])))
-    nodes = [node for found in wrapper.read(page).found for node in found.nodes]
+def detail_sites(options, registry):
+    for site in sorted((options.cases / "details").iterdir()):
+        if options.only in site.name:
+            pages = sorted(site.glob("*.html"))
+            wrapper = schemafilter.learn(pages[:5], records="page", visual="off", registry=registry)
+            yield site, wrapper, pages[5:8]
+
+
+def redesigned(path, wrapper, redesign):
+    page = load_page(next(find_pages([path])))
+    found = wrapper.read(page).found
+    nodes = [node for one in found for node in one.nodes]
+    if wrapper.data.records == "page":  # The blocks that hold its values stand for the records.
+        above = (list(hit.nodes[0].ancestors())[1:2] for one in found for hit in one.match.hits)
+        nodes = dict.fromkeys(node for some in above for node in some)
     redesign(page.root, [node.element for node in nodes if not node.is_text])
     html = etree.tostring(page.root, method="html", encoding="unicode")
-    return schemafilter.parse_page(html, name="3.html", url=page.url)
+    return schemafilter.parse_page(html, name=path.name, url=page.url)
+
+
+def records_of(wrapper, pages):
+    return [record for page in pages for record in wrapper.read(page).records]
 
 
 def right_fields(wanted, got):
@@ -68,17 +87,17 @@ def right_fields(wanted, got):
     }
 
 
-def measure(name, page, wrapper, wanted, registry, log):
+def measure(name, pages, wrapper, wanted, registry, log):
     usual = [key for key in wanted[0] if fmean(bool(one[key]) for one in wanted) >= 0.5]
-    right = right_fields(wanted, wrapper.read(page).records)
+    right = right_fields(wanted, records_of(wrapper, pages))
     wrong = [key for key in usual if not right.get(key, True)]
-    verdict = schemafilter.check([page], wrapper=wrapper, registry=registry)
+    verdict = schemafilter.check(pages, wrapper=wrapper, registry=registry)
     if wrong and verdict.passed:
         log(f"{name}: passed, with {wrong} wrong")
     try:
-        repair = schemafilter.repair([page], wrapper, registry=registry)
+        repair = schemafilter.repair(pages, wrapper, registry=registry)
         restored, unplaced = (
-            right_fields(wanted, repair.wrapper.read(page).records),
+            right_fields(wanted, records_of(repair.wrapper, pages)),
             [*repair.unplaced, *(one.field or "" for one in repair.doubts)],
         )
     except schemafilter.SchemafilterError:
@@ -106,27 +125,34 @@ def parse_options(description):
     return parser.parse_args()
 
 
-def main():
-    options, registry = parse_options(__doc__), schemafilter.load_plugins()
+def report(title, sites, options, registry):
     log = print if options.verbose else lambda text: None
     passed, figures = [], defaultdict(lambda: defaultdict(list))
-    for site, wrapper, wanted in well_extracted_sites(options, registry):
-        verdict = schemafilter.check(site / "3.html", wrapper=wrapper, registry=registry)
+    for site, wrapper, paths in sites:
+        verdict = schemafilter.check(paths, wrapper=wrapper, registry=registry)
         passed.append(verdict.passed)
         if not verdict.passed:
             log(f"{site.name}: false alarm\n{verdict}")
+        wanted = records_of(wrapper, map(load_page, find_pages(paths)))
         for kind, redesign in REDESIGNS.items():
-            page = redesigned(site, wrapper, redesign)
-            found = measure(f"{site.name} {kind}", page, wrapper, wanted, registry, log)
+            pages = [redesigned(path, wrapper, redesign) for path in paths]
+            found = measure(f"{site.name} {kind}", pages, wrapper, wanted, registry, log)
             for figure, values in found.items():
                 figures[kind][figure] += values
                 figures["overall"][figure] += values
-    print(f"page 3 as it is passes on {sum(passed)} of {len(passed)} well extracted sites")
+    print(f"{title}: the pages as they are pass on {sum(passed)} of {len(passed)} sites")
     print(f"{'':10}" + "".join(f"{figure:>19}" for figure in figures["overall"]))
     for kind in (*REDESIGNS, "overall"):
         print(
             f"{kind:10}" + "".join(f"{fmean(one or [0]):19.3f}" for one in figures[kind].values())
         )
+
+
+def main():
+    options, registry = parse_options(__doc__), schemafilter.load_plugins()
+    lists = well_extracted_sites(options, registry)
+    report("lists", ((site, one, [site / "3.html"]) for site, one, _ in lists), options, registry)
+    report("details", detail_sites(options, registry), options, registry)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ __all__ = [
     "Box",
     "BrowserError",
     "Change",
+    "Check",
     "Columns",
     "Comparer",
     "Context",
@@ -113,6 +114,7 @@ if TYPE_CHECKING:
     from schemafilter.plugin.context import Context
     from schemafilter.plugin.hooks import hookimpl
     from schemafilter.plugin.parts import (
+        Check,
         Extractor,
         Feature,
         FieldModel,
@@ -165,7 +167,7 @@ else:
         "plugin.context": "Context",
         "schema.source": "Change Source",
         "plugin.hooks": "hookimpl",
-        "plugin.parts": "Extractor Feature FieldModel Matcher OutputFormat Pass",
+        "plugin.parts": "Check Extractor Feature FieldModel Matcher OutputFormat Pass",
         "plugin.registry": "Registry load_plugins",
         "plugin.sync_parts": "Corpus SourceField Spans",
         "schema.types": "Instance Kind SchemaType TextRange",

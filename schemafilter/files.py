@@ -43,6 +43,24 @@ def replacing(path: StrPath) -> Iterator[IO[bytes]]:
         raise InputError(f"{os.fspath(path)}: cannot write it ({error.strerror})") from error
 
 
+@contextmanager
+def replacing_files(folder: Path) -> Iterator[Path]:
+    """Yield a draft folder, whose files replace those in ``folder`` once all of them are whole."""
+    import shutil
+
+    is_new, draft = not folder.exists(), folder / f".{os.urandom(4).hex()}.tmp"
+    try:
+        yield draft
+        for file in [one for one in draft.rglob("*") if one.is_file()]:
+            (target := folder / file.relative_to(draft)).parent.mkdir(exist_ok=True)
+            file.replace(target)
+        is_new = False
+    except (InputError, OSError) as error:
+        raise InputError(str(error).replace(str(draft), str(folder))) from error
+    finally:
+        shutil.rmtree(folder if is_new else draft, ignore_errors=True)
+
+
 def write_text(path: StrPath, text: str) -> None:
     with replacing(path) as stream:
         stream.write(text.encode("utf-8", "backslashreplace"))

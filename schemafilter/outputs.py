@@ -1,32 +1,82 @@
-"""An output replaces only a file of its own kind, so that a slip after ``-o`` costs nothing."""
+"""The one guard on what a command writes, so that a slip after ``-o`` costs nothing."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from schemafilter.errors import InputError
-from schemafilter.files import StrPath, read_bytes, read_json
+from schemafilter.files import StrPath
 
-_OPENING = re.compile(rb'\W*"format":\s*"([^"]*)"')
+REPORT_OPENING = "<!doctype html>\n<!-- schemafilter report -->\n"
 
-
-def refuse_to_replace(path: StrPath | None, kind: str) -> None:
-    """Raise InputError if ``path`` holds anything but a ``kind``, such as "baseline"."""
-    if path is None or not os.path.isfile(path) or not read_bytes(path).strip():
-        return
-    if not _format_of(path).startswith(f"schemafilter-{kind}/"):
-        raise InputError(
-            f"{os.fspath(path)}: the {kind} would overwrite this file, which is no {kind}. "
-            "Give -o another name"
-        )
+_OWN_KINDS = ("wrapper", "tree", "baseline", "report", "JUnit file")
+"""An output of one of these kinds replaces only its like, and no other output replaces one."""
+_FORMAT = re.compile(r'(?<![^{,\s])"format"\s*:\s*"schemafilter-(wrapper|tree|baseline)/')
+_SNIFFED_BYTES = 4096
 
 
-def _format_of(path: StrPath) -> str:
+class Output(NamedTuple):
+    path: StrPath | None
+    kind: str
+    """Such as "wrapper" or "records"."""
+    flag: str = "-o"
+
+
+def guard_outputs(*outputs: Output, inputs: Iterable[StrPath | None] = ()) -> None:
+    """Raise InputError if an output would replace an input, another output or a foreign file."""
+    taken: dict[str, Output] = {}
+    for output in outputs:
+        if output.path is None or (output.path == "-" and output.kind not in _OWN_KINDS):
+            continue
+        name, advice = os.fspath(output.path), f"Give {output.flag} another name"
+        if name == "-":
+            raise InputError(f"a {output.kind} is a file, not standard output. {advice} than -")
+        if taken.setdefault(os.path.realpath(name), output) is not output:
+            raise InputError(f"{name}: it is named twice. {advice}")
+        if os.path.isdir(name):
+            raise InputError(f"{name}: this is a folder, and the {output.kind} is one file")
+    existing = [one for path, one in taken.items() if os.path.isfile(path)]
+    for given in filter(None, inputs) if existing else ():
+        for output in existing:
+            if os.path.isfile(given) and os.path.samefile(given, output.path or ""):
+                raise _refusal(output, "one of the inputs")
+    for output in existing:
+        found = kind_of_file(output.path or "")
+        if found not in (output.kind, "empty") and (found or output.kind in _OWN_KINDS):
+            raise _refusal(output, f"a {found}" if found else f"no {output.kind}")
+
+
+def kind_of_file(path: StrPath) -> str | None:
+    """Return "empty", or the kind of a file that the project wrote, even if an edit broke it."""
     try:
-        document = read_json(path)
-    except InputError:
-        # A file that an edit has broken still says what it was, and can be made afresh.
-        opening = _OPENING.match(read_bytes(path))
-        return opening[1].decode(errors="replace") if opening else ""
-    return str(document.get("format")) if isinstance(document, dict) else ""
+        with open(path, "rb") as stream:
+            head = stream.read(_SNIFFED_BYTES)
+            stream.seek(max(0, os.path.getsize(path) - _SNIFFED_BYTES))
+            tail = stream.read()
+    except OSError as error:
+        raise InputError(f"{os.fspath(path)}: cannot read it ({error.strerror})") from error
+    start, end = (re.sub("[\0\r]", "", one.decode("ascii", "ignore")) for one in (head, tail))
+    if not head.strip():
+        return "empty"
+    if start.startswith(REPORT_OPENING):
+        return "report"
+    if start.startswith("<") and "<testsuite" in start:
+        return "JUnit file"
+    if not start.lstrip().startswith("{"):
+        return None
+    if found := _FORMAT.search(start) or _FORMAT.search(end):
+        return found[1]
+    # A tool that sorts keys puts a large "classifiers" or "expects" before the format.
+    return {"classifiers": "baseline", "expects": "wrapper"}.get(
+        start.split('"')[1:2][0] if '"' in start else ""
+    )
+
+
+def _refusal(output: Output, what: str) -> InputError:
+    return InputError(
+        f"{os.fspath(output.path or '')}: the {output.kind} would overwrite this file, which is "
+        f"{what}. Give {output.flag} another name"
+    )

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from functools import lru_cache, partial
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from schemafilter import Convention
 from schemafilter_kinds.conventions import WORTH_A_WARNING, Ambiguous, agreed, choose
@@ -27,6 +28,20 @@ _CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b", re.IGNORECASE)
 _SHARED_ZONE_NAMES = re.compile(r"\b(?:AST|BST|CST|IST)\b")
 """Each of these names several time zones."""
 
+_ZONES = {
+    "ET": "America/New_York",
+    "CT": "America/Chicago",
+    "MT": "America/Denver",
+    "PT": "America/Los_Angeles",
+}
+_ZONE_WITH_SEASONS = re.compile(r"\s\(?([ECMP]T)\b\)?")
+"""These change their offset in summer, which dateparser does not know."""
+
+_BUDDHIST_YEAR = re.compile(r"(?<!\d)2[4-6]\d\d(?!\d)")
+BUDDHIST_ERA = 543
+_RIVAL_LANGUAGES = ("hr", "pl", "cs", "sk", "sl", "uk", "be")
+"""They give the same names to different months: "listopada" is October or November."""
+
 _SETTINGS = {
     "PARSERS": ["absolute-time"],
     "REQUIRE_PARTS": ["month", "year"],
@@ -43,6 +58,7 @@ def date_reading(texts: Sequence[str]) -> Convention | None:
     dated = _most(texts, lambda text: len(text) <= MAX_LENGTH and _YEAR.search(text))
     if all(map(str.isdigit, dated)):
         return None
+    dated = [_in_common_era(text) for text in dated]
     language = _language(
         [
             text
@@ -61,6 +77,11 @@ def date_reading(texts: Sequence[str]) -> Convention | None:
     return chosen
 
 
+def _in_common_era(text: str) -> str:
+    """Thai sites count years from the Buddha. No page means the year 2567 otherwise."""
+    return _BUDDHIST_YEAR.sub(lambda year: str(int(year[0]) - BUDDHIST_ERA), text)
+
+
 def _most(texts: Sequence[str], test: Callable[[str], object]) -> list[str]:
     passing = [text for text in texts if test(text)]
     return passing if len(passing) > WORTH_A_WARNING * len(texts) else []
@@ -74,10 +95,20 @@ def _language(texts: list[str]) -> str:
     step = max(1, len(unread) // LANGUAGE_TRIES)
     found = (_parser(None).get_date_data(text) for text in unread[::step][:LANGUAGE_TRIES])
     languages = ["en", *(data.locale for data in found if data.date_obj and data.locale)]
-    return max(languages, key=lambda one: sum(bool(_in_words(one, text)) for text in texts))
+    if not set(languages).isdisjoint(_RIVAL_LANGUAGES):
+        languages += _RIVAL_LANGUAGES
+    read = {one: [_in_words(one, text) for text in texts] for one in languages}
+    best = max(read, key=lambda one: sum(map(bool, read[one])))
+    for rival, dates in read.items():
+        if sum(map(bool, dates)) == sum(map(bool, read[best])):
+            for text, ours, theirs in zip(texts, read[best], dates, strict=True):
+                if ours and theirs and ours != theirs:
+                    raise Ambiguous(f"{text!r} is {ours} in {best!r}, and {theirs} in {rival!r}")
+    return best
 
 
 def _parse(language: str, day_first: bool, text: str) -> str | None:
+    text = _in_common_era(text)
     # dateparser quietly swaps day and month when the given order fails, so digits are read here.
     if found := _YEAR_FIRST.fullmatch(text):
         year, _, month, day, rest = found.groups()
@@ -108,13 +139,16 @@ def _in_words(language: str, text: str) -> str | None:
     year = _YEAR.search(text)
     if year is None or len(text) > MAX_LENGTH or _SHARED_ZONE_NAMES.search(text):
         return None
+    zone = _ZONE_WITH_SEASONS.search(text)
     try:
-        data = _parser(language).get_date_data(text)
+        data = _parser(language).get_date_data(_ZONE_WITH_SEASONS.sub("", text))
     except (ValueError, OverflowError):
         return None
     moment: datetime | None = data.date_obj
     if moment is None or moment.year != int(year[0]):
         return None
+    if zone:
+        moment = moment.replace(tzinfo=ZoneInfo(_ZONES[zone[1]]))
     if data.period == "time":
         return moment.isoformat() if _CLOCK.search(text) and _names_day(text, moment) else None
     # Every number must have gone into the result, or "3-5 May 2024" would lose its end.

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from schemafilter import Convention
+from schemafilter import DATA_TYPES, Convention
 from schemafilter_kinds.conventions import Ambiguous, agreed, choose
 
 MAX_DIGITS = 15
@@ -29,6 +30,11 @@ _QUANTITY_WORDS = frozenset(
     | {"population", "views", "votes", "reviews", "points", "score", "size", "weight", "year"}
 )
 _WITHOUT_CENTS = frozenset({"円", "¥", "JPY", "₩", "원", "KRW", "Rp", "IDR", "₫", "đ", "VND"})
+
+_ARABIC_MARKS = str.maketrans(
+    "٫٬٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", ".," + "0123456789" * 2, "\u200e\u200f\u061c"
+)
+_COMMON = re.compile(DATA_TYPES["currency"] + "|R")
 
 _PARTS = re.compile(
     r"([-−+]?)([^\d+−-]*?)\s*([-−]?)([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,][-–])?\s*(\D*)"
@@ -57,6 +63,14 @@ def number_reading(name: str, texts: Sequence[str]) -> Convention | None:
     priced = [one for one in written if one.currency]
     if 2 * len(priced) < len(written):
         priced = []  # A stray price does not make prices of the numbers around it.
+    if priced and not _is_called_a_price(name) and all(map(_may_be_a_name, priced)):
+        raise Ambiguous(f"{texts[0]!r} could be a price or a name")
+    if (
+        not written
+        and _is_called_a_price(name)
+        and all(any(map(str.isdigit, one)) for one in texts)
+    ):
+        raise Ambiguous(f"{texts[0]!r} is not an amount with a known currency, and nothing else")
     if not written or (not priced and _are_identifiers(name, written, texts)):
         return None
     noun = "a price" if priced else "a number"
@@ -76,6 +90,19 @@ def number_reading(name: str, texts: Sequence[str]) -> Convention | None:
     mark = "." if chosen is point else ","
     has_fractions = any(mark in one.digits for one in written)
     return Convention(chosen.name, partial(_parse, mark, bool(priced), has_fractions))
+
+
+def _is_called_a_price(name: str) -> bool:
+    return any(
+        word in name.lower() for word in ("price", "cost", "amount", "salary", "fee", "total")
+    )
+
+
+def _may_be_a_name(price: _Written) -> bool:
+    """Names such as "AMD 5600", "PHP 8.1" and "TOP 10" open with a currency's code."""
+    code = price.currency or ""
+    is_rare_code = code.isascii() and code.isalpha() and not _COMMON.fullmatch(code)
+    return is_rare_code and price.currency_first and not re.search(r"[.,]\d\d", price.digits)
 
 
 def _usual_thousands_mark(price: _Written) -> str | None:
@@ -126,6 +153,9 @@ def _parse(mark: str, as_price: bool, as_float: bool, text: str) -> Any:
 
 def _take_apart(text: str) -> _Written | None:
     """Accept a number and a currency, and nothing else: "from $5" says more than 5 dollars."""
+    text = (
+        unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS) if not text.isascii() else text
+    )
     parts = _PARTS.fullmatch(text) if len(text) < 4 * MAX_DIGITS else None
     if parts is None:
         return None
@@ -144,6 +174,8 @@ def _currency(before: str, after: str) -> str | None:
     from price_parser import Price
 
     def is_currency(text: str) -> bool:
+        if _COMMON.fullmatch(text):
+            return True
         found = Price.fromstring(f"1 {text}").currency
         if found is None:
             return False

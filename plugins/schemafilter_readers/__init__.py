@@ -17,6 +17,8 @@ def _late(module: str) -> Callable[[str, Path, Limits], Iterable[PageSource]]:
 @hookimpl
 def register_readers() -> list[PageReader]:
     return [
-        PageReader("zip", _late("zips"), (".zip",)),
+        PageReader("zip", _late("zips"), (".zip", ".wacz")),
         PageReader("warc", _late("warc"), (".warc", ".warc.gz")),
+        PageReader("har", _late("har"), (".har",)),
+        PageReader("mhtml", _late("mhtml"), (".mhtml", ".mht"), in_folders=True),
     ]

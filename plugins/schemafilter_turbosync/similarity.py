@@ -21,7 +21,7 @@ from schemafilter_turbosync.names import name_words, stems
 
 VIEWS = {"words": 0.35, "grams": 0.15, "shapes": 0.2, "edges": 0.15, "size": 0.15}
 """What each view of the values counts for."""
-FEATURES = 0.15
+FEATURES = 0.05
 """By how much the registered features raise or lower that likeness."""
 HALF_ALIKE = 4.0
 """The cost at which the features speak neither for a pair nor against it."""

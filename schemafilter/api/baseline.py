@@ -12,7 +12,7 @@ from schemafilter.checks.inputs import RecordInput, Records, runs_of
 from schemafilter.checks.verdict import counted
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
-from schemafilter.outputs import refuse_to_replace
+from schemafilter.outputs import Output, guard_outputs
 
 if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry
@@ -36,7 +36,7 @@ def baseline(
     """
     if update and output is None:
         raise InputError("update needs the baseline's file as output")
-    refuse_to_replace(output, "baseline")
+    guard_outputs(Output(output, "baseline"))
     runs = (_good_run(name, run) for name, run in runs_of(records))
     if update and output is not None:
         learnt = Baseline.load(output, registry).updated(runs)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from schemafilter.checks.baseline import Baseline
 from schemafilter.checks.inputs import RecordInput, runs_of
 from schemafilter.checks.verdict import Verdict
 from schemafilter.errors import InputError
-from schemafilter.files import StrPath, read_bytes, write_text
+from schemafilter.files import StrPath, write_text
+from schemafilter.outputs import Output, guard_outputs
 
 if TYPE_CHECKING:
     from schemafilter.pages.limits import Limits
@@ -25,6 +25,7 @@ def check(
     baseline: StrPath | Baseline | None = None,
     wrapper: StrPath | Wrapper | None = None,
     allow_empty: bool = False,
+    min_records: int = 0,
     junit: StrPath | None = None,
     limits: Limits | None = None,
     report: StrPath | None = None,
@@ -34,14 +35,14 @@ def check(
 
     A fault in the data is in the verdict. A file that cannot be read raises InputError.
     """
-    if junit is not None and Path(junit).is_file() and not _is_junit(junit):
-        raise InputError(f"{junit}: this file is not JUnit XML. Give --junit another name")
+    guard_outputs(Output(junit, "JUnit file", "--junit"), Output(report, "report", "--report"))
     if baseline is not None and wrapper is None:
         if not isinstance(baseline, Baseline):
             baseline = Baseline.load(baseline, registry)
         runs = runs_of(cast("RecordInput", inputs))
         verdict = Verdict.joined(
-            baseline.check(run, allow_empty=allow_empty).of(name) for name, run in runs
+            baseline.check(run, allow_empty=allow_empty, min_records=min_records).of(name)
+            for name, run in runs
         )
     elif wrapper is not None and baseline is None:
         from schemafilter.checks.pages import check_pages, load_pages
@@ -53,6 +54,7 @@ def check(
             load_pages(inputs, limits, registry),
             wrapper,
             allow_empty=allow_empty,
+            min_records=min_records,
             registry=registry,
         )
     else:
@@ -66,9 +68,3 @@ def check(
 
         report_check(verdict, report)
     return verdict
-
-
-def _is_junit(path: StrPath) -> bool:
-    """Only an earlier result is replaced, so that ``--junit *.csv`` cannot cost any records."""
-    content = read_bytes(path)
-    return not content.strip() or b"<testsuite" in content

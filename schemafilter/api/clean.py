@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,8 @@ from schemafilter.browser.boxes import add_boxes
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.learning.cleaning import Cleaning
-from schemafilter.outputs import refuse_to_replace
+from schemafilter.learning.study import collector_paused
+from schemafilter.outputs import Output, guard_outputs
 from schemafilter.plugin.context import Context
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.plugin.running import inducer, run_passes
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("schemafilter")
 
 
+@collector_paused()
 def clean(
     tree: StrPath,
     output: StrPath | None = None,
@@ -44,7 +45,12 @@ def clean(
     """
     registry = registry or load_plugins()
     source = read_tree(tree)
-    _refuse_to_overwrite(source, tree, output, wrapper, report)
+    guard_outputs(
+        Output(output, "tree"),
+        Output(wrapper, "wrapper", "--wrapper"),
+        Output(report, "report", "--report"),
+        inputs=(page.path for page in source.pages),
+    )
     before = outline_of_type(source.root)
     if passes is None or (passes and passes != "none"):
         add_boxes(source.pages, visual)
@@ -62,28 +68,6 @@ def clean(
 
         report_clean(cleaning, report)
     return cleaning
-
-
-def _refuse_to_overwrite(
-    source: Source,
-    tree: StrPath,
-    output: StrPath | None,
-    wrapper: StrPath | None,
-    report: StrPath | None,
-) -> None:
-    pages = {os.path.realpath(page.path) for page in source.pages if page.path}
-    for target in filter(None, (output, wrapper)):
-        if target == "-":
-            raise InputError("clean writes files, not standard output. Give a name in place of -")
-        if os.path.realpath(target) in pages:
-            raise InputError(f"{target}: that is one of the pages. Choose another file to write")
-    if wrapper and os.path.realpath(wrapper) in map(os.path.realpath, (tree, output or tree)):
-        raise InputError(f"{wrapper}: that is the tree. Give --wrapper another name")
-    refuse_to_replace(output, "tree")
-    if report is not None:
-        from schemafilter.report.document import check_report_path
-
-        check_report_path(report, output, wrapper)
 
 
 def _compile(source: Source, containers: set[SchemaType], registry: Registry) -> Wrapper:

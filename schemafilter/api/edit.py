@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from schemafilter.checks import baseline_file
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
-from schemafilter.outputs import refuse_to_replace
+from schemafilter.outputs import Output, guard_outputs
 from schemafilter.wrapper.editing import edited
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -29,13 +29,11 @@ def edit(
     """
     if not (rename or keep or drop):
         raise InputError("nothing to change: give --rename, --keep or --drop")
-    if output == "-":
-        raise InputError("edit writes a file, not standard output. Give a name in place of -")
+    guard_outputs(Output(output, "wrapper"))
     keep, drop = ([names] if isinstance(names, str) else names for names in (keep, drop))
     opened = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
     changed = edited(opened, rename or {}, keep, drop, baseline_file.renamed)
     if output is not None:
-        refuse_to_replace(output, "wrapper")
         changed.save(output)
         log.info("Wrote %s with the fields %s", output, ", ".join(changed.columns))
     return changed

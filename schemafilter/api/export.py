@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import logging
-import os
 from typing import TYPE_CHECKING
 
 from schemafilter.checks.verdict import printable
-from schemafilter.errors import InputError, unknown_name
+from schemafilter.errors import unknown_name
 from schemafilter.exporting.to_jsonschema import to_jsonschema
 from schemafilter.exporting.to_parsel import to_parsel
 from schemafilter.exporting.to_xpath import to_xpath
 from schemafilter.files import StrPath, write_text
+from schemafilter.outputs import Output, guard_outputs
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
@@ -35,10 +35,8 @@ def export(
     """
     if to not in TARGETS:
         raise unknown_name("export", to, TARGETS)
-    if not isinstance(wrapper, Wrapper):
-        path, wrapper = wrapper, Wrapper.load(wrapper)
-        if output is not None and os.path.exists(output) and os.path.samefile(path, output):
-            raise InputError(f"{os.fspath(output)}: that is the wrapper itself. Name another file")
+    guard_outputs(Output(output, "export"))
+    wrapper = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
     text, limits = TARGETS[to](wrapper.data)
     if output is not None:
         write_text(output, text)

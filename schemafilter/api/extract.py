@@ -15,6 +15,7 @@ from schemafilter.batch.job import Job, Record
 from schemafilter.batch.tally import Tally, Watcher
 from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath
+from schemafilter.outputs import Output, guard_outputs
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.sources import PageSource
 from schemafilter.plugin.inputs import page_finder
@@ -84,15 +85,18 @@ def extract(
     if output is not None or format is not None:
         output = "-" if output is None else output
         registry = _registry_for(output, format, registry)
-    if report is not None:
-        from schemafilter.report.document import check_report_path
-
-        check_report_path(report, output)
     finder = page_finder(limits, registry)
     inputs: Iterable[StrPath | PageSource] = finder.read_once(pages)
-    chosen = _load(wrappers, output)
-    if report is not None or not chosen:
+    given = [wrappers] if isinstance(wrappers, str | os.PathLike | Wrapper) else list(wrappers)
+    chosen = [one if isinstance(one, Wrapper) else Wrapper.load(one) for one in given]
+    table = None if scheduler is not None else output
+    if report is not None or not chosen or (table and os.path.isfile(table)):
         inputs = list(inputs)  # They are read twice.
+    guard_outputs(
+        Output(table, "table"),
+        Output(report, "report", "--report"),
+        inputs=(source.path for source in finder.files(inputs)),
+    )
     if chosen:
         _note_unused(learning)
     else:
@@ -157,20 +161,6 @@ def _registry_for(
 
         return _registry_for(output, format, load_plugins())
     return registry
-
-
-def _load(
-    wrappers: StrPath | Wrapper | Iterable[StrPath | Wrapper], output: StrPath | None
-) -> list[Wrapper]:
-    given = [wrappers] if isinstance(wrappers, str | os.PathLike | Wrapper) else list(wrappers)
-    for path in given:
-        if (
-            output
-            and not isinstance(path, Wrapper)
-            and Path(path).resolve() == Path(output).resolve()
-        ):
-            raise InputError(f"{output}: the records would replace the wrapper. Choose another -o")
-    return [one if isinstance(one, Wrapper) else Wrapper.load(one) for one in given]
 
 
 def _learn(inputs: Iterable[StrPath | PageSource], **options: Any) -> Wrapper:

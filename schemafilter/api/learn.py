@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from contextlib import suppress
 
 from schemafilter.errors import InputError, MisfitError
 from schemafilter.files import StrPath
 from schemafilter.learning.sampling import Pages, gather
 from schemafilter.learning.study import Choices, Study, study_pages
+from schemafilter.outputs import Output, guard_outputs
 from schemafilter.pages.load import Limits
-from schemafilter.pages.page import Page
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -75,11 +75,12 @@ def learn_in_detail(
         raise InputError(f"the base URL {choices.base_url!r} lacks its scheme, such as https://")
     registry = registry or load_plugins()
     loaded, problems = gather(pages, choices.base_url, limits, registry)
-    _refuse_to_overwrite(loaded, output, tree)
-    if report is not None:
-        from schemafilter.report.document import check_report_path
-
-        check_report_path(report, output, tree)
+    guard_outputs(
+        Output(output, "wrapper"),
+        Output(tree, "tree", "--tree"),
+        Output(report, "report", "--report"),
+        inputs=(page.path for page in loaded),
+    )
     study = study_pages(loaded, choices, registry)
     study.problems = problems + [MisfitError(page.name, reason) for page, reason in study.misfits]
     for problem in study.problems:
@@ -91,6 +92,7 @@ def learn_in_detail(
 
         write_tree(study.source, tree, study.changes)
     if output is not None:
+        _note_lost_edits(output, study.wrapper)
         study.wrapper.save(output)
         log.info("Wrote %s with the fields %s", output, ", ".join(study.wrapper.columns))
     if report is not None:
@@ -102,17 +104,16 @@ def learn_in_detail(
     return study
 
 
-def _refuse_to_overwrite(
-    pages: Sequence[Page], output: StrPath | None, tree: StrPath | None
-) -> None:
-    files = {page.path.resolve() for page in pages if page.path}
-    for target in (output, tree):
-        if target == "-":
-            raise InputError("learn writes files, not standard output. Give a name in place of -")
-        if target is not None and Path(target).resolve() in files:
-            raise InputError(f"{target}: that is one of the pages. Choose another file to write")
-    if output is not None and tree is not None and Path(output).resolve() == Path(tree).resolve():
-        raise InputError(f"{tree}: the wrapper would replace the tree. Give --tree another name")
+def _note_lost_edits(path: StrPath, new: Wrapper) -> None:
+    with suppress(InputError):
+        old = Wrapper.load(path)
+        if lost := [name for name in old.columns if name not in new.columns]:
+            how = f"The columns {', '.join(lost)} are gone"
+        elif old.data.learned.is_edited or (old.data.steps and not new.data.steps):
+            how = "Its edits are gone"
+        else:
+            return
+        log.warning("%s is replaced. %s. To keep a wrapper's columns, use repair.", path, how)
 
 
 def _joined(

@@ -12,7 +12,7 @@ from schemafilter.api.learn import learn
 from schemafilter.checks.pages import check_pages, expectations, load_pages
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
-from schemafilter.outputs import refuse_to_replace
+from schemafilter.outputs import Output, guard_outputs
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.repairing.outcome import Repair
 from schemafilter.repairing.restore import Mender
@@ -60,7 +60,7 @@ def repair(
         raise InputError(
             f"{os.fspath(output)} is the old wrapper. Give -o another name, or add --overwrite"
         )
-    refuse_to_replace(output, "wrapper")
+    guard_outputs(Output(output, "wrapper"))
     loaded = list(load_pages(pages, limits, registry))
     mender = Mender(old, expectations(old, registry), loaded)
     attempts = []

@@ -28,9 +28,6 @@ def show(
     """
     opened = open_schema(schema)
     if not isinstance(opened, Source):
-        if opened.data.steps:
-            columns = ", ".join(opened.columns)
-            log.info("These are the fields as read. Steps turn them into the columns %s.", columns)
         return outline_of_wrapper(opened.data)
     outline = outline_of_type(opened.root, template=all_types)
     if not outline.children:

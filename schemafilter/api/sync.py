@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from schemafilter.errors import InputError, SchemafilterError
-from schemafilter.files import StrPath, write_text
+from schemafilter.files import StrPath, replacing_files, write_text
+from schemafilter.outputs import Output, guard_outputs
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.schema.steps import Record, apply_steps
 from schemafilter.syncing.account import account
@@ -72,6 +73,7 @@ def sync(
     for kind, name in (("matchers", matcher), ("field_models", field_model)):
         if name is not None and name not in getattr(registry, kind):
             raise registry.unknown(kind, name)
+    guard_outputs(Output(report, "report", "--report"))
     if output is not None:
         _check_output(Path(output), paths, trusted)
     if trusted or rules:
@@ -178,10 +180,12 @@ def _rows(sites: Sequence[Site], plan: TableLayout) -> Iterator[Record]:
 
 
 def _write(synced: Synced, folder: Path) -> None:
-    for name in TABLES:
-        write_records(synced.rows, folder / name)
-    for name, wrapper in synced.wrappers.items():
-        wrapper.save(folder / "wrappers" / f"{name}.json")
-    write_text(folder / ACCOUNT, synced.account)
+    with replacing_files(folder) as draft:
+        for name in TABLES:
+            write_records(synced.rows, draft / name)
+        for name, wrapper in synced.wrappers.items():
+            guard_outputs(Output(folder / "wrappers" / f"{name}.json", "wrapper"))
+            wrapper.save(draft / "wrappers" / f"{name}.json")
+        write_text(draft / ACCOUNT, synced.account)
     sizes = len(synced.rows), len(synced.columns)
     log.info("Wrote %d rows of %d columns to %s. account.txt says what changed.", *sizes, folder)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import shutil
+import sys
 import threading
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
@@ -45,9 +46,21 @@ _CLOSING_SECONDS = 10
 
 def find_chromium() -> str | None:
     """Return the browser named in the setting, else Playwright's, else one on PATH."""
-    if named := os.environ.get(SETTING):
-        return shutil.which(os.path.expanduser(named))
-    return next(filter(None, map(shutil.which, (*_playwright_builds(), *_COMMANDS))), None)
+    return next(iter(_browsers()), None)
+
+
+def _browsers() -> list[str]:
+    named = os.environ.get(SETTING)
+    commands = [os.path.expanduser(named)] if named else [*_playwright_builds(), *_COMMANDS]
+    return list(dict.fromkeys(filter(None, map(shutil.which, commands))))
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    """Playwright starts a process, which the loops that Jupyter and Scrapy choose on Windows
+    cannot."""
+    if sys.platform == "win32":
+        return asyncio.ProactorEventLoop()
+    return asyncio.SelectorEventLoop()
 
 
 def _playwright_builds() -> list[str]:
@@ -77,17 +90,16 @@ class Chromium:
     """
 
     def __init__(self, switches: Sequence[str] = ()) -> None:
-        executable = find_chromium()
-        if executable is None:
+        if not (executables := _browsers()):
             named = os.environ.get(SETTING)
             problem = f"{named!r} is not a program" if named else "no Chromium was found"
             raise BrowserError(f"{problem}. {_HOW_TO_GET_ONE}")
         self._driver: Playwright | None = None
-        self._loop = asyncio.new_event_loop()
+        self._loop = _new_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True)
         self._thread.start()
         try:
-            self.browser = self.run(self._launch(executable, switches))
+            self.browser = self.run(self._launch(executables, switches))
         except BaseException:
             self.close()
             raise
@@ -109,23 +121,26 @@ class Chromium:
         self._thread.join()
         self._loop.close()
 
-    async def _launch(self, executable: str, switches: Sequence[str]) -> Browser:
+    async def _launch(self, executables: Sequence[str], switches: Sequence[str]) -> Browser:
+        """Playwright's build may lack a library that the system's browser has, so each is tried."""
         from playwright.async_api import Error, async_playwright
 
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         self._driver = await async_playwright().start()
-        try:
-            return await self._driver.chromium.launch(
-                executable_path=executable,
-                args=switches,
-                ignore_default_args=["--disable-popup-blocking"],
-                chromium_sandbox=not is_root,
-            )
-        except Error as error:
-            cause = "its sandbox is not available" if "sandboxing failed" in str(error) else None
-            raise BrowserError(
-                f"{executable} did not start: {cause or first_line(error)}. {_HOW_TO_GET_ONE}"
-            ) from error
+        failures = []
+        for executable in executables:
+            try:
+                return await self._driver.chromium.launch(
+                    executable_path=executable,
+                    args=switches,
+                    ignore_default_args=["--disable-popup-blocking"],
+                    chromium_sandbox=not is_root,
+                )
+            except Error as error:
+                has_no_sandbox = "sandboxing failed" in str(error)
+                cause = "its sandbox is not available" if has_no_sandbox else first_line(error)
+                failures.append(f"{executable} did not start: {cause}")
+        raise BrowserError(f"{'; '.join(failures)}. {_HOW_TO_GET_ONE}")
 
     async def _quit(self) -> None:
         if self._driver is not None:

@@ -15,6 +15,7 @@ from playwright.async_api import Page as Tab
 
 from schemafilter.browser.chromium import VIEWPORT, Chromium
 from schemafilter.pages.page import Box, Page
+from schemafilter.text.controls import without_controls
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -155,6 +156,8 @@ def _numbered(page: Page, style: str) -> bytes:
         frame.attrib.pop("src", None)
     for image in root.iterfind(".//img[@src][@srcset]"):
         del image.attrib["srcset"]  # A browser saves only the file that src names.
-    etree.SubElement(next(root.iter("head"), root), "style").text = style
+    etree.SubElement(next(root.iter("head"), root), "style").text = (
+        without_controls(page.styles).replace("</", r"<\/") + style
+    )
     doctype = page.root.getroottree().docinfo.doctype  # Without one, layout is in quirks mode.
     return doctype.encode() + etree.tostring(root, method="html", encoding="utf-8")

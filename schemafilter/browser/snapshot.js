@@ -28,23 +28,29 @@ fetched => {
   };
 
   const LEFT_OUT = "script:not([type*=json]), noscript, base, meta[charset], meta[http-equiv]";
+  // A form's controls hide its own members of the same name, so those come from the prototypes.
+  const own = (type, name, node) => Reflect.get(type.prototype, name, node);
   const shownChildren = element => {
-    const slotted = element.assignedNodes?.() ?? [];
-    return slotted.length ? slotted : (element.shadowRoot ?? element).childNodes;
+    const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    const holder = own(Element, "shadowRoot", element) ?? element;
+    return slotted.length ? slotted : own(Node, "childNodes", holder);
   };
   const copyOf = node => {
-    if (node.nodeType === Node.CDATA_SECTION_NODE) return inert.createTextNode(node.data);
-    if (node.nodeType !== Node.ELEMENT_NODE) return inert.importNode(node);
-    if (node.matches(LEFT_OUT)) return "";
-    // The styles of a shadow tree would apply to the whole page once it is flattened.
-    if (node.sheet) return node.getRootNode() === document ? styleFor(node.sheet) : "";
+    if (node instanceof CDATASection) return inert.createTextNode(node.data);
+    if (!(node instanceof Element)) return inert.importNode(node);
+    if (Element.prototype.matches.call(node, LEFT_OUT)) return "";
+    if (node.sheet instanceof CSSStyleSheet) {
+      // The styles of a shadow tree would apply to the whole page once it is flattened.
+      return node.getRootNode() === document ? styleFor(node.sheet) : "";
+    }
     const copy = inert.importNode(node);
-    if (node.naturalWidth && !node.hasAttribute("width") && !node.hasAttribute("height")) {
+    const isImage = node instanceof HTMLImageElement && node.naturalWidth;
+    if (isImage && !node.hasAttribute("width") && !node.hasAttribute("height")) {
       // Images are not saved, so they must keep their room.
       copy.setAttribute("width", node.width);
       copy.setAttribute("height", node.height);
     }
-    for (const child of shownChildren(node)) copy.append(copyOf(child));
+    for (const child of shownChildren(node)) Element.prototype.append.call(copy, copyOf(child));
     return copy;
   };
 

@@ -13,7 +13,7 @@ from typing import Any
 from playwright.async_api import Error, Page, Request, Response
 
 from schemafilter.browser.chromium import first_line
-from schemafilter.browser.politeness import Politeness, site_of
+from schemafilter.browser.politeness import Politeness, seconds_in, site_of
 from schemafilter.errors import InputError, PageError
 from schemafilter.pages.base_url import is_web_address
 from schemafilter.pages.sources import PageSource
@@ -74,6 +74,12 @@ class Tab:
         page.on("requestfailed", self._ended)
         page.on("response", self._answered)
 
+    @property
+    def pause(self) -> float:
+        """The seconds that a refusal asked for before the next request."""
+        refusal = self._document if self._document and not self._document.ok else None
+        return seconds_in(refusal.headers.get("retry-after", "")) if refusal else 0.0
+
     async def read(self) -> PageSource:
         """Return the page once its scripts have run, or raise PageError."""
         seconds = self._patience.timeout
@@ -121,7 +127,11 @@ class Tab:
         main_frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
 
         async def vet(event: dict[str, Any]) -> None:
-            allowed = event["frameId"] == main_frame and await self._allows(event["request"]["url"])
+            url, headers = event["request"]["url"], event["request"]["headers"]
+            if event["resourceType"] == "Document":
+                allowed = event["frameId"] == main_frame and await self._allows(url)
+            else:  # A prefetch is a page that nobody has asked for.
+                allowed = not any(name.lower().endswith("purpose") for name in headers)
             request = {"requestId": event["requestId"]}
             with suppress(Error):  # The tab may be closed by now.
                 if allowed:
@@ -130,7 +140,7 @@ class Tab:
                     await session.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
 
         session.on("Fetch.requestPaused", vet)
-        await session.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
+        await session.send("Fetch.enable", {"patterns": [{"urlPattern": "*"}]})
 
     async def _allows(self, url: str) -> bool:
         if self._first_site is None:
@@ -200,5 +210,5 @@ class Tab:
             response.request.is_navigation_request()
             and is_web_address(response.url)
             and response.frame == self._page.main_frame
-            and "location" not in response.headers
+            and not (300 <= response.status < 400 and "location" in response.headers)
         )

@@ -14,6 +14,10 @@ from schemafilter.errors import BrowserError, PageError
 from schemafilter.pages.base_url import is_web_address
 from schemafilter.pages.load import PageSource
 
+_NO_SPECULATION = """new MutationObserver(() => {
+    for (const rules of document.querySelectorAll("script[type=speculationrules]")) rules.remove();
+}).observe(document, {childList: true, subtree: true})"""
+"""Speculation rules would fetch other pages behind the back of robots.txt."""
 _NO_POPUPS = "window.open = () => null"
 
 
@@ -24,7 +28,7 @@ class Visitor:
         self._patience = patience
         self._chromium = Chromium()
         self._context = self._chromium.run(self._new_context())
-        self._politeness = Politeness(self._context.request, patience.delay, patience.timeout)
+        self._politeness = Politeness(self._context, patience.delay, patience.timeout)
 
     def close(self) -> None:
         self._chromium.close()
@@ -50,20 +54,25 @@ class Visitor:
             accept_downloads=False,
             service_workers="block",
         )
-        await context.add_init_script(_NO_POPUPS)
+        await context.add_init_script(f"{_NO_POPUPS}; {_NO_SPECULATION}")
         return context
 
-    async def _fetch(self, url: str) -> PageSource:
+    async def _fetch(self, url: str, *, may_retry: bool = True) -> PageSource:
         if objection := await self._politeness.objection(url):
             raise PageError(url, objection)
         await self._politeness.wait_turn(url)
         page = await self._context.new_page()
+        tab = Tab(page, url, self._politeness, self._patience)
         try:
-            return await Tab(page, url, self._politeness, self._patience).read()
+            return await tab.read()
+        except PageError:
+            if not (may_retry and 0 < tab.pause <= self._patience.timeout):
+                raise
         finally:
-            self._politeness.note_visit(url)
+            self._politeness.note_visit(url, tab.pause)
             with suppress(Error):
                 await page.close()
+        return await self._fetch(url, may_retry=False)
 
 
 def is_openable(url: str) -> bool:

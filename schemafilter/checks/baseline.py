@@ -6,6 +6,7 @@ import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from schemafilter.checks import baseline_file, evidence
@@ -13,9 +14,11 @@ from schemafilter.checks.checker import CONSTANT_SHARE, FEWEST_CONSTANT, Checker
 from schemafilter.checks.fields import FieldBaseline, examples_of, usual_lengths
 from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import ACCEPTED, CLAIM_MARGIN, Observed, symptoms_of
-from schemafilter.classify.values import ValueClassifier
+from schemafilter.checks.typed import type_of
+from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath, read_document, write_text
+from schemafilter.text.kinds import ValueKind
 
 if TYPE_CHECKING:
     from schemafilter.checks.verdict import Verdict
@@ -30,6 +33,9 @@ NEW_FORMAT = 0.25
 MOST_FORMATS = 4
 # A run this small says nothing about how runs differ, so it is joined to the next.
 FEWEST_IN_RUN = 5
+# The sizes of older runs than these say little about the next.
+MOST_RUNS = 10
+SAMPLE = 20
 
 
 @dataclass(frozen=True)
@@ -41,11 +47,16 @@ class Baseline:
     repeated: float = 0.0
     """The usual share of records that are copies of another."""
     features: tuple[Feature, ...] = dataclasses.field(default=(), repr=False)
+    runs: tuple[tuple[int, int], ...] = ()
+    """The size and the digest of the latest runs."""
+    registry: Registry | None = dataclasses.field(default=None, repr=False, compare=False)
+    """It supplies the kinds of value, and the plugins' own checks."""
 
     @classmethod
     def learn(cls, runs: Runs, registry: Registry | None = None) -> Baseline:
         """Learn from runs of a scraper that are known to be good. Each of them would pass."""
-        return cls({}, features=_features(registry)).updated(runs)
+        registry = _loaded(registry)
+        return cls({}, features=tuple(registry.features.values()), registry=registry).updated(runs)
 
     def updated(self, runs: Runs) -> Baseline:
         """A copy that has learnt these runs too. What a person loosened or ignored stays so."""
@@ -53,8 +64,10 @@ class Baseline:
         for run in _joined(runs):
             observed.append(Observed(run, names))
             names.update(dict.fromkeys(observed[-1].coverage))
+        kinds = _loaded(self.registry).kinds
         fields = {
-            name: _field(name, self.fields.get(name), observed, self.features) for name in names
+            name: _field(name, self.fields.get(name), observed, self.features, kinds)
+            for name in names
         }
         for name in names.keys() - self.fields.keys():
             if self.records:  # The earlier runs did without it.
@@ -70,7 +83,10 @@ class Baseline:
         share = run.repeats / run.count
         fault = evidence.COVERAGE.fails(run.repeats, run.count, self.repeated, self.records)
         repeated = _blend(self.repeated, share, run.count / (self.records + run.count), fault)
-        return Baseline(fields, self.records + run.count, repeated, self.features)
+        runs = (*self.runs, (run.count, run.digest))[-MOST_RUNS:]
+        return replace(
+            self, fields=fields, records=self.records + run.count, repeated=repeated, runs=runs
+        )
 
     def _usual(self, name: str, seen: Observed) -> FieldBaseline:
         field = self.fields[name]
@@ -86,25 +102,33 @@ class Baseline:
             usual["constant"] = 1.0
         return replace(field, usual={key: share for key, share in usual.items() if share})
 
-    def checker(self, *, allow_empty: bool = False) -> Checker:
+    def checker(self, *, allow_empty: bool = False, min_records: int = 0) -> Checker:
         """Something to ``add`` records to, one at a time, and then ask for its ``verdict``."""
-        return Checker(self, allow_empty=allow_empty)
+        return Checker(self, allow_empty=allow_empty, min_records=min_records)
 
-    def check(self, records: Iterable[Mapping[str, Any]], *, allow_empty: bool = False) -> Verdict:
+    def check(
+        self,
+        records: Iterable[Mapping[str, Any]],
+        *,
+        allow_empty: bool = False,
+        min_records: int = 0,
+    ) -> Verdict:
         """Judge one run. A run without records fails, unless ``allow_empty`` is set."""
-        checker = self.checker(allow_empty=allow_empty)
+        checker = self.checker(allow_empty=allow_empty, min_records=min_records)
         checker.extend(records)
         return checker.verdict()
 
     def to_json(self) -> dict[str, Any]:
         """Return the content of its file."""
-        return baseline_file.to_json(self.fields, self.records, self.repeated)
+        return baseline_file.to_json(self.fields, self.records, self.repeated, self.runs)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], registry: Registry | None = None) -> Baseline:
         """Read what ``to_json`` returned. The registry supplies the features that it names."""
-        features = _features(registry)
-        return cls(*baseline_file.from_json(data, features), features)
+        registry = _loaded(registry)
+        features = tuple(registry.features.values())
+        fields, records, repeated, runs = baseline_file.from_json(data, features)
+        return cls(fields, records, repeated, features, runs, registry)
 
     def save(self, path: StrPath) -> None:
         """Write it as JSON, whole or not at all."""
@@ -113,17 +137,17 @@ class Baseline:
     @classmethod
     def load(cls, path: StrPath, registry: Registry | None = None) -> Baseline:
         """Read a saved baseline, or raise ``InputError``."""
-        document = read_document(path, baseline_file.FORMAT)
+        document = read_document(path, *baseline_file.FORMATS)
         try:
             return cls.from_json(document, registry)
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
 
 
-def _features(registry: Registry | None) -> tuple[Feature, ...]:
+def _loaded(registry: Registry | None) -> Registry:
     from schemafilter.plugin.registry import load_plugins
 
-    return tuple((registry or load_plugins()).features.values())
+    return registry or load_plugins()
 
 
 def _joined(runs: Runs) -> list[Run]:
@@ -142,7 +166,11 @@ def _blend(usual: float, share: float, weight: float, fault: bool) -> float:
 
 
 def _field(
-    name: str, old: FieldBaseline | None, observed: Sequence[Observed], features: Sequence[Feature]
+    name: str,
+    old: FieldBaseline | None,
+    observed: Sequence[Observed],
+    features: Sequence[Feature],
+    kinds: Mapping[str, ValueKind],
 ) -> FieldBaseline:
     columns = [texts for seen in observed if (texts := seen.texts.get(name))]
     texts = [text for column in columns for text in column]
@@ -155,11 +183,17 @@ def _field(
     new = FieldBaseline(
         examples_of(texts), len(texts), distinct, usual_lengths(texts), (classifier,), is_list
     )
+    different = list(dict.fromkeys(texts))
+    new = replace(
+        new,
+        sample=tuple(spaced_sample(different, SAMPLE)) if type_of(texts, kinds) else (),
+        lengths=tuple(spaced_sample(sorted(map(len, different)), SAMPLE)),
+        commonest=round(max(max(Counter(one).values()) / len(one) for one in columns), 2),
+    )
     if old is None:
         return new
     if not old.values:
-        return replace(new, usual=old.usual, ignore=old.ignore)
-    different = list(dict.fromkeys(texts))
+        return replace(new, usual=old.usual, ignore=old.ignore, limits=old.limits)
     refused = sum(old.fit(text) < ACCEPTED for text in different) / len(different)
     values = old.values + new.values
     merged = replace(
@@ -167,6 +201,10 @@ def _field(
         values=values,
         distinct=round((old.distinct * old.values + distinct * new.values) / values, 3),
         length=(min(old.length[0], new.length[0]), max(old.length[1], new.length[1])),
+        # An accepted run is the new normal, since prices and dates move on.
+        sample=new.sample,
+        lengths=min(old.lengths or new.lengths, new.lengths, key=fmean),
+        commonest=max(old.commonest or 0, new.commonest or 0),
     )
     if refused < NEW_FORMAT and old.likeness(classifier) >= 1 - CLAIM_MARGIN:
         return merged

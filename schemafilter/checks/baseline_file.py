@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import msgspec
 
 from schemafilter.checks.fields import FieldBaseline
+from schemafilter.checks.limits import FieldLimits
 from schemafilter.checks.symptoms import SIGNS
 from schemafilter.classify.values import ValueClassifier
 from schemafilter.errors import InputError, unknown_name
@@ -17,23 +18,32 @@ if TYPE_CHECKING:
     from schemafilter.plugin.parts import Feature
 
 T = TypeVar("T")
+Runs = tuple[tuple[int, int], ...]
 
-FORMAT = "schemafilter-baseline/1"
-KINDS = sorted({sign.kind for sign in SIGNS.values()} | {"gone", "constant", "new"})
+FORMATS = ("schemafilter-baseline/1", "schemafilter-baseline/2")
+FORMAT = FORMATS[-1]
+"""Version 2 only adds keys, so a file of version 1 is read as it is."""
+KINDS = sorted(
+    {sign.kind for sign in SIGNS.values()}
+    | {"gone", "constant", "new", "range", "currency", "address"}
+)
 _OF_TWO_FIELDS = [name for name, sign in SIGNS.items() if "{}" in sign.says]
 
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
-class _Field(msgspec.Struct, forbid_unknown_fields=True):
+class _Field(FieldLimits, forbid_unknown_fields=True, frozen=True, kw_only=True):
     examples: tuple[str, ...]
     values: Count
     distinct: Share
     length: tuple[Count, Count]
-    usual: dict[str, Share] = {}
+    usual: dict[str, Share] = msgspec.field(default_factory=dict)
     ignore: bool | tuple[str, ...] = False
     is_list: bool = msgspec.field(default=False, name="list")
+    sample: tuple[str, ...] = ()
+    lengths: Annotated[str, msgspec.Meta(pattern="^[0-9 ]*$")] = ""
+    commonest: Share | None = None
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
@@ -42,22 +52,30 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     repeated: Share
     fields: dict[str, Any]
     classifiers: dict[str, list[dict[str, Any]]]
+    runs: tuple[tuple[Count, int], ...] = ()
 
 
-def to_json(fields: Mapping[str, FieldBaseline], records: int, repeated: float) -> dict[str, Any]:
+def to_json(
+    fields: Mapping[str, FieldBaseline], records: int, repeated: float, runs: Runs
+) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "records": records,
         "repeated": repeated,
+        "runs": list(map(list, runs)),
         "fields": {
             name: {
                 "ignore": field.ignore if isinstance(field.ignore, bool) else list(field.ignore),
+                **msgspec.to_builtins(field.limits),
                 "usual": {"missing": 0.0, **field.usual},
                 "examples": list(field.examples),
                 "values": field.values,
                 "distinct": field.distinct,
                 "length": list(field.length),
                 **({"list": True} if field.is_list else {}),
+                "lengths": " ".join(map(str, field.lengths)),
+                "commonest": field.commonest,
+                **({"sample": list(field.sample)} if field.sample else {}),
             }
             for name, field in fields.items()
         },
@@ -107,9 +125,9 @@ def to_text(document: dict[str, Any]) -> str:
 
 def from_json(
     data: Mapping[str, Any], features: Iterable[Feature]
-) -> tuple[dict[str, FieldBaseline], int, float]:
+) -> tuple[dict[str, FieldBaseline], int, float, Runs]:
     file, features = _checked(data, _File, "the baseline"), list(features)
-    if file.format != FORMAT:
+    if file.format not in FORMATS:
         raise InputError(f"this release reads {FORMAT}, not {file.format}")
     if not (file.fields and file.records):
         raise InputError("the baseline has no fields or no records, so anything would pass")
@@ -125,8 +143,11 @@ def from_json(
                 f'the field {name!r} does not agree with "classifiers". '
                 "If you renamed it, rename it there too"
             )
-        fields[name] = FieldBaseline(**msgspec.structs.asdict(saved), classifiers=learnt)
-    return fields, file.records, file.repeated
+        given = msgspec.structs.asdict(saved)
+        limits = FieldLimits(**{key: given.pop(key) for key in FieldLimits.__struct_fields__})
+        given["lengths"] = tuple(map(int, saved.lengths.split()))
+        fields[name] = FieldBaseline(**given, classifiers=learnt, limits=limits)
+    return fields, file.records, file.repeated, file.runs
 
 
 def _checked(data: object, shape: type[T], what: str) -> T:

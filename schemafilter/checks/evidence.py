@@ -8,8 +8,9 @@ drawn from a beta distribution about the usual one.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import exp, lgamma
+from math import exp, lgamma, sqrt
 
 # A run has some hundred tests, of which few can stray. This keeps a false alarm to 1 run in 100.
 SIGNIFICANCE = 0.002
@@ -53,6 +54,17 @@ COVERAGE = SignificanceTest(steadiness=40, doubt=0.3, least_rise=0.25)
 OPTIONAL_COVERAGE = SignificanceTest(steadiness=20, doubt=0.3, least_rise=0.3)
 # It depends on what the run happens to be about, such as short titles.
 TOPIC = SignificanceTest(steadiness=12, doubt=0.3, least_rise=0.4)
+
+
+def rank_surprise(lower: Sequence[float], higher: Sequence[float]) -> float:
+    """By how many standard deviations the first numbers rank below the second (Mann-Whitney).
+
+    >>> round(rank_surprise([1, 2, 3], [4, 5, 6]), 2)
+    1.96
+    """
+    pairs = len(lower) * len(higher)
+    wins = sum((a < b) + (a == b) / 2 for a in lower for b in higher)
+    return (wins - pairs / 2) / sqrt(pairs * (len(lower) + len(higher) + 1) / 12)
 
 
 def _tail(hits: int, total: int, alpha: float, beta: float) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from schemafilter.checks.limits import FieldLimits
 from schemafilter.checks.signs import plain
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 
@@ -31,6 +32,13 @@ class FieldBaseline:
     ignore: bool | tuple[str, ...] = False
     """The whole field, or some kinds of finding."""
     _fits: dict[str, float] = field(default_factory=dict, repr=False, compare=False)
+    sample: tuple[str, ...] = ()
+    """Of a number, price, date or address, enough values to show its range and its form."""
+    lengths: tuple[int, ...] = ()
+    """The lengths of some different values, evenly spaced from short to long."""
+    commonest: float | None = None
+    """The greatest share that one value had in a run."""
+    limits: FieldLimits = field(default_factory=FieldLimits)
 
     def fit(self, text: str) -> float:
         """From 0 to 1. From 0.5 up, the text could be one of this field's values."""

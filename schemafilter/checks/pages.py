@@ -16,7 +16,7 @@ from schemafilter.errors import InputError
 from schemafilter.pages.load import load_page
 from schemafilter.pages.page import Page
 from schemafilter.plugin.inputs import find_pages
-from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split
+from schemafilter.wrapper.columns import shown_names
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
@@ -50,23 +50,6 @@ def without_steps(wrapper: Wrapper) -> Wrapper:
     return Wrapper(msgspec.structs.replace(wrapper.data, steps=[]), wrapper.name)
 
 
-def shown_names(wrapper: Wrapper) -> dict[str, str]:
-    """The column that each field ends up in, after the steps. A dropped field has none."""
-    sources = {field.name: [field.name] for field in wrapper.data.fields}
-    for step in wrapper.data.steps:
-        if isinstance(step, Rename):
-            sources = step.apply(sources)
-        elif isinstance(step, Columns):
-            sources = {column: fields or [] for column, fields in step.apply(sources).items()}
-        elif isinstance(step, Join):
-            sources[step.fields[0]] = [one for name in step.fields for one in sources.pop(name, [])]
-        elif isinstance(step, Split):
-            sources.update(dict.fromkeys(step.into, sources.pop(step.field, [])))
-        elif isinstance(step, Lift):
-            sources[step.into] = sources.get(step.field, [])
-    return {field: column for column in reversed(sources) for field in sources[column]}
-
-
 def _as_shown(baseline: Baseline, names: dict[str, str]) -> dict[str, str]:
     """The baseline's names, nested ones too, as the user knows them."""
     parts = (name.partition("[].") for name in baseline.fields)
@@ -76,17 +59,24 @@ def _as_shown(baseline: Baseline, names: dict[str, str]) -> dict[str, str]:
 
 
 def check_pages(
-    pages: Iterable[Page], wrapper: Wrapper, *, allow_empty: bool, registry: Registry | None
+    pages: Iterable[Page],
+    wrapper: Wrapper,
+    *,
+    allow_empty: bool,
+    registry: Registry | None,
+    min_records: int = 0,
 ) -> Verdict:
     """The pages are one run: their records are judged together, and their markup page by page."""
     learnt = expectations(wrapper, registry)
-    names = _as_shown(learnt, shown_names(wrapper))
+    names = _as_shown(learnt, shown_names(wrapper.data))
     # A dropped field cannot fail the check, but its values can still turn up in another.
     fields = {
         name: field if name in names else replace(field, ignore=True)
         for name, field in learnt.fields.items()
     }
-    checker = replace(learnt, fields=fields).checker(allow_empty=allow_empty)
+    checker = replace(learnt, fields=fields).checker(
+        allow_empty=allow_empty, min_records=min_records
+    )
     reader, drift = without_steps(wrapper), Drift(wrapper, learnt)
     misfits = []
     for page in pages:
@@ -96,7 +86,7 @@ def check_pages(
         if reading.misfit:
             expected = "the template that the wrapper learned"
             misfits.append(Finding("misfit", None, expected, reading.misfit, source=page.name))
-    verdict = checker.verdict(drifted=drift.records_drifted)
+    verdict = checker.verdict(drifted=drift.records_drifted, is_whole_run=False)
     findings = [
         replace(one, field=names.get(one.field or "", one.field))
         for one in verdict.findings

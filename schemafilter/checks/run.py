@@ -42,10 +42,15 @@ class Run:
         self._random = Random(0).random
         self._hashes: set[int] = set()
         self._hash_step = 1
+        self.digest = 0
+        """The same for two runs of the same records, in any order."""
+        self.records: list[Mapping[str, Any]] = []
+        """The sample, as it was given."""
         for record in records:
             self.add(record)
 
-    def add(self, record: Mapping[str, Any]) -> None:
+    def add(self, record: Mapping[str, Any]) -> list[tuple[str, Any]]:
+        """Count a record, and return its values with their fields' names."""
         leaves: list[tuple[str, Any]] = []
         try:
             self._walk(record, "", leaves)
@@ -54,11 +59,14 @@ class Run:
                 f"record {self.count + 1} is not a dict with text keys, or is nested too deeply"
             ) from error
         self.count += 1
-        self._remember(_digest(leaves))
+        self._remember(digest := _digest(leaves))
+        self.digest = (self.digest + digest) % 2**32
         if len(self._sample) < SAMPLE_RECORDS:
             self._sample.append(leaves)
+            self.records.append(record)
         elif (place := int(self._random() * self.count)) < SAMPLE_RECORDS:
-            self._sample[place] = leaves
+            self._sample[place], self.records[place] = leaves, record
+        return leaves
 
     def _walk(self, holder: Mapping[str, Any], prefix: str, leaves: list[tuple[str, Any]]) -> None:
         filled = self.filled

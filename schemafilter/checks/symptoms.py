@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from schemafilter.checks import evidence, signs
 from schemafilter.checks.fields import FieldBaseline, pair_names
+from schemafilter.checks.refusals import is_only_a_refusal
 from schemafilter.checks.run import Row, Run
 from schemafilter.classify.values import spaced_sample
 
@@ -37,6 +38,7 @@ class Sign:
 # In the order in which they explain a field's fault best.
 SIGNS = {
     "missing": Sign("thinned", evidence.COVERAGE, "are empty"),
+    "refusal": Sign("refusal", evidence.CORRUPTION, "are an error page's words"),
     "markup": Sign("markup", evidence.CORRUPTION, "hold markup"),
     "mojibake": Sign("mojibake", evidence.CORRUPTION, "are wrongly decoded"),
     "own label": Sign("label", evidence.COINCIDENCE, "start with the field's label"),
@@ -118,6 +120,7 @@ def _share(
 
 
 def _of_text(name: str, texts: list[str]) -> Iterator[Symptom]:
+    yield _share("refusal", [text for text in texts if is_only_a_refusal(text)], texts)
     yield _share("markup", list(filter(signs.MARKUP.search, texts)), texts)
     yield _share("mojibake", list(filter(signs.MOJIBAKE.search, texts)), texts)
     yield _share("placeholder", list(filter(signs.PLACEHOLDER.fullmatch, texts)), texts)

@@ -14,6 +14,9 @@ from schemafilter.cli.options import report_option, with_plugins
 @click.option("-w", "--wrapper", metavar="FILE", help="Check pages against this wrapper.")
 @click.option("--allow-empty", is_flag=True, help="Pass when there are no records.")
 @click.option(
+    "--min-records", type=click.IntRange(0), default=0, metavar="N", help="Fail with fewer records."
+)
+@click.option(
     "--format",
     type=click.Choice(["text", "json", "github"]),
     default="text",

@@ -14,6 +14,7 @@ import click
 from schemafilter.cli.defaults import defaults_for
 from schemafilter.doubts import doubts_raised
 from schemafilter.errors import SchemafilterError, unknown_name
+from schemafilter.text.controls import without_controls
 
 COMMANDS = (
     "extract", "learn", "show", "edit", "clean", "match", "sync", "baseline", "check", "repair",
@@ -151,16 +152,11 @@ def _set_up_streams() -> None:
 
 class _Printable(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _without_controls(record.getMessage())
-
-
-def _without_controls(text: str) -> str:
-    """Messages quote pages, whose escape codes must not reach the terminal."""
-    return "".join(c if c.isprintable() or c.isspace() else "\ufffd" for c in text)
+        return without_controls(record.getMessage())
 
 
 def _fail(message: str) -> NoReturn:
-    click.echo(f"error: {_without_controls(message)}", err=True)
+    click.echo(f"error: {without_controls(message)}", err=True)
     sys.exit(BAD_INPUT)
 
 

@@ -41,18 +41,7 @@ plugin_options = _stack(
 )
 
 
-def _report_path(_ctx: click.Context, _param: click.Parameter, path: str | None) -> str | None:
-    """Refuse a file that is in the way before any work is done."""
-    if path is not None:
-        from schemafilter.report.document import check_report_path
-
-        check_report_path(path)
-    return path
-
-
-report_option = click.option(
-    "--report", metavar="FILE", callback=_report_path, help="Also write an HTML report."
-)
+report_option = click.option("--report", metavar="FILE", help="Also write an HTML report.")
 
 
 def with_plugins(command: Command) -> Command:

@@ -66,7 +66,7 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
         from schemafilter.browser.boxes import add_boxes
 
         has_boxes = add_boxes(pages, choices.visual)
-    with _collector_paused():
+    with collector_paused():
         page_extractor = extractor if extractor.scope == "page" else registry.extractor()
         root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
         source = Source(pages[0].name, root, pages)
@@ -123,7 +123,7 @@ def _redo_records(
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Learning makes many objects that all stay alive; looking for cycles would double its time."""
     was_on = gc.isenabled()
     gc.disable()

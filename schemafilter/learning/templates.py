@@ -53,7 +53,9 @@ class Layout:
                 continue
             if not node.is_text:
                 self._roles |= node.roles
-                self._markup.update(f"{node.tag}>{one.tag}" for one in node.children if not one.is_text)
+                self._markup.update(
+                    f"{node.tag}>{one.tag}" for one in node.children if not one.is_text
+                )
                 roles = above.roles | {node.roles} if node.roles else above.roles
                 below_role = 0 if node.roles else above.below_role + 1
                 spots[node] = _Spot(f"{above.tags}/{node.tag}", roles, below_role)

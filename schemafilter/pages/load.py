@@ -20,6 +20,16 @@ _SNIFFED_BYTES = 1024
 _OPENS_WITH_TAG = re.compile(rb"\s*<[a-zA-Z!?]")
 _ANY_TAG = re.compile(rb"<[a-zA-Z!]")
 _BINARY = re.compile(rb"\A%PDF-|[\x00-\x08\x0e-\x1a]")
+_OTHER_FORMATS = {
+    what: re.compile(opening, re.IGNORECASE | re.DOTALL)
+    for what, opening in {
+        "MHTML. To read it, end its name in .mhtml": rb"(?:From:|MIME-Version:).*multipart/related",
+        "a HAR file. To read it, end its name in .har": rb'\s*\{\s*"log"\s*:',
+        "JSON, not an HTML page": rb'\s*(?:\[\s*)?\{\s*"[^"<>]*"\s*:',
+        "XML, not an HTML page": rb"(?:\s*<[?!][^>]*>)*\s*<(?:rss|feed|urlset|sitemap|svg|rdf:)",
+        "a script, not an HTML page": rb"\s*(?:#!|/\*|[!(]function\b|(?:var|const|let) \w+ ?=)",
+    }.items()
+}
 
 
 @dataclass(slots=True)
@@ -32,9 +42,12 @@ class Markup:
     url: str | None
     limits: Limits
     path: Path | None = None
+    styles: str = ""
 
     def __post_init__(self) -> None:
-        if not _OPENS_WITH_TAG.match(self.data):
+        if not _OPENS_WITH_TAG.match(self.data) or self.data.startswith(
+            (b"<?xml", b"<svg", b"<rss")
+        ):
             _check_is_html(self.data, self.name)
         check_elements(self.data, self.name, self.limits)
 
@@ -42,7 +55,7 @@ class Markup:
     def load(cls, source: PageSource, base_url: str | None, limits: Limits | None) -> Markup:
         limits = limits or DEFAULT_LIMITS
         data = to_utf8(read_source(source, limits), source.charset, source.url)
-        return cls(source.name, data, source.url or base_url, limits, source.path)
+        return cls(source.name, data, source.url or base_url, limits, source.path, source.styles)
 
     @classmethod
     def of(
@@ -62,7 +75,9 @@ class Markup:
 
     def parse(self) -> Page:
         root = build_tree(self.data, self.name, self.limits)
-        return Page(self.name, root, base_address(root, self.data, self.url), self.path)
+        return Page(
+            self.name, root, base_address(root, self.data, self.url), self.path, styles=self.styles
+        )
 
 
 def load_page(
@@ -105,5 +120,8 @@ def _check_is_html(markup: bytes, name: str) -> None:
         )
     if _BINARY.search(markup, 0, _SNIFFED_BYTES):
         raise PageError(name, "it is a binary file, not an HTML page")
+    for what, opening in _OTHER_FORMATS.items():
+        if opening.match(markup, 0, _SNIFFED_BYTES):
+            raise PageError(name, f"it is {what}")
     if not _ANY_TAG.search(markup):
         raise PageError(name, "it has no HTML tags, so it is not a page")

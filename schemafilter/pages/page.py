@@ -36,6 +36,8 @@ class Page:
     """The file, whose folder holds the page's style sheets and images."""
     boxes: dict[Element, Box] = field(default_factory=dict, repr=False)
     """Empty unless the page was rendered. The box of ``root`` is the whole page."""
+    styles: str = field(default="", repr=False)
+    """Style sheets that came with it in one file."""
 
     @cached_property
     def body(self) -> Node:

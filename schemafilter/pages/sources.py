@@ -28,6 +28,8 @@ class PageSource:
     """The encoding that its HTTP header named."""
     problem: str | None = None
     """Why it cannot be read, where that was plain on finding it. Loading it raises this."""
+    styles: str = ""
+    """The text of style sheets that were saved with it, for its boxes."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from schemafilter.errors import PageError
 from schemafilter.pages.sources import PageReader, PageSource
 from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, call, collect
 from schemafilter.plugin.context import Context
-from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, Pass
+from schemafilter.plugin.parts import Check, Extractor, Feature, FieldModel, Matcher, Pass
 from schemafilter.plugin.streams import LentStream, prints_diverted
 from schemafilter.plugin.sync_guards import Learner, match
 from schemafilter.schema.source import Change, Source
@@ -83,6 +83,8 @@ def guarded(part: Any, blame: Blame) -> Any:
         )
     if isinstance(part, PageReader):
         return replace(part, read=partial(_read, blame, part.read))
+    if isinstance(part, Check):
+        return replace(part, run=partial(collect, blame, part.run, object))
     return replace(part, write=partial(_write, blame, part.write))
 
 

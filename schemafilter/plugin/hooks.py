@@ -12,7 +12,15 @@ from typing import Any
 import pluggy
 
 from schemafilter.pages.sources import PageReader
-from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, OutputFormat, Pass
+from schemafilter.plugin.parts import (
+    Check,
+    Extractor,
+    Feature,
+    FieldModel,
+    Matcher,
+    OutputFormat,
+    Pass,
+)
 from schemafilter.text.kinds import ValueKind
 
 hookspec = pluggy.HookspecMarker("schemafilter")
@@ -28,6 +36,7 @@ PARTS: dict[str, type] = {
     "formats": OutputFormat,
     "kinds": ValueKind,
     "readers": PageReader,
+    "checks": Check,
 }
 """What each ``register_<kind>`` hook returns. The kinds are also the registry's attributes."""
 
@@ -80,4 +89,10 @@ def register_kinds(options: Mapping[str, Any]) -> Iterable[ValueKind]:
 @hookspec
 def register_readers(options: Mapping[str, Any]) -> Iterable[PageReader]:
     """Offer kinds of file that hold pages; a file's extension chooses one."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_checks(options: Mapping[str, Any]) -> Iterable[Check]:
+    """Offer rules that records must meet; ``check`` runs them all."""
     raise NotImplementedError

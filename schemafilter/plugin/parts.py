@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from schemafilter.schema.source import Change
     from schemafilter.schema.types import Instance, SchemaType
 
-__all__ = ["Extractor", "Feature", "FieldModel", "Matcher", "OutputFormat", "Pass"]
+__all__ = ["Check", "Extractor", "Feature", "FieldModel", "Matcher", "OutputFormat", "Pass"]
 
 
 @dataclass(frozen=True)
@@ -71,3 +71,15 @@ class Pass:
     after: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
     scope: Literal["source", "all"] = "source"
+
+
+@dataclass(frozen=True)
+class Check:
+    """A rule of your own for ``check``.
+
+    ``run`` gets the records of a run, or a random thousand of a longer one, and returns a
+    ``Finding`` for each fault.
+    """
+
+    name: str
+    run: Callable[[Sequence[Mapping[str, Any]]], Iterable[Any]]

@@ -19,7 +19,15 @@ from schemafilter.plugin.discovery import Plugin, find_plugins, import_plugin
 from schemafilter.plugin.guards import declaration_faults, guarded
 from schemafilter.plugin.hooks import NOUNS, PARTS
 from schemafilter.plugin.order import order_passes
-from schemafilter.plugin.parts import Extractor, Feature, FieldModel, Matcher, OutputFormat, Pass
+from schemafilter.plugin.parts import (
+    Check,
+    Extractor,
+    Feature,
+    FieldModel,
+    Matcher,
+    OutputFormat,
+    Pass,
+)
 from schemafilter.text.kinds import ValueKind
 
 log = logging.getLogger("schemafilter")
@@ -43,6 +51,7 @@ class Registry:
     kinds: dict[str, ValueKind] = field(default_factory=dict)
     """Highest priority first."""
     readers: dict[str, PageReader] = field(default_factory=dict)
+    checks: dict[str, Check] = field(default_factory=dict)
 
     def extractor(self, name: str | None = None) -> Extractor:
         """Return the extractor of this name, or without a name the default one."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from schemafilter.checks.fields import examples_of
-from schemafilter.checks.pages import shown_names, without_steps
+from schemafilter.checks.pages import without_steps
 from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import Observed
 from schemafilter.classify.values import ValueClassifier
@@ -19,6 +19,7 @@ from schemafilter.errors import InputError, unknown_name
 from schemafilter.repairing.outcome import Move, Repair
 from schemafilter.repairing.placement import New, Old, Placement, complements, place, score
 from schemafilter.repairing.template_edits import with_joined_slots, with_whole_texts
+from schemafilter.wrapper.columns import shown_names
 from schemafilter.wrapper.model import Field, Part, WrapperFile
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -43,7 +44,7 @@ class Attempt:
 class Mender:
     def __init__(self, old: Wrapper, expected: Baseline, pages: Sequence[Page]) -> None:
         self.old, self.expected, self.pages = old, expected, pages
-        self.shown = shown_names(old)
+        self.shown = shown_names(old.data)
         still = self._observe(old.data)
         self.olds = {
             name: Old(

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from schemafilter.checks.pages import shown_names
 from schemafilter.report.document import colour
 from schemafilter.schema.steps import Record, plain_text
+from schemafilter.wrapper.columns import shown_names
 from schemafilter.wrapper.model import Field
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -34,7 +34,7 @@ class ColumnView:
 
 
 def columns_of(wrapper: Wrapper, records: Sequence[Record]) -> list[ColumnView]:
-    shown = shown_names(wrapper)
+    shown = shown_names(wrapper.data)
     origins = {
         name: [field for field in wrapper.data.fields if shown.get(field.name) == name]
         for name in wrapper.columns

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -15,47 +14,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from schemafilter.checks.verdict import counted
-from schemafilter.errors import InputError
 from schemafilter.files import StrPath, write_text
+from schemafilter.outputs import REPORT_OPENING, Output, guard_outputs
+from schemafilter.text.controls import without_controls
 
 log = logging.getLogger("schemafilter")
 
-OPENING = "<!doctype html>\n<!-- schemafilter report -->\n"
 COLOURS = 12
 """How many colours report.css has. More than this could not be told apart."""
 LONGEST_TEXT = 600
 """Characters of one value. It is enough to judge the value, and keeps the file small."""
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e]")
-
 
 def write_report(path: StrPath, template: str, **content: Any) -> None:
-    check_report_path(path)
-    write_text(path, OPENING + _templates().get_template(template).render(content))
+    guard_outputs(Output(path, "report", "--report"))
+    write_text(path, REPORT_OPENING + _templates().get_template(template).render(content))
     log.info("Wrote the report to %s", os.fspath(path))
-
-
-def check_report_path(path: StrPath, *outputs: StrPath | None) -> None:
-    """Only a report may be replaced: ``--report *.html`` must not cost a saved page.
-
-    ``outputs`` are the other files that the command is about to write.
-    """
-    if os.path.realpath(path) in map(os.path.realpath, filter(None, outputs)):
-        raise InputError(f"{os.fspath(path)}: it is named twice. Give --report another name")
-    if os.path.isdir(path):
-        raise InputError(f"{os.fspath(path)}: this is a folder, and a report is one file")
-    if not os.path.isfile(path):
-        return
-    try:
-        with open(path, "rb") as stream:
-            start = stream.read(2 * len(OPENING)).replace(b"\r", b"")
-    except OSError as error:
-        raise InputError(f"{os.fspath(path)}: cannot read it ({error.strerror})") from error
-    if start and not start.startswith(OPENING.encode()):
-        raise InputError(
-            f"{os.fspath(path)}: the report would replace this file, which is no report."
-            " Give --report another name"
-        )
 
 
 def colour(number: int) -> str:
@@ -97,7 +71,7 @@ def _legible(value: object) -> object:
     if not isinstance(value, str) or isinstance(value, Markup):
         return value
     text = value if len(value) <= LONGEST_TEXT else value[: LONGEST_TEXT - 1] + "…"
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return without_controls(text)
 
 
 def _percent(share: float) -> str:

@@ -14,6 +14,7 @@ from schemafilter.browser.boxes import add_boxes, screenshot
 from schemafilter.errors import PageError
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Box, Page
+from schemafilter.text.controls import without_controls
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -93,9 +94,9 @@ def _overlap(box: Box | None, frame: Box | None) -> Box | None:
 def _wrap(holder: Element, is_tail: bool) -> Element:
     wrapping = holder.makeelement("schemafilter-text", {"style": "all: unset !important"})
     if is_tail:
-        wrapping.text, holder.tail = holder.tail, None
+        wrapping.text, holder.tail = without_controls(holder.tail or ""), None
         holder.addnext(wrapping)
     else:
-        wrapping.text, holder.text = holder.text, None
+        wrapping.text, holder.text = without_controls(holder.text or ""), None
         holder.insert(0, wrapping)
     return wrapping

@@ -16,6 +16,7 @@ import msgspec
 from schemafilter.errors import InputError, PluginError, SchemafilterError, unknown_name
 from schemafilter.files import StrPath, replacing
 from schemafilter.tables.formats import OutputFormat
+from schemafilter.text.controls import without_controls
 
 Records = Iterable[dict[str, Any]]
 
@@ -127,6 +128,7 @@ def write_records(
         with replacing(path) as stream:
             _run(chosen, counted, stream)
     elif hasattr(sys.stdout, "buffer"):
+        counted.records = map(_harmless, records) if sys.stdout.isatty() else records
         sys.stdout.flush()
         _run(chosen, counted, sys.stdout.buffer)
         sys.stdout.buffer.flush()
@@ -135,6 +137,14 @@ def write_records(
         _run(chosen, counted, held)
         sys.stdout.write(held.getvalue().decode("utf-8", "replace"))
     return counted.count
+
+
+def _harmless(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_harmless(key): _harmless(one) for key, one in value.items()}
+    if isinstance(value, list):
+        return list(map(_harmless, value))
+    return without_controls(value) if isinstance(value, str) else value
 
 
 def _is_stdout(path: StrPath | None) -> bool:

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import datetime
+import errno
 import io
+import os
 import re
 import shutil
 import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import islice
 from typing import IO, Any
+
+from lxml import etree
 
 from schemafilter.errors import InputError
 from schemafilter.tables.extras import need
@@ -22,6 +26,7 @@ from schemafilter.tables.write import Records
 
 # Excel's own limits.
 MOST_ROWS = 1_048_576
+MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
 MOST_DIGITS = 15
 
@@ -50,15 +55,31 @@ def write_xlsx(records: Records, stream: IO[bytes]) -> None:
         return made
 
     with flattened(records) as (header, rows), tempfile.TemporaryFile() as draft:
-        try:
-            sheet.append([cell(title, title) for title in header])
-            for number, row in enumerate(rows, 2):
-                if number > MOST_ROWS:
-                    raise _too_large(f"there are over {MOST_ROWS - 1:,} records")
-                sheet.append(list(map(cell, row, header)))
-        finally:
-            book.save(draft)  # Saving is also what removes openpyxl's temporary files.
+        if len(header) > MOST_COLUMNS:
+            raise _too_large(f"there are over {MOST_COLUMNS:,} columns")
+        # openpyxl would leave its own archive open if writing failed.
+        with _as_os_error(), zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            try:
+                sheet.append([cell(title, title) for title in header])
+                for number, row in enumerate(rows, 2):
+                    if number > MOST_ROWS:
+                        raise _too_large(f"there are over {MOST_ROWS - 1:,} records")
+                    sheet.append(list(map(cell, row, header)))
+            except InputError:
+                openpyxl.writer.excel.ExcelWriter(book, archive).save()  # It removes its drafts.
+                raise
+            openpyxl.writer.excel.ExcelWriter(book, archive).save()
         _copy_without_times(draft, stream)
+
+
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    """lxml, which writes the sheet, reports a full disk as "IO_ENOSPC"."""
+    try:
+        yield
+    except etree.SerialisationError as error:
+        number = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+        raise OSError(number, os.strerror(number)) from None
 
 
 def _too_large(what: str) -> InputError:

@@ -18,7 +18,7 @@ _CURRENCY = (
     r"(?:(?-i:(?:US|CA|CDN|AU|NZ|HK) |[A-Z]{1,3})?[$€£¥₹₽₩₺₪฿₫₴￥]"
     r"|(?<![^\W\d])(?:(?-i:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR"
     r"|CNY|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|RON|AED|SAR|ZAR|Rs\.?|Rp|Ft)|kr\.?|zł|Kč|lei|руб\.?|грн"
-    r"|[円元원])(?![^\W\d]))"
+    r"|[円元원]|ر\.س\.?|د\.إ\.?|ج\.م\.?|ريال|درهم|جنيه|تومان)(?![^\W\d]))"
 )
 _AMOUNT = rf"(?:\d{{1,3}}(?:[ '’]\d{{3}})+(?:[.,]\d\d)?(?![\d.,]*\d)|{_NUMBER})"
 _MONEY = rf"(?:{_CURRENCY} ?{_NUMBER}|{_AMOUNT} ?{_CURRENCY}(?! ?\d))"

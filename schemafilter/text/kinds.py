@@ -51,11 +51,16 @@ class ValueKind:
     @cached_property
     def _regex(self) -> re.Pattern[str]:
         before, after = self.margins
-        return re.compile(rf".{{0,{before}}}?(?:{self.pattern}).{{0,{after}}}", re.IGNORECASE)
+        return re.compile(rf".{{0,{before}}}?({self.pattern}).{{0,{after}}}", re.IGNORECASE)
 
     def matches(self, text: str) -> bool:
         """Whether the text is one such value."""
         return len(text) <= LONGEST_VALUE and self._regex.fullmatch(text) is not None
+
+    def find(self, text: str) -> str | None:
+        """Return the first such value inside a text."""
+        found = re.search(self.pattern, text[:LONGEST_VALUE], re.IGNORECASE)
+        return found and found[0]
 
 
 def kind_of(values: Sequence[str], kinds: Iterable[ValueKind], share: float = USUAL) -> str | None:

@@ -22,6 +22,7 @@ def edited(
 ) -> Wrapper:
     """Return a changed copy. ``renamed_baseline`` carries the new names into what it expects."""
     data = deepcopy(wrapper.data)
+    data.learned.is_edited = True
     # Once steps have reshaped the records, their columns are what the user sees and names.
     fields = (
         [Field(name=name, slot=name) for name in wrapper.columns] if data.steps else data.fields

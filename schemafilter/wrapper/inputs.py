@@ -61,6 +61,7 @@ def _from_response(response: object, url: str | None) -> Markup:
         header.decode("latin-1") if isinstance(header, bytes) else header
     )
     # Scrapy keeps an encoding here that was set outright, as when a middleware recodes the body.
-    charset = getattr(response, "_encoding", None) or charset
+    if hasattr(response, "body"):  # httpx has an attribute of that name too, for its own guess.
+        charset = getattr(response, "_encoding", None) or charset
     address = url or str(response.url)
     return Markup.of(body, address, address, charset)

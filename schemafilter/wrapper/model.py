@@ -125,6 +125,7 @@ class Learned(_Data, kw_only=True):
     base_url: str | None = None
     pages: int = 0
     records: int = 0
+    is_edited: bool = False
 
 
 class WrapperFile(_Data, kw_only=True):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from schemafilter.schema.outline import Outline
+from schemafilter.wrapper.columns import shown_fields
 from schemafilter.wrapper.model import Field, WrapperFile
 
 
 def outline_of_wrapper(data: WrapperFile) -> Outline:
     kind = "list" if data.records == "list" else "one a page"
-    fields = tuple(map(_outline_of_field, data.fields))
+    fields = tuple(map(_outline_of_field, shown_fields(data)))
     return Outline("", "records", kind, 1.0, data.learned.records or None, (), fields)
 
 

@@ -163,3 +163,42 @@ def test_pages_left_by_a_longer_capture_are_kept_and_named(server, tmp_path, cap
     schemafilter.capture(url, tmp_path, delay=0)
     assert f"left 1 more of its pages, such as {older}" in caplog.text
     assert older.exists()
+
+
+def test_a_not_found_page_is_a_failure_whatever_headers_it_has(visitor, server):
+    url = server.serve("/gone", "<p>Not here", status=404, Location="/")
+    assert visitor.fetch(url).problem.startswith("HTTP 404")
+
+
+def test_controls_named_like_a_forms_own_members_do_not_break_the_snapshot(visitor, server):
+    controls = "".join(
+        f"<input name={one}>" for one in ("sheet", "matches", "childNodes", "append")
+    )
+    source = visitor.fetch(server.serve("/form", f"<form>{controls}<p>Find a book</p></form>"))
+    assert load_page(source).body.text == "Find a book"
+
+
+def test_nothing_is_prefetched_behind_the_back_of_robots_txt(visitor, server):
+    server.serve("/robots.txt", "User-agent: *\nDisallow: /private", type="text/plain")
+    rules = '{"prefetch": [{"urls": ["/private/b"]}], "prerender": [{"urls": ["/private/c"]}]}'
+    html = f"<link rel=prefetch href=/private/a><script type=speculationrules>{rules}</script><p>a"
+    assert visitor.fetch(server.serve("/page", html)).problem is None
+    assert server.paths == ["/robots.txt", "/page"]
+
+
+def test_it_waits_as_long_as_retry_after_asks(visitor, server):
+    assert (
+        "429"
+        in visitor.fetch(server.serve("/a", "<p>a", status=429, **{"Retry-After": "1"})).problem
+    )
+    first, second = (when for path, when in server.requests if path == "/a")
+    assert second - first >= 1
+    visitor.fetch(server.serve("/b", "<p>a", status=503, **{"Retry-After": "3600"}))
+    assert "asked for a pause" in visitor.fetch(server.serve("/c", "<p>a")).problem
+    assert "/c" not in server.paths
+
+
+def test_robots_txt_is_never_run_as_a_page(visitor, server):
+    server.serve("/robots.txt", "<script>fetch('/ran')</script><img src=/drawn>")
+    assert visitor.fetch(server.serve("/a", "<p>a")).problem is None
+    assert server.paths == ["/robots.txt", "/a"]

@@ -1,0 +1,64 @@
+"""Faults of a run as a whole: its size, its being a copy, and several fields lost together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from schemafilter.checks.fields import FieldBaseline, examples_of
+from schemafilter.checks.symptoms import Observed
+from schemafilter.checks.verdict import Finding, counted
+
+if TYPE_CHECKING:
+    from schemafilter.checks.baseline import Baseline
+
+STEADY_RUNS = 3
+LIKE_SIZE = 2
+"""Runs are of like size within this factor. A fall is one by that factor below the smallest."""
+UNKNOWN_RUNS = 10
+"""A baseline of the first format knows only its total, which may be that of this many runs."""
+LOST_TOGETHER = 3
+LOST_SHARE = 0.25
+"""So many of the fields that were always filled, and this share of them, are no coincidence."""
+MANY_LOST = 8
+
+
+def size_and_freshness(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
+    count, sizes = seen.run.count, [size for size, _ in baseline.runs]
+    least = min(sizes, default=baseline.records * LIKE_SIZE / UNKNOWN_RUNS)
+    if count * LIKE_SIZE < least:
+        is_steady = len(sizes) >= STEADY_RUNS and max(sizes) <= LIKE_SIZE * least
+        expected = f"about {sorted(sizes)[len(sizes) // 2] if sizes else baseline.records:,}"
+        seen_text = f"there are only {counted(count, 'record')}"
+        yield Finding("count", None, expected, seen_text, level="failure" if is_steady else "note")
+    if baseline.runs:
+        is_copy = (count, seen.run.digest) in baseline.runs
+    else:
+        fields = baseline.fields.items()
+        is_copy = count == baseline.records and all(
+            field.examples == examples_of(seen.texts.get(name, ())) for name, field in fields
+        )
+    if is_copy:
+        copy = "the run is a copy of one that the baseline learned from"
+        yield Finding("stale", None, "fresh records", copy, level="note")
+
+
+def with_losses_added_up(
+    findings: Sequence[Finding], fields: Mapping[str, FieldBaseline]
+) -> list[Finding]:
+    """In a few records, one empty field may be chance. The title, or many at once, are not."""
+    steady = [
+        name
+        for name, field in fields.items()
+        if field.values > 1 and not field.usual.get("missing") and field.ignore is not True
+    ]
+    lost = {one.field for one in findings if one.kind == "gone" and one.field in steady}
+    title = next((name for name in steady if fields[name].distinct == 1), None)
+    is_title = title in lost and (title == steady[0] or title in ("title", "name"))
+    are_many = len(lost) >= min(max(LOST_TOGETHER, LOST_SHARE * len(steady)), MANY_LOST)
+    failed = lost if are_many else {title} if is_title else set()
+    return [
+        replace(one, level="failure") if one.kind == "gone" and one.field in failed else one
+        for one in findings
+    ]
