@@ -16,10 +16,10 @@ class FatalWrapper(Wrapper):
         state = {"page": self.page, "flag": self.flag, "parent": self.parent}
         return FatalWrapper, (self.data, self.name), state
 
-    def extract(self, page):
+    def _reading_of(self, page):
         if page.name == self.page and not (self.flag and self.flag.exists()):
             assert os.getpid() != self.parent
             if self.flag:
                 self.flag.touch()
             os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
-        return super().extract(page)
+        return super()._reading_of(page)

@@ -185,12 +185,14 @@ def _write(
     registry: Registry | None,
 ) -> None:
     first = list(islice(records, 1))  # If no page can be read, this raises before any output.
-    if len(tally.failures) == tally.pages and os.path.isfile(output):
+    if not first and len(tally.failures) == tally.pages and os.path.isfile(output):
         log.warning("No page could be used, so %s is left as it was.", output)
         return
     write_records(chain(first, records), output, format, offered=_formats_of(registry))
     if output != "-":
         log.info("Wrote %s to %s", tally, output)
+    elif tally.empty:
+        log.info("Wrote %s", tally)
 
 
 def _formats_of(registry: Registry | None) -> Iterable[OutputFormat]:

@@ -12,17 +12,24 @@ from typing import Any, NamedTuple
 from schemafilter.errors import MisfitError, PageError
 from schemafilter.pages.load import Limits, Markup, PageSource
 from schemafilter.pages.page import Page
-from schemafilter.wrapper.apply.reader import Reading
+from schemafilter.wrapper.apply.reading import Reading, Remark
 from schemafilter.wrapper.wrapper import Wrapper
 
 Record = dict[str, Any]
 
 
 class Outcome(NamedTuple):
-    """A page's records, or why it has none."""
+    """A page's records, or why it has none. A page that is cut off has both."""
 
     records: Sequence[Record] = ()
     failure: PageError | None = None
+    remarks: Sequence[tuple[str, Remark]] = ()
+    """Each with the page's name."""
+
+    @classmethod
+    def of(cls, page: str, reading: Reading) -> Outcome:
+        failure = MisfitError(page, reading.cut) if reading.cut else None
+        return cls(reading.records, failure, [(page, remark) for remark in reading.remarks])
 
 
 @dataclass(frozen=True)
@@ -43,8 +50,8 @@ class Job:
         try:
             markup = Markup.load(source, self.base_url, self.limits)
             if len(self.wrappers) > 1:
-                return Outcome(self._route(markup.parse()))
-            return Outcome(self.wrappers[0].extract(markup))
+                return Outcome.of(markup.name, self._route(markup.parse()))
+            return Outcome.of(markup.name, self.wrappers[0]._reading_of(markup))
         except PageError as error:
             # A new error has no traceback, which would keep the page's tree alive.
             return Outcome(failure=type(error)(error.page, error.reason))
@@ -52,15 +59,19 @@ class Job:
             reason = f"schemafilter failed on it ({error!r}). Please report this as a bug"
             return Outcome(failure=PageError(source.name, reason))
 
-    def _route(self, page: Page) -> list[Record]:
+    def _route(self, page: Page) -> Reading:
         readings = [(wrapper, wrapper.skim(page)) for wrapper in self.wrappers]
         fitting = [(wrapper, reading) for wrapper, reading in readings if not reading.misfit]
         if not fitting:
             names = ", ".join(wrapper.name for wrapper in self.wrappers)
-            raise MisfitError(page.name, f"it fits none of the wrappers ({names})")
+            withheld = (one.misfit for _, one in readings if one.is_withheld)
+            why = next(withheld, None)
+            reason = f"it fits none of the wrappers ({names})" + (f": {why}" if why else "")
+            raise MisfitError(page.name, reason)
         wrapper, reading = max(fitting, key=lambda pair: merit(pair[1]))
         blank = {"_page": page.name, "_wrapper": wrapper.name, **self._all_columns}
-        return [{**blank, **record} for record in reading.records]
+        reading.records = [{**blank, **record} for record in reading.records]
+        return reading
 
     @cached_property
     def _all_columns(self) -> dict[str, None]:

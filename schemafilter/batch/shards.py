@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from schemafilter.files import read_json, replacing, write_json
 from schemafilter.pages.load import PageSource
 from schemafilter.plugin.inputs import find_pages, page_finder
 from schemafilter.plugin.parts import OutputFormat
+from schemafilter.wrapper.apply.reading import Remark
 
 PART_FILES = 500
 """Loose files in a part: a few seconds of work, against a millisecond to schedule it."""
@@ -36,6 +38,9 @@ class _Receipt(msgspec.Struct):
     records: int
     failures: list[tuple[str, str, bool]]
     """Each is a page, a reason, and whether it is a misfit."""
+    empty: int = 0
+    remarked: dict[str, int] = {}
+    remarks: list[tuple[str, Remark]] = []
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,10 @@ class Shard:
             (MisfitError if is_misfit else PageError)(page, reason)
             for page, reason, is_misfit in receipt.failures
         ]
-        return Tally(receipt.pages, receipt.records, failures)
+        remarked = Counter(receipt.remarked)
+        return Tally(
+            receipt.pages, receipt.records, failures, receipt.empty, remarked, receipt.remarks
+        )
 
     @property
     def _receipt(self) -> Path:
@@ -81,7 +89,9 @@ class Shard:
 
     def _write_receipt(self, tally: Tally) -> None:
         failures = [(one.page, one.reason, isinstance(one, MisfitError)) for one in tally.failures]
-        receipt = _Receipt(tally.pages, tally.records, failures)
+        receipt = _Receipt(
+            tally.pages, tally.records, failures, tally.empty, dict(tally.remarked), tally.remarks
+        )
         write_json(self._receipt, msgspec.structs.asdict(receipt))
 
 

@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from schemafilter.batch.job import Outcome, Record
 from schemafilter.errors import InputError, MisfitError, PageError
+from schemafilter.wrapper.apply.reading import Remark
 
 log = logging.getLogger("schemafilter")
+
+MOST_NAMED = 10
+"""Pages for each kind of remark. When a site changes, every further page would say the same."""
+
+_REMARKED = {
+    "moved": "the list has moved",
+    "changed": "the surroundings have changed",
+    "unclosed": "the end is missing",
+    "records": "records are left out",
+    "labels": "labelled values are left out",
+    "unsure": "an unknown notice is taken to mean no results",
+}
 
 
 @dataclass
@@ -18,21 +32,36 @@ class Tally:
     """How many pages were found, used or not."""
     records: int = 0
     failures: list[PageError] = field(default_factory=list)
+    empty: int = 0
+    """How many pages have no results."""
+    remarked: Counter[str] = field(default_factory=Counter)
+    """How many pages had each kind of remark, such as "moved"."""
+    remarks: list[tuple[str, Remark]] = field(default_factory=list)
+    """The first few of each kind, each with its page."""
 
     def __str__(self) -> str:
         used = _counted(self.pages, "page")
         if self.failures:
             used = f"{self.pages - len(self.failures):,} of {used}"
-        return f"{_counted(self.records, 'record')} from {used}"
+        empty = f" ({self.empty:,} with no results)" if self.empty else ""
+        return f"{_counted(self.records, 'record')} from {used}{empty}"
 
     @classmethod
     def of(cls, outcome: Outcome) -> Tally:
-        return cls(1, len(outcome.records), [outcome.failure] if outcome.failure else [])
+        failures = [outcome.failure] if outcome.failure else []
+        empty = not (outcome.records or failures)
+        kinds = Counter[str](remark.kind for _, remark in outcome.remarks)
+        return cls(1, len(outcome.records), failures, empty, kinds, [*outcome.remarks])
 
     def add(self, other: Tally) -> None:
         self.pages += other.pages
         self.records += other.records
         self.failures += other.failures
+        self.empty += other.empty
+        for page, remark in other.remarks:
+            if sum(one.kind == remark.kind for _, one in self.remarks) < MOST_NAMED:
+                self.remarks.append((page, remark))
+        self.remarked.update(other.remarked)
 
     @property
     def any_read(self) -> bool:
@@ -47,7 +76,10 @@ class Watcher:
         self._progress = progress
 
     def add(self, more: Tally) -> None:
+        named = len(self._tally.remarks)
         self._tally.add(more)
+        for page, remark in self._tally.remarks[named:]:
+            remark.tell(page)
         for failure in more.failures:
             log.warning("%s", failure)
         if self._progress is not None:
@@ -56,6 +88,10 @@ class Watcher:
     def finish(self) -> None:
         if not self._tally.any_read:
             raise InputError("no page could be read")
+        for kind, count in self._tally.remarked.items():
+            if count > MOST_NAMED:
+                further = _counted(count - MOST_NAMED, "more page")
+                log.warning("On %s, %s.", further, _REMARKED[kind])
 
     def records_of(self, outcomes: Iterable[Outcome]) -> Iterator[Record]:
         for outcome in outcomes:

@@ -15,7 +15,7 @@ from schemafilter.wrapper.apply.locating import marks_in
 if TYPE_CHECKING:
     from schemafilter.checks.baseline import Baseline
     from schemafilter.pages.page import Page
-    from schemafilter.wrapper.apply.reader import Reading
+    from schemafilter.wrapper.apply.reading import Reading
     from schemafilter.wrapper.wrapper import Wrapper
 
 # A record is known by the fields that nearly all records have, if there are two or more.

@@ -83,9 +83,9 @@ def check_pages(
         reading = reader.read(page)
         checker.extend(reading.records)
         drift.add(page, reading)
-        if reading.misfit:
+        if reason := reading.misfit or reading.cut:
             expected = "the template that the wrapper learned"
-            misfits.append(Finding("misfit", None, expected, reading.misfit, source=page.name))
+            misfits.append(Finding("misfit", None, expected, reason, source=page.name))
     verdict = checker.verdict(drifted=drift.records_drifted, is_whole_run=False)
     findings = [
         replace(one, field=names.get(one.field or "", one.field))

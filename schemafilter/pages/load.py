@@ -76,7 +76,12 @@ class Markup:
     def parse(self) -> Page:
         root = build_tree(self.data, self.name, self.limits)
         return Page(
-            self.name, root, base_address(root, self.data, self.url), self.path, styles=self.styles
+            self.name,
+            root,
+            base_address(root, self.data, self.url),
+            self.path,
+            styles=self.styles,
+            markup=self.data,
         )
 
 

@@ -38,6 +38,8 @@ class Page:
     """Empty unless the page was rendered. The box of ``root`` is the whole page."""
     styles: str = field(default="", repr=False)
     """Style sheets that came with it in one file."""
+    markup: bytes = field(default=b"", repr=False)
+    """What it was parsed from, in UTF-8."""
 
     @cached_property
     def body(self) -> Node:

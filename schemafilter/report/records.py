@@ -16,7 +16,7 @@ from schemafilter.plugin.inputs import find_pages
 from schemafilter.report.columns import ColumnView, columns_of
 from schemafilter.report.document import write_report
 from schemafilter.report.sheets import Sheet, sheet_of
-from schemafilter.wrapper.apply.reader import Reading
+from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.wrapper import Wrapper
 
 MOST_READ = 20

@@ -13,7 +13,7 @@ from schemafilter.report.columns import ColumnView
 from schemafilter.report.picture import Picture, around, take_picture
 from schemafilter.schema.steps import Record, plain_text
 from schemafilter.wrapper.apply.aligner import START, Hit
-from schemafilter.wrapper.apply.reader import Reading
+from schemafilter.wrapper.apply.reading import Reading
 
 MOST_RECORDS = 200
 """Of one page. Nobody reads more, and pointing stays instant."""

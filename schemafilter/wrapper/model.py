@@ -89,6 +89,10 @@ class Locator(_Data, kw_only=True):
     """Roles and ids that every page of the template has."""
     embedded: str = ""
     """The address of the records, if they are objects in the embedded data and not elements."""
+    phrases: list[str] = []
+    """Texts that every page has, such as those of its menu. They outlast a new style sheet."""
+    passed_labels: list[str] = []
+    """Labels that were seen in learning and are no field. Any other is reported when it comes."""
 
 
 class Field(_Data, kw_only=True):

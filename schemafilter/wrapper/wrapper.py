@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,15 +12,19 @@ import msgspec
 
 from schemafilter.errors import InputError, MisfitError
 from schemafilter.files import StrPath, read_document, write_json
+from schemafilter.pages.load import Markup
 from schemafilter.pages.page import Page
 from schemafilter.schema.steps import Step, apply_steps
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.fast.skimming import Skimmer
-from schemafilter.wrapper.apply.reader import Reader, Reading
+from schemafilter.wrapper.apply.reader import Reader
+from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.inputs import to_page
 from schemafilter.wrapper.model import WrapperFile
 from schemafilter.wrapper.validation import fault_in
 from schemafilter.wrapper.versions import FORMATS, format_for
+
+log = logging.getLogger("schemafilter")
 
 
 class Wrapper:
@@ -68,16 +73,26 @@ class Wrapper:
         """Return the records of a page; none if it says "no results".
 
         ``page`` is a path, bytes, an lxml tree, or a response from Scrapy, requests or httpx.
-        Raises ``MisfitError`` if it does not follow the template.
+        Raises ``MisfitError`` if it does not follow the template, is blocked or has not loaded.
+        A list that has moved, a record that is cut off and data left behind are logged as warnings.
         """
         given = to_page(page, html=html, url=url)
+        reading = self._reading_of(given)
+        if reading.cut:
+            log.warning("%s: %s", given.name, reading.cut)
+        for remark in reading.remarks:
+            remark.tell(given.name)
+        return reading.records
+
+    def _reading_of(self, given: Page | Markup) -> Reading:
+        """Return the records with all that there is to say of them, or raise ``MisfitError``."""
         reading = self._skimmer.skim(given)
         if reading.misfit:
             pages = given.name if given.path else "PAGES"  # A member of an archive is no file.
             hint = f"schemafilter repair {pages} -w {self.name} -o new.json"
-            advice = f". Try: {hint}" if self.name != "WRAPPER" else ""
-            raise MisfitError(given.name, reading.misfit + advice)
-        return reading.records
+            is_mendable = self.name != "WRAPPER" and not reading.is_withheld
+            raise MisfitError(given.name, reading.misfit + f". Try: {hint}" * is_mendable)
+        return reading
 
     def read(self, page: Page) -> Reading:
         """Return the records with how well they fit. A misfit is reported in it, not raised."""

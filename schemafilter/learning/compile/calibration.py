@@ -7,16 +7,20 @@ from collections.abc import Sequence
 
 from schemafilter.align.siblings import holder_of
 from schemafilter.learning.compile.paths import pin_down
-from schemafilter.pages.landmarks import marks_of
+from schemafilter.pages.landmarks import marks_of, phrases_of
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance
+from schemafilter.text.notices import obstacle_in, says_no_results
 from schemafilter.wrapper.apply.by_class import own_classes
 from schemafilter.wrapper.apply.locating import Found, marks_in, with_class
 from schemafilter.wrapper.apply.reader import Reader
-from schemafilter.wrapper.model import WrapperFile
+from schemafilter.wrapper.model import Locator, WrapperFile
 
 LANDMARKS = 40
+PHRASES = 20
+PHRASE_LENGTHS = range(4, 41)
+"""Characters. Shorter texts are on every site, and longer ones are soon reworded."""
 MOST_RECORDS = 300
 LEAST_FIT = 0.4
 """No record needs more than this share of the usual fields: real ones lack many."""
@@ -39,7 +43,7 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
     }
     firsts = {record.nodes[0] for record in records}
     reader = Reader(data)
-    found = [one for page in pages for one in reader.read(page).found]
+    found = [one for page in pages for one in reader.unvetted(page)]
     right = [one for one in found if one.nodes[0] in firsts]
     wrong = [one for one in found if one.nodes[0] not in firsts]
     poorest = min((one.fit for one in right), default=1.0)
@@ -50,7 +54,12 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
         slots = [one.slot for one in data.fields if one.kind == "text" and not one.many]
         sample = right[:: len(right) // MOST_RECORDS + 1]
         locator.own_classes = own_classes([(one.nodes[0], one.match) for one in sample], slots)
+    locator.passed_labels = sorted(
+        {label for one in right for label in reader.vetter.leftovers.labels_in([one])}
+    )
     if data.records == "page":
+        values = [node for one in right for hit in one.match.hits for node in hit.nodes]
+        _note_surroundings(locator, pages, values)
         return
     homes = _containers(right)
     for path in locator.paths:
@@ -59,9 +68,19 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
     if wrong:
         locator.unless = _telltales(wrong, right)
     locator.anywhere = _exclusive_class(records, pages)
-    in_records = marks_in(node for record in records[:100] for node in record.nodes)
-    shared = sorted(set.intersection(*(marks_of(page) for page in pages)) - in_records)
+    _note_surroundings(locator, pages, [node for one in records[:100] for node in one.nodes])
+
+
+def _note_surroundings(locator: Locator, pages: Sequence[Page], content: Sequence[Node]) -> None:
+    """Keep some of the names and texts that all the pages have around their content."""
+    shared = sorted(set.intersection(*map(marks_of, pages)) - marks_in(content))
     locator.landmarks = shared[:: len(shared) // LANDMARKS + 1]
+    values = {node.text for top in content for node in top.walk() if node.is_text}
+    fixed = sorted(set.intersection(*map(phrases_of, pages)) - values)
+    wordy = [one for one in fixed if len(one) in PHRASE_LENGTHS and not any(map(str.isdigit, one))]
+    # A notice that stands beside records too, hidden by a style sheet, says nothing on any page.
+    idle = [one for one in fixed if says_no_results(one) or obstacle_in(one)]
+    locator.phrases = sorted({*wordy[:: len(wordy) // PHRASES + 1], *idle[:PHRASES]})
 
 
 def _exclusive_class(records: Sequence[Instance], pages: Sequence[Page]) -> str:

@@ -13,7 +13,7 @@ from schemafilter.learning.fields.drafts import DraftField, plan_fields
 from schemafilter.learning.regions.choice import Choice, records_of_tree, shell_error
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import assign_ids
-from schemafilter.wrapper.apply.reader import Reading
+from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.model import FORMAT, Field, Learned, Locator, WrapperFile
 from schemafilter.wrapper.wrapper import Wrapper
 

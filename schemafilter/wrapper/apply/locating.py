@@ -156,7 +156,7 @@ class Finder:
         if is_chrome(first) or (not is_marked and len(found) < 2 and len(self.weights) < 3):
             return False
         texts = [hit for one in found[:20] for hit in one.match.hits if not hit.attribute]
-        forms = [_is_like(form_of(hit.value), self.forms[hit.slot]) for hit in texts]
+        forms = [is_like(form_of(hit.value), self.forms[hit.slot]) for hit in texts]
         least = self.locator.least_fit if is_marked else MOVED_FIT
         return _mean([one.fit for one in found]) >= least and _mean(forms or [0]) >= MOVED_FIT
 
@@ -170,7 +170,7 @@ def _mean(values: Sequence[float]) -> float:
     return fsum(values) / len(values)  # Importing statistics would slow every start.
 
 
-def _is_like(form: str, usual: str) -> bool:
+def is_like(form: str, usual: str) -> bool:
     wordy = ("word", "phrase", "prose", "dated")
     return (
         not usual

@@ -30,7 +30,8 @@ from schemafilter.wrapper.apply.fast.skeletons import as_attribute
 from schemafilter.wrapper.apply.locating import Finder
 from schemafilter.wrapper.apply.pairing import Pairer
 from schemafilter.wrapper.apply.patterns import Pattern
-from schemafilter.wrapper.apply.reader import Reader, Reading
+from schemafilter.wrapper.apply.reader import Reader
+from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.model import Locator, WrapperFile
 
 
