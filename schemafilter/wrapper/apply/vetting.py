@@ -115,41 +115,31 @@ class Vetter:
         if found.fit < self._data.locator.least_fit:
             return self._misfit(page, f"it has {found.fit:.0%} of the usual fields")
         reading = Reading(found=[found])
-        is_plain = found.fit >= PLAIN_FIT and self.values.have_their_forms([found]) >= PLAIN_FIT
-        if not (is_plain and self.surroundings.are_in(page.markup)) and not self._is_own(
-            page, found
-        ):
+        is_plain = self._is_plain(found) and self.surroundings.are_in(page.markup)
+        if not (is_plain or self._is_own(page, found)):
             return self._misfit(page, "its values are unlike this wrapper's")
         self._add_labels(reading)
         return reading
 
     def _is_own(self, page: Page, found: Found) -> bool:
-        share, content = (
-            self.surroundings.share_on(page),
-            self.surroundings.content_share_on([page.body]),
-        )
-        is_whole = found.fit >= PLAIN_FIT
-        if (content or 0) >= CONVINCING and is_whole:
+        share = self.surroundings.share_on(page)
+        content = self.surroundings.content_share_on([page.body])
+        is_site, is_whole = share is None or share >= SAME_SITE, found.fit >= PLAIN_FIT
+        is_marked = (content or 0) >= CONVINCING
+        if is_marked and is_whole:
             return True
-        is_site = share is None or share >= SAME_SITE
-        if (
-            is_site
-            and is_whole
-            and content is None
-            and self.values.have_their_forms([found]) >= PLAIN_FIT
-        ):
-            return not self._obstacle_among_values(found)
-        if self._obstacle_among_values(found):
-            return False
-        if (content or 0) >= CONVINCING:
-            return True
-        return self.values.pass_their_classifiers([found]) >= (PASSING if is_site else CONVINCING)
-
-    @staticmethod
-    def _obstacle_among_values(found: Found) -> bool:
-        """An error page puts its notice where the title or the first text would be."""
+        # An error page puts its notice where the title or the first text would be.
         texts = [hit.value for hit in found.match.hits if hit.value and not hit.attribute]
-        return any(map(obstacle_in, texts[:2]))
+        if any(map(obstacle_in, texts[:2])):
+            return False
+        if is_marked or (is_site and content is None and self._is_plain(found)):
+            return True
+        passing = self.values.pass_their_classifiers([found])
+        is_likely = is_site and (is_whole or content is None)
+        return passing > PASSING if is_likely else passing >= CONVINCING
+
+    def _is_plain(self, found: Found) -> bool:
+        return found.fit >= PLAIN_FIT and self.values.have_their_forms([found]) >= PLAIN_FIT
 
     def _misfit(self, page: Page, why: str) -> Reading:
         return self.misfit(page, f"the page does not fit this wrapper ({why})")
