@@ -80,3 +80,10 @@ def _refusal(output: Output, what: str) -> InputError:
         f"{os.fspath(output.path or '')}: the {output.kind} would overwrite this file, which is "
         f"{what}. Give {output.flag} another name"
     )
+
+
+def is_folder(output: StrPath | None) -> bool:
+    """Whether ``-o`` names a folder, as ``out/`` does even before it exists."""
+    return output is not None and (
+        os.fspath(output).endswith(("/", os.sep)) or os.path.isdir(output)
+    )

@@ -49,7 +49,7 @@ def test_a_page_of_another_template_is_named_and_the_rest_are_written(run, pages
     assert "pages/0.html: it follows another template than pages/1.html" in learned.stderr
     done = run("extract", "pages", *OFF)
     assert (done.returncode, titles(done)) == (1, [title for title, _, _ in BOOKS])
-    assert "pages/0.html: no records fit" in done.stderr
+    assert "pages/0.html: it follows another template" in done.stderr
 
 
 def test_learning_from_nothing_readable_writes_nothing(run, tmp_path):
@@ -160,5 +160,5 @@ def test_an_option_that_a_given_wrapper_cannot_heed_is_named(run):
 
 
 def test_the_wrapper_and_the_tree_cannot_share_a_file(pages, tmp_path):
-    with pytest.raises(schemafilter.InputError, match="the wrapper would replace the tree"):
+    with pytest.raises(schemafilter.InputError, match="it is named twice"):
         schemafilter.learn(pages, output=tmp_path / "a.json", tree=tmp_path / "a.json")

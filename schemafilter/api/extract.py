@@ -15,12 +15,14 @@ from schemafilter.batch.job import Job, Record
 from schemafilter.batch.tally import Tally, Watcher
 from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath
-from schemafilter.outputs import Output, guard_outputs
+from schemafilter.outputs import Output, guard_outputs, is_folder
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.sources import PageSource
 from schemafilter.plugin.inputs import page_finder
 from schemafilter.tables.formats import OutputFormat
 from schemafilter.tables.write import choose_format, write_records
+from schemafilter.wrapper.display import Records
+from schemafilter.wrapper.inputs import Markups, given_pages
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("schemafilter")
 
 
-class Extraction(list[Record]):
+class Extraction(Records):
     """The records, as a list of dicts. It is empty if they were written out instead."""
 
     def __init__(self, wrappers: Sequence[Wrapper]) -> None:
@@ -46,8 +48,9 @@ class Extraction(list[Record]):
 
 
 def extract(
-    pages: StrPath | Iterable[StrPath],
+    pages: StrPath | Iterable[StrPath | PageSource] = (),
     *,
+    html: Markups | None = None,
     wrappers: StrPath | Wrapper | Iterable[StrPath | Wrapper] = (),
     output: StrPath | None = None,
     format: str | None = None,
@@ -66,12 +69,20 @@ def extract(
     Without ``wrappers`` one is learned from the pages, with the options of `learn`. With several,
     each page goes to the one that it fits. ``jobs`` is the number of processes. ``scheduler`` is a
     Dask address or client, and makes ``output`` a folder of parts. ``progress`` is called with
-    the number of pages done. ``typed`` gives numbers, prices and dates instead of text.
+    the number of pages done. ``typed`` gives numbers, prices and dates instead of text. ``html`` is
+    markup, in place of files. An ``output`` that is a folder gets a table for each template.
 
     A page that cannot be used is logged and listed in the result's ``failures``. If no page can
     be read, InputError is raised and nothing is written.
     """
-    limits = limits or DEFAULT_LIMITS
+    limits, pages = limits or DEFAULT_LIMITS, given_pages(pages, html)
+    if scheduler is None and is_folder(output):
+        if report is not None:
+            raise InputError("--report describes one table. Give -o a file's name")
+        options = {"typed": typed, "jobs": jobs, "base_url": base_url, **learning}
+        return _extract_each(
+            pages, _loaded(wrappers), Path(output or ""), format, limits, registry, options
+        )
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
     if base_url is not None and "://" not in base_url:
@@ -87,8 +98,7 @@ def extract(
         registry = _registry_for(output, format, registry)
     finder = page_finder(limits, registry)
     inputs: Iterable[StrPath | PageSource] = finder.read_once(pages)
-    given = [wrappers] if isinstance(wrappers, str | os.PathLike | Wrapper) else list(wrappers)
-    chosen = [one if isinstance(one, Wrapper) else Wrapper.load(one) for one in given]
+    chosen = _loaded(wrappers)
     table = None if scheduler is not None else output
     if report is not None or not chosen or (table and os.path.isfile(table)):
         inputs = list(inputs)  # They are read twice.
@@ -100,7 +110,12 @@ def extract(
     if chosen:
         _note_unused(learning)
     else:
-        chosen = [_learn(inputs, base_url=base_url, limits=limits, registry=registry, **learning)]
+        learned, set_aside = _learn(
+            inputs, base_url=base_url, limits=limits, registry=registry, **learning
+        )
+        chosen = [learned]
+        if set_aside and scheduler is None:
+            inputs = [set_aside.get(one.name, one) for one in finder.pages(inputs)]
 
     job, result = Job(chosen, limits, base_url), Extraction(chosen)
     watcher = Watcher(result.tally, progress)
@@ -163,18 +178,79 @@ def _registry_for(
     return registry
 
 
-def _learn(inputs: Iterable[StrPath | PageSource], **options: Any) -> Wrapper:
-    """Learn without a word on the pages that cannot be used. Extracting them will say it."""
+def _loaded(wrappers: StrPath | Wrapper | Iterable[StrPath | Wrapper]) -> list[Wrapper]:
+    given = [wrappers] if isinstance(wrappers, str | os.PathLike | Wrapper) else list(wrappers)
+    return [one if isinstance(one, Wrapper) else Wrapper.load(one) for one in given]
+
+
+def _learn(
+    inputs: Iterable[StrPath | PageSource], **options: Any
+) -> tuple[Wrapper, dict[str, PageSource]]:
+    """Learn without a word on the pages that cannot be used. Extracting them will say it.
+
+    Also return what stands for each page of another template, whose side lists are no records.
+    """
     from schemafilter.api.learn import learn
+    from schemafilter.learning.sampling import OtherTemplateError
+
+    set_aside = {}
 
     def is_not_about_a_page(record: logging.LogRecord) -> bool:
-        return not any(isinstance(argument, PageError) for argument in record.args or ())
+        errors = [one for one in record.args or () if isinstance(one, PageError)]
+        for error in errors:
+            if isinstance(error, OtherTemplateError):
+                set_aside[error.page] = PageSource(error.page, problem=error.reason)
+        return not errors
 
     log.addFilter(is_not_about_a_page)
     try:
-        return learn(inputs, **options)
+        return learn(inputs, **options), set_aside
     finally:
         log.removeFilter(is_not_about_a_page)
+
+
+def _extract_each(
+    pages: StrPath | Iterable[StrPath | PageSource],
+    wrappers: Sequence[Wrapper],
+    folder: Path,
+    format: str | None,
+    limits: Limits,
+    registry: Registry | None,
+    options: dict[str, Any],
+) -> Extraction:
+    """Write a table for each template, or for each of the wrappers."""
+    from schemafilter.api.by_template import Sorter
+
+    registry = _registry_for("table", format := format or "jsonl", registry)
+    writer = choose_format("table", format, offered=_formats_of(registry))
+    extension = "." + next(iter(writer.extensions), writer.name).lstrip(".")
+    sorter, sources = (
+        Sorter(options["base_url"], limits),
+        page_finder(limits, registry).pages(pages),
+    )
+    routed = sorter.by_wrapper(sources, wrappers) if wrappers else {}
+    groups = {name: group for name, (_, group) in routed.items()} or sorter.by_template(sources)
+
+    def extract_one(name: str, group: list[PageSource]) -> Extraction:
+        own = routed[name][:1] if routed else ()
+        return extract(
+            group,
+            wrappers=own,
+            output=folder / (name + extension),
+            format=format,
+            limits=limits,
+            registry=registry,
+            **options,
+        )
+
+    parts = sorter.each(groups, extract_one)
+    result = Extraction([wrapper for part in parts for wrapper in part.wrappers])
+    for tally in (
+        Tally(len(sorter.problems), failures=sorter.problems),
+        *(one.tally for one in parts),
+    ):
+        result.tally.add(tally)
+    return result
 
 
 def _write(

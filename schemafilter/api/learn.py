@@ -5,22 +5,28 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
+from typing import Any, cast
 
-from schemafilter.errors import InputError, MisfitError
+from schemafilter.errors import InputError, MisfitError, PageError
 from schemafilter.files import StrPath
-from schemafilter.learning.sampling import Pages, gather
+from schemafilter.learning.sampling import OtherTemplateError, Pages, gather
 from schemafilter.learning.study import Choices, Study, study_pages
-from schemafilter.outputs import Output, guard_outputs
+from schemafilter.outputs import Output, guard_outputs, is_folder
+from schemafilter.pages.find import Inputs
 from schemafilter.pages.load import Limits
+from schemafilter.plugin.inputs import find_pages
 from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.wrapper.inputs import Markups, given_pages
 from schemafilter.wrapper.wrapper import Wrapper
 
 log = logging.getLogger("schemafilter")
 
 
 def learn(
-    pages: Pages,
+    pages: Pages = (),
     *,
+    html: Markups | None = None,
     output: StrPath | None = None,
     extractor: str | None = None,
     passes: Sequence[str] | None = None,
@@ -40,13 +46,15 @@ def learn(
     """Learn a site's wrapper from a few of its pages: files, folders, globs or URLs.
 
     The keywords are the command's options; ``passes=[]`` runs none. A page that cannot be used is
-    logged as a warning and left out.
+    logged as a warning and left out. If ``output`` is a folder, each template among the pages
+    gets a
+    wrapper there, and that of the largest group is returned. ``html`` is markup, in place of files.
     """
     choices = Choices(
         extractor, passes, visual, records, region, all_fields, base_url, examples or {}
     )
     study = learn_in_detail(
-        pages,
+        given_pages(pages, html),
         choices,
         output=output,
         reference=reference,
@@ -74,6 +82,11 @@ def learn_in_detail(
     if choices.base_url is not None and "://" not in choices.base_url:
         raise InputError(f"the base URL {choices.base_url!r} lacks its scheme, such as https://")
     registry = registry or load_plugins()
+    if is_folder(output):
+        if tree is not None or report is not None:
+            raise InputError("--tree and --report describe one template. Give -o a file's name")
+        options = {"reference": reference, "rules": rules}
+        return _learn_each(pages, choices, Path(output or ""), limits, registry, **options)
     loaded, problems = gather(pages, choices.base_url, limits, registry)
     guard_outputs(
         Output(output, "wrapper"),
@@ -82,6 +95,10 @@ def learn_in_detail(
         inputs=(page.path for page in loaded),
     )
     study = study_pages(loaded, choices, registry)
+    if kin := _read_as_its_own(study.wrapper, problems):
+        problems = [one for one in problems if one not in kin]
+        if more := [one.stranger for one, has_records in kin.items() if has_records]:
+            study = study_pages([*loaded, *more], choices, registry)
     study.problems = problems + [MisfitError(page.name, reason) for page, reason in study.misfits]
     for problem in study.problems:
         log.warning("%s", problem)
@@ -102,6 +119,41 @@ def learn_in_detail(
             study.wrapper, study.readings, report, problems=study.problems, visual=choices.visual
         )
     return study
+
+
+def _read_as_its_own(
+    wrapper: Wrapper, problems: Sequence[PageError]
+) -> dict[OtherTemplateError, bool]:
+    """The pages that only looked foreign: they have the list in its place, or have no results."""
+    others = [one for one in problems if isinstance(one, OtherTemplateError)]
+    readings = {one: wrapper.read(one.stranger) for one in others if wrapper.data.records == "list"}
+    return {
+        one: bool(read.records) for one, read in readings.items() if not (read.misfit or read.moved)
+    }
+
+
+def _learn_each(
+    pages: Pages,
+    choices: Choices,
+    folder: Path,
+    limits: Limits | None,
+    registry: Registry,
+    **options: Any,
+) -> Study:
+    """Write a wrapper for each template, and return the study of the largest."""
+    from schemafilter.api.by_template import Sorter
+
+    def learn_one(name: str, group: Pages) -> Study:
+        output = folder / f"{name}.json"
+        return learn_in_detail(
+            group, choices, output=output, limits=limits, registry=registry, **options
+        )
+
+    sorter = Sorter(choices.base_url, limits)
+    sources = find_pages(cast("Inputs", pages), limits, registry)
+    studies = sorter.each(sorter.by_template(sources), learn_one)
+    studies[0].problems = sorter.problems + [one for study in studies for one in study.problems]
+    return studies[0]
 
 
 def _note_lost_edits(path: StrPath, new: Wrapper) -> None:

@@ -26,7 +26,13 @@ from schemafilter.cli.options import (
     metavar="FILE",
     help="Use this wrapper. With several, each page goes to the one that it fits.",
 )
-@click.option("-o", "--output", default="-", metavar="FILE", help="Default: standard output.")
+@click.option(
+    "-o",
+    "--output",
+    default="-",
+    metavar="FILE",
+    help="Default: standard output. DIR/ gets a table for each template.",
+)
 @click.option(
     "--format",
     metavar="NAME",

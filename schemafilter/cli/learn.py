@@ -12,7 +12,13 @@ from schemafilter.cli.options import example_option, learning_options, report_op
 
 @click.command("learn")
 @click.argument("pages", nargs=-1, required=True)
-@click.option("-o", "--output", required=True, metavar="WRAPPER", help="The wrapper to write.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="WRAPPER",
+    help="The wrapper to write. DIR/ gets one for each template.",
+)
 @learning_options
 @example_option
 @click.option("--reference", multiple=True, metavar="SOURCE", help="Take this table's columns.")

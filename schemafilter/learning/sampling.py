@@ -24,6 +24,12 @@ MOST_PAGES = 16
 """More pages than this teach little more about one template, and cost time and memory."""
 
 
+class OtherTemplateError(PageError):
+    """A page was left out of learning, because most of the others follow another template."""
+
+    stranger: Page
+
+
 def gather(
     given: Pages, base_url: str | None, limits: Limits | None, registry: Registry
 ) -> tuple[list[Page], list[PageError]]:
@@ -44,8 +50,9 @@ def gather(
         raise InputError(f"no page could be read{':' if reasons else ''}{reasons}")
     main, *others = group_by_template((page, page) for page in _distinct(pages))
     for page in (page for group in others for page in group):
-        reason = f"it follows another template than {main[0].name}; learn from it separately"
-        problems.append(PageError(page.name, reason))
+        reason = f"it follows another template than {main[0].name}. With -o DIR/, each gets a file"
+        problems.append(other := OtherTemplateError(page.name, reason))
+        other.stranger = page
     return main, problems
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from lxml import etree
 
@@ -11,7 +13,35 @@ from schemafilter.errors import InputError
 from schemafilter.pages.base_url import is_web_address
 from schemafilter.pages.load import Markup
 from schemafilter.pages.page import Page
+from schemafilter.pages.sources import PageSource
 from schemafilter.plugin.inputs import find_pages
+
+Markups = str | bytes | Iterable[str | bytes]
+
+
+def given_pages(pages: Any, html: Markups | None) -> Any:
+    """Return the inputs of ``learn`` or ``extract``, with markup and responses made into
+    sources."""
+    if html is not None:
+        if pages:
+            raise InputError("give either pages or html=, not both")
+        texts = [html] if isinstance(html, str | bytes) else html
+        marks = (Markup.of(text, f"<html {n}>", None) for n, text in enumerate(texts, 1))
+        return [PageSource(one.name, data=one.data) for one in marks]
+    if _is_response(pages):
+        pages = [pages]
+    if isinstance(pages, list | tuple) and any(map(_is_response, pages)):
+        return [_source_of(one) if _is_response(one) else one for one in pages]
+    return pages
+
+
+def _is_response(given: object) -> bool:
+    return hasattr(given, "headers") and hasattr(given, "url")
+
+
+def _source_of(response: object) -> PageSource:
+    markup = _from_response(response, None)
+    return PageSource(markup.name, data=markup.data, url=markup.url)
 
 
 def to_page(page: object, *, html: str | bytes | None, url: str | None) -> Page | Markup:

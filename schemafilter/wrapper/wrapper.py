@@ -15,10 +15,13 @@ from schemafilter.files import StrPath, read_document, write_json
 from schemafilter.pages.load import Markup
 from schemafilter.pages.page import Page
 from schemafilter.schema.steps import Step, apply_steps
+from schemafilter.tables.typed import typed_records
+from schemafilter.text.kinds import ValueKind
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.fast.skimming import Skimmer
 from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.apply.reading import Reading
+from schemafilter.wrapper.display import Records, wrapper_as_html
 from schemafilter.wrapper.inputs import to_page
 from schemafilter.wrapper.model import WrapperFile
 from schemafilter.wrapper.validation import fault_in
@@ -36,6 +39,9 @@ class Wrapper:
 
     def __repr__(self) -> str:
         return f"<Wrapper of {', '.join(self.columns)}>"
+
+    def _repr_html_(self) -> str:
+        return wrapper_as_html(self.data)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Wrapper, (self.data, self.name)
@@ -68,13 +74,19 @@ class Wrapper:
         return {field.name: field.label for field in self.data.fields if field.label}
 
     def extract(
-        self, page: object = None, *, html: str | bytes | None = None, url: str | None = None
+        self,
+        page: object = None,
+        *,
+        html: str | bytes | None = None,
+        url: str | None = None,
+        typed: bool = False,
     ) -> list[Record]:
         """Return the records of a page; none if it says "no results".
 
         ``page`` is a path, bytes, an lxml tree, or a response from Scrapy, requests or httpx.
         Raises ``MisfitError`` if it does not follow the template, is blocked or has not loaded.
         A list that has moved, a record that is cut off and data left behind are logged as warnings.
+        ``typed`` gives numbers, prices and dates, in the format that this page's values show.
         """
         given = to_page(page, html=html, url=url)
         reading = self._reading_of(given)
@@ -82,7 +94,7 @@ class Wrapper:
             log.warning("%s: %s", given.name, reading.cut)
         for remark in reading.remarks:
             remark.tell(given.name)
-        return reading.records
+        return Records(typed_records(reading.records, self._kinds) if typed else reading.records)
 
     def _reading_of(self, given: Page | Markup) -> Reading:
         """Return the records with all that there is to say of them, or raise ``MisfitError``."""
@@ -106,6 +118,12 @@ class Wrapper:
         """Return a copy that also runs these steps, such as ``Join``, on each record."""
         data = msgspec.structs.replace(self.data, steps=[*self.data.steps, *steps])
         return Wrapper(data, self.name)
+
+    @cached_property
+    def _kinds(self) -> list[ValueKind]:
+        from schemafilter.plugin.registry import load_plugins
+
+        return list(load_plugins().kinds.values())
 
     @cached_property
     def _reader(self) -> Reader:
