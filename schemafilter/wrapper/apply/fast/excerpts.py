@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from schemafilter.pages.base_url import SELECTORS, base_address_from
 from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import UNREAD_TAGS, Node, loose_text, read_class
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import USUAL_DEPTH, parse_alone
+from schemafilter.wrapper.apply.fast.picks import Pick, Picker, text_pick
 from schemafilter.wrapper.apply.fast.scanning import START_TAG, Route, class_of, scan
 from schemafilter.wrapper.apply.fast.shapes import Shapes
 from schemafilter.wrapper.apply.fast.skeletons import as_attribute, as_text
@@ -19,14 +20,17 @@ from schemafilter.wrapper.model import WrapperFile
 from schemafilter.wrapper.selectors.css import with_class
 
 _PLAIN_COMMENT = re.compile(r"<!--(?!-?>)(?:(?!--!?>).)*+-->", re.DOTALL)
+_OPENING = 200
+"""Characters. A search for a short text needs less preparation."""
 _CHILDREN = ("body > * > *",)
-_HINTS = "html > * > :is(base, link, meta)"
-_IS_HINT = re.compile("^<(?i:base)|anonical|og:url").search
+_HINTS = "html > * > base, html > * > link, html > * > meta"
 """To ask for their attributes at once would have frostwork decode those of every link."""
 _CLASSES = ("body::attr(class)", "body *::attr(class)")
 _IN_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
 
 _TABLE_PARTS = _IN_A_TABLE | {"caption", "td", "th"}
+
+Fact = TypeVar("Fact")
 
 
 class NeedsTreeError(Exception):
@@ -54,12 +58,34 @@ class Unparsed(Node):
         at = self.shape.skeleton.attributes[0].get(attribute)
         return None if at is None else as_attribute(self.values[at])
 
+    @property
+    def text(self) -> str:
+        pick: Pick = self.fact(_text_pick)
+        return pick(self.values)
+
+    def fact(self, work_out: Callable[[Unparsed], Fact]) -> Fact:
+        """Return something that is the same for all elements of this shape."""
+        facts = self.shape.facts
+        if work_out not in facts:
+            facts[work_out] = work_out(self)
+        fact: Fact = facts[work_out]
+        return fact
+
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
             element = parse_alone(self.source, self.around.split(), check=False)[0]
             Node.__init__(self, element, self.parent, spaced=self.spaced)
             return object.__getattribute__(self, name)
+
+
+def _text_pick(item: Unparsed) -> Pick:
+    return text_pick(Picker(item, item.shape.skeleton, item.values).wording([item]))
+
+
+def roles_in(item: Unparsed) -> frozenset[str]:
+    classes = map(as_attribute, item.shape.skeleton.classes(item.values))
+    return frozenset[str]().union(*[read_class(one)[1] for one in classes])
 
 
 class Container(Node):
@@ -137,21 +163,26 @@ class Excerpt(Page):
     @cached_property
     def order(self) -> dict[Node, int]:
         """Where each element of the list starts in the source."""
-        text = self.markup.decode(errors="replace").replace("\r\n", "\n")
         starts: dict[Node, int] = {}
+        if len({one.source for one in self.containers}) < len(self.containers):
+            raise NeedsTreeError
+        # frostwork gives each line's end as one character.
+        page = self.markup.replace(b"\r\n", b"\n") if b"\r" in self.markup else self.markup
         for container in self.containers:
-            done = text.find(container.source)
-            if done < 0 or text.find(container.source, done + 1) >= 0:
+            source = container.source.encode()
+            if (done := page.find(source[:_OPENING])) < 0 or not page.startswith(source, done):
+                done = page.find(source)
+            if done < 0:
                 raise NeedsTreeError
             for item in container.items():
-                starts[item] = done = text.find(item.source, done + 1)
+                starts[item] = done = page.find(item.source[:_OPENING].encode(), done + 1)
+                done += len(item.source.encode()) - 1
         return starts
 
     @cached_property
     def roles_in_list(self) -> set[str]:
         items = (item for container in self.containers for item in container.items())
-        classes = set[str]().union(*[item.shape.skeleton.classes(item.values) for item in items])
-        return set[str]().union(*[read_class(as_attribute(one))[1] for one in classes])
+        return set[str]().union(*{item.fact(roles_in) for item in items})
 
     def all_roles(self) -> set[str]:
         classes = set[str]().union(*scan(_CLASSES, self.markup))
@@ -176,7 +207,7 @@ class Excerpter:
             raise NeedsTreeError
         wanted = [route.selectors(counts=not self.own_class) for route in self.routes]
         answers = iter(scan((_HINTS, *self._marked, *sum(wanted, ())), markup.data))
-        hints = "".join([one for one in next(answers) if _IS_HINT(one)])
+        hints = "".join([one for one in next(answers) if _may_be_a_hint(one)])
         marked = len(next(answers)) if self._marked else 0
         containers: list[Container] = []
         for route, selectors in zip(self.routes, wanted, strict=True):
@@ -210,6 +241,10 @@ class Excerpter:
         if len(records) == at_most:
             return at_most
         return len(scan(self._marked, "".join(records))[0])
+
+
+def _may_be_a_hint(element: str) -> bool:
+    return "anonical" in element or "og:url" in element or element[1] in "bB"
 
 
 def _outside_code(source: str) -> str:

@@ -8,6 +8,7 @@ same way, so both ways give the same hits. No key holds a value.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
@@ -78,6 +79,7 @@ class Shapes:
         self._skeletons: dict[Hashable, Skeleton] = {}
         self._shapes: dict[Hashable, Shape] = {}
         self._common: dict[Hashable, list[tuple[re.Pattern[str], Shape]]] = {}
+        self._contenders: Counter[Hashable] = Counter()
         self._size = 0
 
     def cut(self, source: str, around: str = "") -> tuple[Shape, Values]:
@@ -96,10 +98,12 @@ class Shapes:
             shape = self._shapes[key] = Shape(skeleton)
         shape.sightings += 1
         if shape.sightings % COMMON == 0 and skeleton.is_valid and len(values) < MOST_VALUES:
-            rivals = self._common.setdefault(tags, [])
-            if len(rivals) < MOST_RIVALS:
+            self._contenders[tags] += 1
+            if self._contenders[tags] <= MOST_RIVALS:
                 self._make_room(tags[0])
-                rivals.append((skeleton.recogniser(text, values), shape))
+                self._common.setdefault(tags, []).append((skeleton.recogniser(text, values), shape))
+            elif self._contenders[tags] > 2 * MOST_RIVALS:
+                self._common.pop(tags, None)  # Most elements would try them all in vain.
         return shape, values
 
     @staticmethod
@@ -147,4 +151,5 @@ class Shapes:
             self._skeletons.clear()
             self._shapes.clear()
             self._common.clear()
+            self._contenders.clear()
             self._size = size

@@ -6,15 +6,16 @@ known shape is not aligned again (shapes.py). Each hands over whatever it cannot
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from frostwork import UnsupportedSelector
 from lxml import etree
 
+from schemafilter.align.siblings import inside_of
 from schemafilter.pages.load import Markup
-from schemafilter.pages.nodes import TEXT, Node, read_class
+from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.aligner import Aligner, Match
 from schemafilter.wrapper.apply.fast.excerpts import (
@@ -23,13 +24,14 @@ from schemafilter.wrapper.apply.fast.excerpts import (
     Excerpter,
     NeedsTreeError,
     Unparsed,
+    roles_in,
 )
 from schemafilter.wrapper.apply.fast.picks import Picker, texts_pick
 from schemafilter.wrapper.apply.fast.shapes import Shapes
-from schemafilter.wrapper.apply.fast.skeletons import as_attribute
+from schemafilter.wrapper.apply.fast.skeletons import Values
 from schemafilter.wrapper.apply.locating import Finder
 from schemafilter.wrapper.apply.pairing import Pairer
-from schemafilter.wrapper.apply.patterns import Pattern
+from schemafilter.wrapper.apply.patterns import Pattern, Sibling
 from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.model import Locator, WrapperFile
@@ -85,20 +87,24 @@ class _SelectingFinder(Finder):
             self.shapes.remember(pairer, pattern, shape, picker, match)
         return match
 
+    def only_wraps(self, element: Node) -> bool:
+        # An excerpt has the records' own class nowhere but on records and inside them.
+        return not isinstance(element, Unparsed) and super().only_wraps(element)
+
     def is_unwanted(self, nodes: Sequence[Node]) -> bool:
         suspects = [one for one in nodes if not isinstance(one, Unparsed) or self._may_be(one)]
         return super().is_unwanted(suspects)
 
     def _may_be(self, item: Unparsed) -> bool:
         """Rule most records in without parsing them."""
-        skeleton, facts, unless = item.shape.skeleton, item.shape.facts, self.locator.unless
-        if "marks" not in facts:
-            classes = map(as_attribute, skeleton.classes(item.values))
-            has_role = any(f".{role}" in unless for one in classes for role in read_class(one)[1])
-            texts = [text for pair in skeleton.texts for text in pair if text.strip()]
-            facts["marks"] = has_role, texts_pick(texts)
-        has_role, pick = facts["marks"]
-        return bool(has_role or set(unless).intersection(pick(item.values)))
+        unless = self.locator.unless
+        if any(mark[:1] == "." and mark[1:] in item.fact(roles_in) for mark in unless):
+            return True
+        return not set(unless).isdisjoint(item.fact(_all_texts)(item.values))
+
+
+def _all_texts(item: Unparsed) -> Callable[[Values], list[str]]:
+    return texts_pick([text for pair in item.shape.skeleton.texts for text in pair if text.strip()])
 
 
 class _ExcerptPairer(Pairer):
@@ -112,6 +118,11 @@ class _ExcerptPairer(Pairer):
 
     def has_roles(self, roles: frozenset[str], least: float) -> bool:
         return len(roles & self.page.roles_in_list) >= least or super().has_roles(roles, least)
+
+    def _content_score(self, child: Pattern, sibling: Sibling) -> float:
+        if isinstance(item := sibling.nodes[0], Unparsed):
+            sibling._inside = item.fact(inside_of)
+        return super()._content_score(child, sibling)
 
     def has_tall_cells(self, group: Node | None) -> bool:
         return not isinstance(group, Container) or group.has_tall_cells
