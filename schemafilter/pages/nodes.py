@@ -221,7 +221,10 @@ def unnumbered(name: str) -> str:
 
 def tidy(text: str) -> str:
     """Collapse whitespace and drop zero-width marks."""
-    return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+    text = " ".join(text.split())
+    if text.isascii() or text.isprintable():
+        return text
+    return " ".join(_ZERO_WIDTH.sub("", text).split())
 
 
 def text_of(nodes: Iterable[Node]) -> str:

@@ -64,7 +64,7 @@ _parsers = _Parsers()
 def build_tree(markup: bytes, name: str, limits: Limits) -> Element:
     """Return the ``html`` element, which has a ``body`` and no comments."""
     _make_room_for(limits.depth)
-    if _XML_PROLOGUE.match(markup):
+    if is_xml(markup):
         markup = _CDATA.sub(_as_text, markup)
     root, complaints = _read(markup)
     if root is None or not _touch_up(root, complaints, markup):
@@ -77,6 +77,10 @@ def build_tree(markup: bytes, name: str, limits: Limits) -> Element:
     if root.find("body") is None:
         etree.SubElement(root, "body")
     return root
+
+
+def is_xml(markup: bytes) -> bool:
+    return _XML_PROLOGUE.match(markup) is not None
 
 
 def parse_alone(

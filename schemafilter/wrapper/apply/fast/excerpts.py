@@ -8,23 +8,25 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from schemafilter.pages.base_url import SELECTORS, base_address_from
+from schemafilter.pages.landmarks import roles_of
 from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import UNREAD_TAGS, Node, loose_text, read_class
 from schemafilter.pages.page import Page
-from schemafilter.pages.parse import USUAL_DEPTH, parse_alone
+from schemafilter.pages.parse import USUAL_DEPTH, is_xml, parse_alone
 from schemafilter.wrapper.apply.fast.picks import Pick, Picker, text_pick
 from schemafilter.wrapper.apply.fast.scanning import START_TAG, Route, class_of, scan
 from schemafilter.wrapper.apply.fast.shapes import Shapes
-from schemafilter.wrapper.apply.fast.skeletons import as_attribute, as_text
+from schemafilter.wrapper.apply.fast.skeletons import CLASSES, as_attribute, as_text
 from schemafilter.wrapper.model import WrapperFile
 from schemafilter.wrapper.selectors.css import with_class
 
 _PLAIN_COMMENT = re.compile(r"<!--(?!-?>)(?:(?!--!?>).)*+-->", re.DOTALL)
 _OPENING = 200
 """Characters. A search for a short text needs less preparation."""
+_CDATA = "<![CDATA["
 _CHILDREN = ("body > * > *",)
-_HINTS = "html > * > base, html > * > link, html > * > meta"
-"""To ask for their attributes at once would have frostwork decode those of every link."""
+_HINTS = "html > * > base, html > * > link[rel$=anonical], html > * > meta[property='og:url']"
+"""Whole elements: to ask for their ``href`` would have frostwork decode that of every link."""
 _CLASSES = ("body::attr(class)", "body *::attr(class)")
 _IN_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
 
@@ -52,7 +54,7 @@ class Unparsed(Node):
         self.source, self.around, self.parent, self.spaced = source, around, parent, spaced
         self.tag = skeleton.outline[0][0]
         at = skeleton.attributes[0].get("class")
-        self.classes, self.roles, _ = read_class(None if at is None else as_attribute(values[at]))
+        self.classes, self.roles, _ = CLASSES['""' if at is None else values[at]]
 
     def get(self, attribute: str) -> str | None:
         at = self.shape.skeleton.attributes[0].get(attribute)
@@ -84,8 +86,7 @@ def _text_pick(item: Unparsed) -> Pick:
 
 
 def roles_in(item: Unparsed) -> frozenset[str]:
-    classes = map(as_attribute, item.shape.skeleton.classes(item.values))
-    return frozenset[str]().union(*[read_class(one)[1] for one in classes])
+    return frozenset(roles_of(Page("", item.element)))
 
 
 class Container(Node):
@@ -207,26 +208,26 @@ class Excerpter:
             raise NeedsTreeError
         wanted = [route.selectors(counts=not self.own_class) for route in self.routes]
         answers = iter(scan((_HINTS, *self._marked, *sum(wanted, ())), markup.data))
-        hints = "".join([one for one in next(answers) if _may_be_a_hint(one)])
+        hints = "".join(next(answers))
         marked = len(next(answers)) if self._marked else 0
         containers: list[Container] = []
         for route, selectors in zip(self.routes, wanted, strict=True):
             sources = route.follow([next(answers) for _ in selectors], markup.data)
             if sources is None:
                 raise NeedsTreeError
-            containers += self._open(sources, route, containers)
+            containers += self._open(sources, route, containers, is_xml(markup.data))
         if not containers or (self._marked and self._count_marked(containers, marked) != marked):
             raise NeedsTreeError
         found = scan(SELECTORS, hints) if hints else [[] for _ in SELECTORS]
         return Excerpt(markup, base_address_from(found, markup.data, markup.url), containers)
 
     def _open(
-        self, sources: Sequence[str], route: Route, known: Sequence[Container]
+        self, sources: Sequence[str], route: Route, known: Sequence[Container], is_xhtml: bool
     ) -> list[Container]:
         found = []
         for source in sources:
             # Two paths may lead to one element, and XHTML has its own way to write a text.
-            if any(source == one.source for one in known) or "<![CDATA[" in _outside_code(source):
+            if any(source == one.source for one in known) or (is_xhtml and _CDATA in source):
                 raise NeedsTreeError
             container = Container(source, route.path[-1].tag)
             if not self.own_class or self.own_class not in (class_of(source) or "").split():
@@ -241,11 +242,3 @@ class Excerpter:
         if len(records) == at_most:
             return at_most
         return len(scan(self._marked, "".join(records))[0])
-
-
-def _may_be_a_hint(element: str) -> bool:
-    return "anonical" in element or "og:url" in element or element[1] in "bB"
-
-
-def _outside_code(source: str) -> str:
-    return re.sub(r"(?s)<script.*?</script>", "", source) if "<![" in source else ""

@@ -90,8 +90,9 @@ def _address_pick(attribute: str, sources: dict[str, int]) -> Pick:
         return address_in(attributes, attribute) or ""
 
     def pick_plain(values: Values) -> str:
-        value = values[only]
-        return as_attribute(value).strip() if value.startswith(('"/', '"http')) else pick(values)
+        if not (value := values[only]).startswith(('"/', '"http')):
+            return pick(values)
+        return (as_attribute(value) if "&" in value else value[1:-1]).strip()
 
     only = sources.get(attribute, 0)
     return pick_plain if list(sources) == [attribute] else pick

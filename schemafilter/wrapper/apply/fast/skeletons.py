@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from lxml import etree
 
@@ -20,6 +20,7 @@ from schemafilter.pages.parse import parse_alone
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
+Answer = TypeVar("Answer")
 Values = Sequence[str]
 """As they are written: with their entities, and an attribute's value with its quotes."""
 
@@ -102,7 +103,7 @@ class Skeleton:
             [one[name] for one in self.attributes for name in names if name in one]
             for names in (["class"], ["style"], _SPANS)
         ]
-        self.classes, self._styles, self._spans = map(picker, self._numbers)
+        self._classes, self._styles, self._spans = map(picker, self._numbers)
 
     def _has_each_marker_in_place(self, openers: Sequence[str]) -> bool:
         found = [(at, "=") for one in self.attributes for at in one.values()]
@@ -115,13 +116,16 @@ class Skeleton:
     def shape(self, values: Values) -> tuple[object, ...]:
         """Return what else gives a tree its shape: roles, hiding styles and the spans of cells."""
         return (
-            *map(_ROLES.__getitem__, self.classes(values)),
+            *map(_ROLES.__getitem__, self._classes(values)),
             *map(_HIDES.__getitem__, self._styles(values)),
             *self._spans(values),
         )
 
     def recogniser(self, skeleton: str, values: Values) -> re.Pattern[str]:
-        """Compile a pattern whose groups are the values, for sources of the same shape as one."""
+        """Compile a pattern whose groups are the values, for sources of the same shape as one.
+
+        The inner elements' classes are given as empty, since the shape says all about them.
+        """
         pieces = [re.escape(piece) for piece in skeleton.split("\0")]
         classes, styles, spans = map(set, self._numbers)
         for at, (opener, value) in enumerate(zip(skeleton.split("\0")[1::2], values, strict=True)):
@@ -134,7 +138,8 @@ class Skeleton:
             else:
                 *simple, general = _PATTERNS[opener]
                 pattern = next((one for one in simple if re.fullmatch(one, value)), general)
-            pieces[2 * at + 1] += f"({pattern})"
+            is_settled = at in classes and at not in self.attributes[0].values()
+            pieces[2 * at + 1] += f"(){pattern}" if is_settled else f"({pattern})"
         return re.compile("".join(pieces))
 
 
@@ -179,13 +184,13 @@ def _decoded(entity: str) -> tuple[str, str]:
     return (element.text or "")[1:], element.get("title", "")
 
 
-class _Answers(dict[str, object]):
+class _Answers(dict[str, Answer]):
     """A function of an attribute's value. A subscript costs a third of a cached call."""
 
-    def __init__(self, function: Callable[[str], object]) -> None:
+    def __init__(self, function: Callable[[str], Answer]) -> None:
         self._function = function
 
-    def __missing__(self, value: str) -> object:
+    def __missing__(self, value: str) -> Answer:
         if len(self) >= KNOWN_ATTRIBUTES:
             self.clear()
         answer = self[value] = self._function(as_attribute(value))
@@ -198,5 +203,6 @@ def _roles_in(attribute: str) -> str:
     return " ".join((str(is_hidden), *sorted(roles)))
 
 
+CLASSES = _Answers(read_class)
 _ROLES = _Answers(_roles_in)
 _HIDES = _Answers(hides)

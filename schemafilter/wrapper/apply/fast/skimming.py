@@ -117,7 +117,10 @@ class _ExcerptPairer(Pairer):
         return self.page.all_roles()
 
     def has_roles(self, roles: frozenset[str], least: float) -> bool:
-        return len(roles & self.page.roles_in_list) >= least or super().has_roles(roles, least)
+        if len(known := roles & self.page.roles_in_list) >= least:
+            return True
+        named = sum(role.split("#")[0].encode() in self.page.markup for role in roles - known)
+        return len(known) + named >= least and super().has_roles(roles, least)
 
     def _content_score(self, child: Pattern, sibling: Sibling) -> float:
         if isinstance(item := sibling.nodes[0], Unparsed):
