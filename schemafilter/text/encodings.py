@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-_POUNDS = re.compile(rb"(?<![\x80-\xff])\xa3 ?\d")
+_POUNDS = re.compile(rb"\xa3(?<![\x80-\xff]\xa3) ?\d")
 _BRITISH_SITE = "https://example.uk/"
 
 

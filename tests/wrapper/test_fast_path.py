@@ -15,6 +15,7 @@ from schemafilter.wrapper.apply.aligner import Aligner
 from schemafilter.wrapper.apply.assembly import Assembler
 from schemafilter.wrapper.apply.fast import shapes
 from schemafilter.wrapper.apply.fast.skimming import Skimmer
+from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.model import Field
 from sites import (
     BOOKS,
@@ -161,18 +162,19 @@ def reworded(html, rng):
 
 
 def outcome(reading):
-    return reading.records, reading.fit, reading.misfit, reading.moved
+    return reading.records, reading.fit, reading.misfit, reading.moved, reading.remarks, reading.cut
 
 
 def compare(wrapper, pages):
     """Assert that both ways agree on each page, and return how many records they found."""
-    fast, found = Skimmer(wrapper.data), 0
+    fast, aligner, found = Skimmer(wrapper.data), Reader(wrapper.data), 0
     for html in pages:
         markup = Markup.of(html, "page", "https://shop.example/a/b")
-        reading = wrapper.read(markup.parse())
+        reading = aligner.read(markup.parse())
         assert outcome(fast.skim(markup.parse())) == outcome(reading), html
         skimmed = fast.skim(markup)
-        if reading.moved and markup.parse().root.xpath("//body/b | //body/a"):
+        if skimmed.records and not skimmed.moved and reading.moved:
+            assert markup.parse().root.xpath("//body/b | //body/a"), html
             # A browser puts all that follows an unclosed <b> inside it, but the list has not moved.
             assert skimmed.records == reading.records, html
         else:
@@ -224,6 +226,18 @@ def test_new_values_in_known_markup_are_neither_parsed_nor_aligned(monkeypatch):
 def test_records_stay_right_when_the_shapes_run_out_of_room(monkeypatch):
     monkeypatch.setattr(shapes, "ROOM", 3)
     assert records(learn_books(), listing(BOOKS)) == as_records(BOOKS)
+
+
+def test_a_new_label_in_a_known_shape_is_remarked_on():
+    wrapper = learn_books()
+    fast = Skimmer(wrapper.data)
+
+    def remarks(text):
+        html = listing(THIRD).replace("</li>", f"<aside>{text}</aside></li>")
+        return [one.text for one in fast.skim(Markup.of(html, "page", None)).remarks]
+
+    assert remarks("Gift wrap") == []
+    assert remarks("Binding: cloth") == ['the wrapper has no field for "Binding"']
 
 
 def shelves(*lists, after=""):

@@ -35,6 +35,7 @@ class Leftovers:
             for one in data.fields
             if one.slot in forms and one.fill >= REQUIRED
         }
+        self._needed = max(FEWEST_FIELDS, RECORD_LIKE * len(self._usual))
         self._most_texts = MOST_TEXTS_PER_FIELD * len(forms)
         names = {name for part in parts for name in (part.label, part.after) if name}
         names.update(data.locator.passed_labels)
@@ -54,15 +55,19 @@ class Leftovers:
             for holder in holders
             if holder
             for node in content_of(holder)
-            if node not in taken and not node.is_text and not node.hidden
+            if node not in taken and not node.is_text
         ]
-        return [one for one in spare if self._is_record_like(one) and taken.isdisjoint(one.walk())]
+        return [one for one in spare if self.is_record_like(one) and taken.isdisjoint(one.walk())]
 
-    def _is_record_like(self, node: Node) -> bool:
-        leaves = [one for one in node.walk() if one.is_text]
-        needed = max(FEWEST_FIELDS, RECORD_LIKE * len(self._usual))
-        if not needed <= len(leaves) <= self._most_texts:
+    def has_room_for_a_record(self, node: Node) -> bool:
+        """Whether it is shown, and has about as many texts as a record."""
+        texts = sum(one.is_text for one in node.walk())
+        return not node.hidden and self._needed <= texts <= self._most_texts
+
+    def is_record_like(self, node: Node) -> bool:
+        if not self.has_room_for_a_record(node):
             return False
+        leaves, needed = [one for one in node.walk() if one.is_text], self._needed
         if not marks_in([node]).isdisjoint(self._data.locator.unless):
             return False
         wholes = [one.parent.text for one in leaves if one.parent and one.parent is not node]
@@ -81,7 +86,7 @@ class Leftovers:
     def labels_in(self, found: Sequence[Found]) -> list[str]:
         """Return the labels of values in the records for which the template has no place."""
         by_markup = {
-            tuple((one.tag, one.nodes[0].roles) for one in record.match.strays): record
+            tuple((one.tag, one.roles) for one in record.match.strays): record
             for record in reversed(found)
             if record.match.strays
         }

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from typing import Any
 
 from schemafilter.pages.addresses import address_in, sources_of
 from schemafilter.pages.nodes import Node, text_of, tidy
@@ -53,6 +54,33 @@ class Picker:
         copy = Node(node.element, spaced=node.spaced)
         copy._children = [self._marked(child) for child in node.children]
         return copy
+
+
+Way = tuple[int, ...]
+"""The children to step into, from a record's first node."""
+
+
+def way_to(node: Node, top: Node) -> Way:
+    if node is top or node.parent is None:
+        return ()
+    return *way_to(node.parent, top), node.parent.children.index(node)
+
+
+class NodesAt(Sequence[Node]):
+    """Some nodes of a record. They are looked up only on use, which may parse the record."""
+
+    __slots__ = ("_top", "_ways")
+
+    def __init__(self, top: Node, ways: Sequence[Way]) -> None:
+        self._top, self._ways = top, ways
+
+    def __len__(self) -> int:
+        return len(self._ways)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return NodesAt(self._top, self._ways[index])
+        return reduce(lambda node, at: node.children[at], self._ways[index], self._top)
 
 
 def texts_pick(wordings: Sequence[str]) -> Callable[[Values], list[str]]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from schemafilter.align.evidence import form_of, has_words, label_of
 from schemafilter.pages.nodes import Node, loose_text
-from schemafilter.wrapper.apply.fast.picks import Pick, Picker, text_pick
+from schemafilter.wrapper.apply.fast.picks import NodesAt, Pick, Picker, Way, text_pick, way_to
 from schemafilter.wrapper.apply.fast.skeletons import MARKER, Values, as_attribute
 from schemafilter.wrapper.apply.pairing import DIVIDERS, Clue, Look, Pairer
 from schemafilter.wrapper.apply.patterns import Pattern
@@ -42,7 +42,7 @@ def questions_for(looks: Sequence[Look], picker: Picker) -> list[Question] | Non
             case Clue.COLUMNS:
                 questions.append(Question(_columns, ()) if nodes[0] is picker.top else None)
             case Clue.HEADERS:
-                questions.append(Question(_headers, (_way_to(nodes[0], picker.top), pattern)))
+                questions.append(Question(_headers, (way_to(nodes[0], picker.top), pattern)))
             case Clue.RESTYLED:
                 questions.append(Question(_is_restyled, ()))
             case Clue.CLASSES_ON_PAGE:
@@ -62,12 +62,6 @@ def _opening_texts(nodes: Sequence[Node], picker: Picker) -> tuple[Pick, ...]:
             if len(texts) > 1 and has_words(text):
                 break
     return tuple(map(text_pick, texts))
-
-
-def _way_to(node: Node, top: Node) -> tuple[int, ...]:
-    if node is top or node.parent is None:
-        return ()
-    return *_way_to(node.parent, top), node.parent.children.index(node)
 
 
 def _id(about: tuple[int, Pattern], values: Values, *_: object) -> Hashable:
@@ -107,12 +101,8 @@ def _columns(_about: object, _values: Values, row: Node, pairer: Pairer) -> Hash
     return pairer.has_tall_cells(row.parent) and tuple(cell.column for cell in row.children)
 
 
-def _headers(
-    about: tuple[Sequence[int], Pattern], _values: Values, row: Node, pairer: Pairer
-) -> Hashable:
-    for at in about[0]:
-        row = row.children[at]
-    return tuple(pairer.shifted_headers(about[1], row).items())
+def _headers(about: tuple[Way, Pattern], _values: Values, top: Node, pairer: Pairer) -> Hashable:
+    return tuple(pairer.shifted_headers(about[1], NodesAt(top, about[:1])[0]).items())
 
 
 def _is_restyled(_about: object, _values: Values, _top: Node, pairer: Pairer) -> Hashable:

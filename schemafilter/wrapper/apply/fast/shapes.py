@@ -17,11 +17,11 @@ from typing import Any, NamedTuple
 
 from schemafilter.pages.nodes import Node
 from schemafilter.wrapper.apply.aligner import START, Hit, Match
-from schemafilter.wrapper.apply.fast.picks import Pick, Picker, texts_pick
+from schemafilter.wrapper.apply.fast.picks import NodesAt, Pick, Picker, Way, texts_pick, way_to
 from schemafilter.wrapper.apply.fast.questions import Question, questions_for
 from schemafilter.wrapper.apply.fast.skeletons import Skeleton, Values, cut
 from schemafilter.wrapper.apply.pairing import Pairer
-from schemafilter.wrapper.apply.patterns import Pattern
+from schemafilter.wrapper.apply.patterns import Pattern, Sibling
 
 ROOM = 100_000
 """Elements, picks and clues. Past this all is forgotten, so that memory stays flat."""
@@ -45,13 +45,18 @@ class Selection(NamedTuple):
     texts: Callable[[Values], list[str]]
     """Gives a value for every hit. Those of addresses are empty."""
     addresses: list[tuple[int, Pick]]
+    strays: list[tuple[str, frozenset[str], list[Way]]]
+    moved: int
 
-    def hits(self, values: Values) -> list[Hit]:
-        slots, attributes, texts, addresses = self
+    def match(self, top: Node, values: Values) -> Match:
+        slots, attributes, texts, addresses, strays, moved = self
         found = texts(values)
         for at, pick in addresses:
             found[at] = pick(values)
-        return list(map(_as_hit, zip(slots, found, repeat(()), attributes)))
+        match = Match(list(map(_as_hit, zip(slots, found, repeat(()), attributes))), [], moved)
+        for tag, roles, ways in strays:
+            match.strays.append(Sibling(tag, NodesAt(top, ways), _roles=roles))
+        return match
 
 
 class _Fork(NamedTuple):
@@ -115,7 +120,7 @@ class Shapes:
         while type(entry) is _Fork:
             (ask, about), branches = entry
             entry = branches.get(ask(about, values, top, pairer))
-        return entry and Match(entry[0].hits(values), [], entry[1])
+        return entry and entry.match(top, values)
 
     def remember(
         self, pairer: Pairer, pattern: Pattern, shape: Shape, picker: Picker, match: Match
@@ -131,9 +136,15 @@ class Shapes:
                 for at, hit in enumerate(hits)
                 if hit.attribute not in ("", START)
             ],
+            [
+                (one.tag, one.roles, [way_to(node, picker.top) for node in one.nodes])
+                for one in match.strays
+            ],
+            match.moved,
         )
         questions = questions_for(pairer.looks, picker)
-        if questions is None or selection.hits(values) != [hit._replace(nodes=()) for hit in hits]:
+        selected = selection.match(picker.top, values).hits
+        if questions is None or selected != [hit._replace(nodes=()) for hit in hits]:
             return
         self._make_room(1 + len(hits) + len(questions))
         branches = shape.selections
@@ -143,7 +154,7 @@ class Shapes:
             if type(fork) is not _Fork or fork.question != question:
                 return  # Only a clue that was not noted can cause this.
             branches, key = fork.branches, question.ask(question.about, values, picker.top, pairer)
-        branches[key] = selection, match.moved
+        branches[key] = selection
 
     def _make_room(self, size: int) -> None:
         self._size += size

@@ -29,9 +29,10 @@ from schemafilter.wrapper.apply.fast.excerpts import (
 from schemafilter.wrapper.apply.fast.picks import Picker, texts_pick
 from schemafilter.wrapper.apply.fast.shapes import Shapes
 from schemafilter.wrapper.apply.fast.skeletons import Values
+from schemafilter.wrapper.apply.leftovers import Leftovers
 from schemafilter.wrapper.apply.locating import Finder
 from schemafilter.wrapper.apply.pairing import Pairer
-from schemafilter.wrapper.apply.patterns import Pattern, Sibling
+from schemafilter.wrapper.apply.patterns import Memo, Pattern, Sibling
 from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.model import Locator, WrapperFile
@@ -43,13 +44,14 @@ class Skimmer(Reader):
     def __init__(self, data: WrapperFile) -> None:
         super().__init__(data)
         self.finder = _SelectingFinder(data.locator, self.pattern)
+        self.vetter.leftovers = _RememberingLeftovers(data, self.vetter.values)
         self._excerpter = Excerpter(data, self.finder.shapes) if data.records == "list" else None
 
     def skim(self, page: Markup | Page) -> Reading:
         if isinstance(page, Page):
             return self.read(page)
         if self._excerpter:
-            with suppress(NeedsTreeError, UnsupportedSelector):
+            with suppress(NeedsTreeError, UnsupportedSelector, UnicodeEncodeError):
                 return self.read(self._excerpter.excerpt(page))
         return self.read(page.parse())
 
@@ -105,6 +107,23 @@ class _SelectingFinder(Finder):
 
 def _all_texts(item: Unparsed) -> Callable[[Values], list[str]]:
     return texts_pick([text for pair in item.shape.skeleton.texts for text in pair if text.strip()])
+
+
+class _RememberingLeftovers(Leftovers):
+    """What stands beside the records is mostly ruled out by its shape, or the same on each page."""
+
+    @cached_property
+    def _verdicts(self) -> Memo[bool]:
+        return Memo()
+
+    def is_record_like(self, node: Node) -> bool:
+        if not isinstance(node, Unparsed):
+            return super().is_record_like(node)
+        if not node.fact(self.has_room_for_a_record):
+            return False
+        if (verdict := self._verdicts.get(node.source)) is None:
+            self._verdicts.remember(node.source, verdict := super().is_record_like(node))
+        return verdict
 
 
 class _ExcerptPairer(Pairer):
