@@ -95,6 +95,31 @@ class Locator(_Data, kw_only=True):
     """Labels that were seen in learning and are no field. Any other is reported when it comes."""
 
 
+class Selector(_Data, kw_only=True):
+    """One way to read a field. It has one source, whose texts then pass the other keys in order."""
+
+    xpath: str = ""
+    """From the ``html`` element, or in a list from an element put around the record."""
+    fact: str = ""
+    """An address in the page's embedded data, such as ``jsonld:Product.offers.price``."""
+    slot: str = ""
+    """What the template puts into this slot."""
+    address: bool = False
+    """The page's own address."""
+    lines: bool = False
+    """An element gives each of its lines by itself."""
+    cents: bool = False
+    """Two digits in an element of their own are the cents of the number before them."""
+    cut: str = ""
+    """A regular expression that ignores case. Its first group is kept, or else all its match."""
+    nth: int | None = None
+    """Keep only this text, counting from 0."""
+    join: str = ""
+    """Make one text of them all, with this between them."""
+    unit: Selector | None = None
+    """Where the currency or unit is, which is put after the value."""
+
+
 class Field(_Data, kw_only=True):
     name: str
     slot: str
@@ -111,6 +136,10 @@ class Field(_Data, kw_only=True):
     fill: float = 1.0
     samples: list[str] = []
     fields: list[Field] = []
+    select: list[Selector] = []
+    """If there are any, the first that finds something gives the value, in place of the slot."""
+    choices: dict[str, list[str]] = {}
+    """Each value that a selected field can have, with the phrases that mean it."""
 
     def walk(self) -> Iterator[Field]:
         yield self

@@ -6,9 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from lxml import etree
+
 from schemafilter.pages.embedded.sources import SOURCES
 from schemafilter.schema.steps import Join
-from schemafilter.wrapper.model import RECORD, Field, WrapperFile
+from schemafilter.wrapper.apply.selecting import compiled
+from schemafilter.wrapper.model import RECORD, Field, Selector, WrapperFile
 
 _ATTRIBUTE = re.compile(r"[\w:.-]+")
 
@@ -52,4 +55,21 @@ def _fault_in_fields(fields: Sequence[Field]) -> str | None:
             return f"the field {field.name!r} must be of kind 'objects' and 'many' to have fields"
         if fault := _fault_in_fields(field.fields):
             return fault
+        for fault in filter(None, map(fault_in_selector, field.select)):
+            return f"in the field {field.name!r}, {fault}"
     return None
+
+
+def fault_in_selector(selector: Selector) -> str | None:
+    if sum(map(bool, (selector.xpath, selector.fact, selector.slot, selector.address))) != 1:
+        return "a selector needs exactly one of xpath, fact, slot and address"
+    if selector.fact and selector.fact.partition(":")[0] not in SOURCES:
+        return f"the address {selector.fact!r} must start with one of: {', '.join(SOURCES)}"
+    try:
+        re.compile(selector.cut)
+        compiled(selector.xpath or ".")(etree.Element("record"))
+    except re.error as error:
+        return f"{selector.cut!r} is not a regular expression: {error}"
+    except (etree.XPathError, ValueError) as error:
+        return f"{selector.xpath!r} is not valid XPath: {error}"
+    return fault_in_selector(selector.unit) if selector.unit else None

@@ -15,6 +15,7 @@ from schemafilter.wrapper.apply.locating import Finder, Found
 from schemafilter.wrapper.apply.pairing import Pairer
 from schemafilter.wrapper.apply.patterns import REQUIRED, Pattern
 from schemafilter.wrapper.apply.reading import Reading
+from schemafilter.wrapper.apply.selecting import selected_hits
 from schemafilter.wrapper.apply.vetting import NO_RESULTS_FIT, Vetter
 from schemafilter.wrapper.model import WrapperFile
 
@@ -26,6 +27,7 @@ class Reader:
         self.assembler = Assembler(data.fields)
         self.finder = Finder(data.locator, self.pattern)
         self._facts = [] if data.locator.embedded else [one for one in data.fields if one.fact]
+        self._selected = [one for one in data.fields if one.select]
         self.expected = frozenset(
             role for part in data.template.walk() if part.share >= REQUIRED for role in part.classes
         )
@@ -41,10 +43,16 @@ class Reader:
         reading = (
             self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)
         )
+        for one in reading.found if self._selected and self.data.records == "list" else ():
+            self._add_selected(page, one)
         reading.records = self._records(page, (one.match.hits for one in reading.found))
         if reading.found:
             reading.fit = sum(one.fit for one in reading.found) / len(reading.found)
         return reading
+
+    def _add_selected(self, page: Page, found: Found) -> None:
+        hits = found.match.hits
+        found.match.hits = [*hits, *selected_hits(page, found.nodes, hits, self._selected)]
 
     def _records(self, page: Page, found: Iterable[Iterable[BareHit]]) -> list[Record]:
         base, steps = page.url or self.data.learned.base_url, self.data.steps
@@ -81,6 +89,7 @@ class Reader:
         by_label = hits_by_label(body[0], self.data.fields, found.match.hits)
         found.match.hits += by_label
         found.match.moved += len(by_label)
+        self._add_selected(matcher.page, found)
         found.fit = self.finder.fit(found.match.hits)
         if found.fit >= self.data.locator.least_fit:
             self.finder.by_class.complete(body[0], found.match)

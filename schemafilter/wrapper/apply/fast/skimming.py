@@ -46,6 +46,8 @@ class Skimmer(Reader):
         self.finder = _SelectingFinder(data.locator, self.pattern)
         self.vetter.leftovers = _RememberingLeftovers(data, self.vetter.values)
         self._excerpter = Excerpter(data, self.finder.shapes) if data.records == "list" else None
+        if any(one.xpath for field in data.fields for one in field.select):
+            self._excerpter = None  # An XPath needs its record's elements.
 
     def skim(self, page: Markup | Page) -> Reading:
         if isinstance(page, Page):

@@ -1,0 +1,84 @@
+"""Vocabularies: what people call a field, and what its values look like. ``--fields`` uses them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from schemafilter.errors import unknown_name
+
+FORMS = (
+    "text", "title", "name", "place", "code", "money", "number", "date", "prose", "lines", "choice",
+    "link", "image",
+)  # fmt: skip
+"""The broad sorts of value. Each has its own habits of where it stands on a page."""
+
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[^\W\d_]+|\d+|#")
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f]")
+
+
+@dataclass(frozen=True)
+class Term:
+    """One field that a vocabulary knows.
+
+    >>> Term("vintage", synonyms=["harvest"], labels=["Jahrgang", "millésime"], kind="year").form
+    'text'
+    """
+
+    name: str
+    synonyms: Sequence[str] = ()
+    """Other names under which a user may ask for it. They also count as labels."""
+    labels: Sequence[str] = ()
+    """What pages call it, in any language: in labels, headers, classes or embedded data."""
+    hints: Sequence[str] = ()
+    """Words that often stand near it, but near other things too."""
+    unlike: Sequence[str] = ()
+    """Words that mark a look-alike, as "shipping" does for a price."""
+    form: str = "text"
+    """One of text, title, name, place, code, money, number, date, prose, lines, choice, link
+    and image."""
+    kind: str = ""
+    """The name of a registered ``ValueKind`` that its values have."""
+    pattern: str = ""
+    """In place of a kind, a regular expression for one value. It ignores case."""
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For the form "choice": each value, and the phrases that mean it. The first that fits wins."""
+    examples: Sequence[str] = ()
+    """Values from elsewhere. Those on the page should be like them."""
+
+    def __post_init__(self) -> None:
+        if self.form not in FORMS:
+            raise unknown_name("form", self.form, FORMS)
+        if (self.form == "choice") != bool(self.choices):
+            raise ValueError(f"the term {self.name!r} needs both the form 'choice' and choices")
+        for words in (self.synonyms, self.labels, self.hints, self.unlike, self.examples):
+            if isinstance(words, str):
+                raise ValueError(f"the term {self.name!r} needs a list in place of {words!r}")
+        re.compile(self.pattern)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The terms of some domain."""
+
+    name: str
+    terms: Sequence[Term]
+    priority: int = 0
+    """Where several know a name, the highest wins. The built-in one is below 0."""
+
+
+@lru_cache(maxsize=1 << 15)
+def plain_words(text: str) -> str:
+    """Spell a label, class or key in one way: lower-case words without accents.
+
+    >>> plain_words("productCard__sale-price"), plain_words("Référence :"), plain_words("ISBN13")
+    ('product card sale price', 'reference', 'isbn 13')
+    """
+    text = _CAMEL_HUMP.sub(" ", text).casefold()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return " ".join(_WORD.findall(text))

@@ -1,0 +1,170 @@
+"""Reads the fields that have selectors of their own, and so need no place in the template."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
+from functools import cached_property, lru_cache
+from typing import Any
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from schemafilter.pages.embedded.facts import EmbeddedData
+from schemafilter.pages.embedded.paths import text_of_value, values_at
+from schemafilter.pages.nodes import Node, text_of, tidy
+from schemafilter.pages.page import Page
+from schemafilter.text.vocabulary import plain_words
+from schemafilter.wrapper.apply.aligner import START, BareHit, Hit
+from schemafilter.wrapper.model import Field, Selector
+
+LONGEST_CHOICE = 120
+"""Characters. A longer text that has one of a choice's phrases is about something else."""
+
+_CENTS = re.compile(r"(?<=\d)\s*([.,]?)\s+([.,]?)(?=\d\d(?!\d))")
+
+
+class Scope:
+    """One record, as selectors see it: a whole page, or some siblings on it."""
+
+    def __init__(
+        self, page: Page, nodes: Sequence[Node] = (), hits: Iterable[BareHit] = ()
+    ) -> None:
+        self.page = page
+        self.nodes = list(nodes) or [page.body]
+        self.is_page = self.nodes[0].tag == "body"
+        self.slots: dict[str, list[str]] = {}
+        for slot, value, _, attribute in hits:
+            if value and attribute != START:
+                self.slots.setdefault(slot, []).append(value)
+
+    @cached_property
+    def root(self) -> Element:
+        """For a list's record, an element around a copy of it, so no selector can leave it."""
+        if self.is_page:
+            return self.page.root
+        root = etree.Element("record")
+        for node in self.nodes:
+            if not node.is_text:
+                root.append(deepcopy(node.element))
+                root[-1].tail = " "
+            elif len(root):
+                root[-1].tail = _storable(node.raw)
+            else:
+                root.text = _storable(node.raw)
+        return root
+
+    @cached_property
+    def embedded(self) -> EmbeddedData:
+        return EmbeddedData(self.page)
+
+    def hits_of(self, field: Field) -> list[Hit]:
+        """Return what the first of the field's selectors that finds anything gives."""
+        values = next(filter(None, (self.read(one, field.choices) for one in field.select)), [])
+        attribute = "" if field.kind == "text" else field.kind
+        return [
+            Hit(field.slot, one, (), attribute) for one in (values if field.many else values[:1])
+        ]
+
+    def read(self, selector: Selector, choices: Mapping[str, Sequence[str]]) -> list[str]:
+        """Return all the values that a selector gives."""
+        values = [text for found in self._find(selector) for text in _texts(found, selector)]
+        if selector.cut:
+            values = [cut_out(selector.cut, one) for one in values]
+        if choices:
+            values = [choice_in(one, choices) for one in values]
+        values = list(filter(None, values))
+        if selector.nth is not None:
+            values = values[selector.nth : selector.nth + 1]
+        if selector.join and values:
+            values = [selector.join.join(dict.fromkeys(values))]
+        if selector.unit and values and (units := self.read(selector.unit, {})):
+            values = [f"{one} {units[0]}" for one in values]
+        return values
+
+    def _find(self, selector: Selector) -> Sequence[Any]:
+        if selector.xpath:
+            found = compiled(selector.xpath)(self.root)
+            return found if isinstance(found, list) else [found]
+        if selector.fact:
+            values = values_at(*self.embedded.locate(selector.fact))
+            if selector.join and values and isinstance(parts := values[0], dict):
+                values = [part for key, part in parts.items() if not key.startswith("@")]
+            return list(map(text_of_value, values))
+        return [self.page.url or ""] if selector.address else self.slots.get(selector.slot, [])
+
+
+def selected_hits(
+    page: Page, nodes: Sequence[Node], hits: Iterable[BareHit], fields: Sequence[Field]
+) -> list[Hit]:
+    """Return the hits of these fields in one record, given those of the template."""
+    scope = Scope(page, nodes, hits)
+    return [hit for field in fields for hit in scope.hits_of(field)]
+
+
+@lru_cache(maxsize=1024)
+def compiled(xpath: str) -> etree.XPath:
+    return etree.XPath(xpath, smart_strings=False, regexp=False)
+
+
+def cut_out(pattern: str, text: str) -> str:
+    r"""Return the pattern's first group, or without one all that it matches.
+
+    >>> cut_out(r"Art\. no\. (.+)", "Art. no. 4711"), cut_out(r"\d+ m²", "3 rooms, 89 m², lift")
+    ('4711', '89 m²')
+    """
+    found = re.search(pattern, text, re.IGNORECASE)
+    return (found[min(1, found.re.groups)] or "").strip() if found else ""
+
+
+def choice_in(text: str, choices: Mapping[str, Sequence[str]]) -> str:
+    """Return the first choice that has a phrase in the text.
+
+    >>> choice_in("Sorry, not in stock!", {"Out": ["not in stock"], "In": ["in stock"]})
+    'Out'
+    """
+    if len(text) > LONGEST_CHOICE:
+        return ""
+    words = plain_words(text)
+    return next((name for name, said in choices.items() if any_of(tuple(said)).search(words)), "")
+
+
+@lru_cache(maxsize=256)
+def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
+    """A pattern for plain words. Scripts that are written without spaces match anywhere."""
+    words = sorted({plain_words(one) for one in phrases} - {""}, key=lambda one: (-len(one), one))
+    spaced = "|".join(one.replace(" ", " ?") for one in words if one[0] < "\u0e00") or "(?!)"
+    unspaced = (one for one in words if one[0] >= "\u0e00")
+    return re.compile("|".join([rf"(?<![^ ])(?:{spaced})(?![^ ])", *unspaced]))
+
+
+def lines_in(nodes: Sequence[Node]) -> list[list[Node]]:
+    """Return the runs of inline nodes that a browser would put on lines of their own."""
+    lines: list[list[Node]] = [[]]
+    for node in nodes:
+        if node.is_inline and all(one.is_inline or one.tag == "img" for one in node.children):
+            lines[-1].append(node)
+        elif not node.hidden and node.tag != "img":
+            lines += [*lines_in(node.children), []]
+    return [line for line in lines if line]
+
+
+def with_cents(node: Node) -> str:
+    """Read a price whose cents stand in an element of their own, as in ``12<sup>99</sup> €``."""
+    text = " ".join(one.text for one in node.walk() if one.is_text)
+    return _CENTS.sub(lambda gap: gap[1] or gap[2] or ("," if "." in text else "."), text, count=1)
+
+
+def _texts(found: object, selector: Selector) -> list[str]:
+    if not isinstance(found, Element):
+        return [tidy(f"{found:.15g}" if isinstance(found, float) else str(found))]
+    if not isinstance(found.tag, str):
+        return []
+    if selector.lines:
+        return [text_of(line) for line in lines_in(Node(found).children)]
+    return [with_cents(Node(found)) if selector.cents else Node(found).text]
+
+
+def _storable(text: str) -> str:
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
