@@ -46,12 +46,14 @@ __all__ = [
     "Spans",
     "Split",
     "Strip",
+    "Term",
     "TextRange",
     "Token",
     "TypeClassifier",
     "ValueClassifier",
     "ValueKind",
     "Verdict",
+    "Vocabulary",
     "Wrapper",
     "align_sequences",
     "baseline",
@@ -131,6 +133,7 @@ if TYPE_CHECKING:
     from schemafilter.text.datatypes import DATA_TYPES
     from schemafilter.text.kinds import Convention, ValueKind
     from schemafilter.text.tokens import Token, tokens_of
+    from schemafilter.text.vocabulary import Term, Vocabulary
     from schemafilter.wrapper.wrapper import Wrapper
 else:
     # A name is imported on first use, so that a command pays only for what it needs.
@@ -139,6 +142,7 @@ else:
         "pages.sources": "PageReader PageSource",
         "text.tokens": "Token tokens_of",
         "text.kinds": "Convention ValueKind",
+        "text.vocabulary": "Term Vocabulary",
         "align.evidence": "Label form_of label_of",
         "align.sequences": "align_sequences",
         "api.baseline": "baseline",

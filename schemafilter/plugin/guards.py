@@ -19,6 +19,7 @@ from schemafilter.plugin.streams import LentStream, prints_diverted
 from schemafilter.plugin.sync_guards import Learner, match
 from schemafilter.schema.source import Change, Source
 from schemafilter.text.kinds import Convention, ValueKind
+from schemafilter.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from schemafilter.schema.types import Instance, SchemaType
@@ -81,6 +82,8 @@ def guarded(part: Any, blame: Blame) -> Any:
             convert=part.convert and partial(call, blame, part.convert),
             convention=part.convention and partial(_convention, blame, part.convention),
         )
+    if isinstance(part, Vocabulary):
+        return part
     if isinstance(part, PageReader):
         return replace(part, read=partial(_read, blame, part.read))
     if isinstance(part, Check):

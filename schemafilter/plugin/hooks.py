@@ -22,6 +22,7 @@ from schemafilter.plugin.parts import (
     Pass,
 )
 from schemafilter.text.kinds import ValueKind
+from schemafilter.text.vocabulary import Vocabulary
 
 hookspec = pluggy.HookspecMarker("schemafilter")
 hookimpl = pluggy.HookimplMarker("schemafilter")
@@ -35,12 +36,16 @@ PARTS: dict[str, type] = {
     "field_models": FieldModel,
     "formats": OutputFormat,
     "kinds": ValueKind,
+    "vocabularies": Vocabulary,
     "readers": PageReader,
     "checks": Check,
 }
 """What each ``register_<kind>`` hook returns. The kinds are also the registry's attributes."""
 
-NOUNS = {kind: kind.replace("_", " ")[:-1] for kind in PARTS} | {"passes": "pass"}
+NOUNS = {kind: kind.replace("_", " ")[:-1] for kind in PARTS} | {
+    "passes": "pass",
+    "vocabularies": "vocabulary",
+}
 """What messages call one part of each kind."""
 
 
@@ -83,6 +88,12 @@ def register_formats(options: Mapping[str, Any]) -> Iterable[OutputFormat]:
 @hookspec
 def register_kinds(options: Mapping[str, Any]) -> Iterable[ValueKind]:
     """Offer kinds of value. Naming, ``--typed``, rules, sync and ``check`` all use them."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_vocabularies(options: Mapping[str, Any]) -> Iterable[Vocabulary]:
+    """Offer what fields are called and look like, so that ``--fields`` finds them."""
     raise NotImplementedError
 
 

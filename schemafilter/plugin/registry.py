@@ -29,6 +29,7 @@ from schemafilter.plugin.parts import (
     Pass,
 )
 from schemafilter.text.kinds import ValueKind
+from schemafilter.text.vocabulary import Vocabulary
 
 log = logging.getLogger("schemafilter")
 
@@ -52,6 +53,7 @@ class Registry:
     """Highest priority first."""
     readers: dict[str, PageReader] = field(default_factory=dict)
     checks: dict[str, Check] = field(default_factory=dict)
+    vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
 
     def extractor(self, name: str | None = None) -> Extractor:
         """Return the extractor of this name, or without a name the default one."""
