@@ -8,6 +8,14 @@ from itertools import groupby
 from schemafilter import ADDRESS_ATTRIBUTES, Instance, Kind, Node, SchemaType
 from schemafilter_fivatech.amounts import is_amount
 from schemafilter_fivatech.columns import AlignedRow, align_columns
+from schemafilter_fivatech.grids import (
+    are_labelled_values,
+    cells_by_column,
+    drop_scraps,
+    has_unlike_lines,
+    is_one_value,
+    rows_in,
+)
 from schemafilter_fivatech.items import TEXT, Item, cut_into_items
 from schemafilter_fivatech.optionals import group_optionals
 from schemafilter_fivatech.peers import assign_symbols
@@ -39,12 +47,32 @@ class _Merger:
     def _open(self, parents: Sequence[Instance], elements: list[Node]) -> list[SchemaType]:
         if self._is_one_value(elements):
             return self._whole(parents, elements)
+        if all(element.is_grid_row for element in elements):
+            return [one for cells in cells_by_column(parents) for one in self._column(cells)]
+        tables = [rows_in(element) for element in elements]
+        if all(tables) and not are_labelled_values(tables):
+            pairs = zip(parents, tables, strict=True)
+            rows = [parent.child(row) for parent, table in pairs for row in table]
+            return [SchemaType(Kind.SET, rows, self.inside(rows))]
         chains = chains_to_text(elements, self.shapes) or [[element] for element in elements]
         siblings = without_wrappers([_content(chain[-1]) for chain in chains])
         inner = self._align(parents, siblings)
         if is_free_prose(inner, elements):
             return self._whole(parents, elements)
         return inner + _addresses(parents, chains)
+
+    def _column(self, cells: list[Instance]) -> list[SchemaType]:
+        """A column is one field, unless its cells have a structure of their own."""
+        elements = [cell.nodes[0] for cell in cells]
+        is_plain = is_one_value(elements)
+        if is_plain and not has_unlike_lines(elements):
+            rows = [cell.parent or cell for cell in cells]
+            return _basic(cells) + _addresses(rows, [list(one.walk()) for one in elements])
+        filled = [cell for cell in cells if cell.nodes[0].children]
+        parts = self.inside(filled) if filled else []
+        if drop_scraps(parts, len(filled)) or is_plain:
+            parts[:0] = _basic([cell.child(*cell.nodes) for cell in filled])
+        return [SchemaType(Kind.TUPLE, filled, parts)] if parts else []
 
     @staticmethod
     def _whole(parents: Sequence[Instance], elements: list[Node]) -> list[SchemaType]:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import count
 
+from schemafilter_fivatech.grids import rows_in
 from schemafilter_fivatech.items import Item
 from schemafilter_fivatech.labels import key_by_label
 
@@ -60,12 +61,27 @@ def assign_symbols(sequences: Sequence[list[Item]]) -> None:
             item.symbol = symbol
     key_by_label(sequences, groups)
     _key_by_column(sequences)
+    _key_by_headers(sequences)
     fresh = count(len(groups))
     keyed: dict[tuple[str, str], int] = defaultdict(lambda: next(fresh))
     for items in sequences:
         for item in items:
             if item.key is not None:
                 item.symbol = keyed[item.tag, item.key]
+
+
+def _key_by_headers(sequences: Sequence[list[Item]]) -> None:
+    """Data tables with different headers are no peers, where they stand side by side."""
+    kinds = {
+        item: " ".join(rows[0].classes)
+        for items in sequences
+        for item in items
+        if item.tag == "table" and (rows := rows_in(item.node))
+    }
+    on_pages = {(item.instance.page, kind) for item, kind in kinds.items()}
+    if len(on_pages) > len({page for page, _ in on_pages}):
+        for item, kind in kinds.items():
+            item.key = kind
 
 
 def _fixed_ids(sequences: Sequence[list[Item]]) -> set[str]:

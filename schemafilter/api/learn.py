@@ -11,7 +11,7 @@ from typing import Any, cast
 from schemafilter.errors import InputError, MisfitError, PageError
 from schemafilter.files import StrPath
 from schemafilter.learning.sampling import OtherTemplateError, Pages, gather
-from schemafilter.learning.study import Choices, Study, study_pages
+from schemafilter.learning.study import Choices, Study, study_pages, tree_as_saved
 from schemafilter.outputs import Output, guard_outputs, is_folder
 from schemafilter.pages.find import Inputs
 from schemafilter.pages.load import Limits
@@ -107,7 +107,8 @@ def learn_in_detail(
     if tree is not None:
         from schemafilter.schema.treefile import write_tree
 
-        write_tree(study.source, tree, study.changes)
+        source, changes = tree_as_saved(study, choices, registry)
+        write_tree(source, tree, changes)
     if output is not None:
         _note_lost_edits(output, study.wrapper)
         study.wrapper.save(output)

@@ -9,8 +9,10 @@ from dataclasses import dataclass, field, replace
 
 from schemafilter.errors import InputError, PageError, unknown_name
 from schemafilter.learning.compile.compiler import add_expectations, compile_wrapper
+from schemafilter.learning.lifting import Lifting
 from schemafilter.learning.regions.choice import Choice, choose_records
 from schemafilter.learning.regions.examples import fields_by_example, records_by_example
+from schemafilter.learning.regions.grouping import add_places, items_of
 from schemafilter.pages.page import Page
 from schemafilter.plugin.context import Context
 from schemafilter.plugin.registry import Registry
@@ -52,6 +54,8 @@ class Study:
     changes: list[Change]
     readings: dict[Page, Reading]
     """What the wrapper makes of the pages that it was learned from."""
+    is_lifted: bool = False
+    """Lifts have changed the pages that ``source`` is about."""
     problems: list[PageError] = field(default_factory=list)
 
     @property
@@ -67,6 +71,11 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
 
         has_boxes = add_boxes(pages, choices.visual)
     with collector_paused():
+        lifting = Lifting(pages)
+        lifting.lift_all("list" if choices.region or choices.examples else choices.records)
+        if lifting.has_article:
+            choices = replace(choices, records="page")
+        pages = lifting.pages
         page_extractor = extractor if extractor.scope == "page" else registry.extractor()
         root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
         source = Source(pages[0].name, root, pages)
@@ -74,8 +83,13 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
         if not root.children and not page_extractor.is_default:
             raise InputError(f"the extractor {page_extractor.name!r} found nothing on these pages")
         choice = _choose(source, choices)
+        if choice.is_list and choices.region is None and not choices.examples:
+            induce = inducer(registry, page_extractor.name)
+            choice = replace(choice, records=items_of(choice.records, root, induce))
         if extractor.scope == "record":
             changes += _redo_records(source, choice, choices, registry)
+        if choice.is_list:
+            add_places(choice.records, lifting)
         if choices.examples:
             choice = replace(choice, fields=fields_by_example(choice.records, choices.examples))
         passes = [name for name, one in registry.passes.items() if one.scope == "source"]
@@ -86,10 +100,23 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
             all_fields=choices.all_fields,
             base_url=choices.base_url,
         )
-        wrapper = compile_wrapper(choice, pages, learned, registry)
-        readings = {page: wrapper.read(page) for page in pages}
+        wrapper = lifting.equip(compile_wrapper(choice, pages, learned, registry), choice.records)
+        readings = {page: wrapper.read(page) for page in lifting.saved}
         add_expectations(wrapper, readings.values(), registry)
-    return Study(wrapper, source, choice.records, changes, readings)
+    return Study(wrapper, source, choice.records, changes, readings, bool(lifting.changed))
+
+
+def tree_as_saved(
+    study: Study, choices: Choices, registry: Registry
+) -> tuple[Source, list[Change]]:
+    """Return the tree for a tree file, whose XPaths must address the pages as they were saved."""
+    if not study.is_lifted:
+        return study.source, study.changes
+    pages, extractor = list(study.readings), registry.extractor(choices.extractor)
+    root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
+    source = Source(pages[0].name, root, pages)
+    name = extractor.name if extractor.scope == "page" else None
+    return source, _induce_and_clean(source, name, choices, registry)
 
 
 def _induce_and_clean(

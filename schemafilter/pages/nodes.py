@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 TEXT = "#text"
 """The tag of a text node."""
 
+LIFTED = "schemafilter-"
+"""The attributes that lifts add start with this."""
+HEADER = f"{LIFTED}header"
+
 UNREAD_TAGS = frozenset(
     {"script", "style", "template", "noscript", "svg", "head", "title", "meta", "link", "base"}
     | {"iframe", "object", "embed", "canvas", "source", "track", "map", "input", "textarea"}
@@ -132,6 +136,16 @@ class Node:
             is_first = group is None or group.children[0] is self.parent
             _number_cells([self.parent] if is_first or group is None else group.children)
         return self._column
+
+    @property
+    def header(self) -> str | None:
+        """For a cell of a data table, its column's header, which may be empty. Otherwise None."""
+        return self.get(HEADER) if self.tag in _CELLS else None
+
+    @property
+    def is_grid_row(self) -> bool:
+        """Whether it is a row of a data table, and so has one cell in each column."""
+        return self.tag == "tr" and bool(self.children) and self.children[0].header is not None
 
     def get(self, attribute: str) -> str | None:
         """Return an attribute's value, or None."""

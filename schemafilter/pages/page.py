@@ -40,6 +40,8 @@ class Page:
     """Style sheets that came with it in one file."""
     markup: bytes = field(default=b"", repr=False)
     """What it was parsed from, in UTF-8."""
+    is_lifted: bool = field(default=False, repr=False, kw_only=True)
+    """It is a copy that was rewritten to say what a reader sees, with tables as plain grids."""
 
     @cached_property
     def body(self) -> Node:

@@ -63,6 +63,7 @@ class Sheet:
 
 
 def sheet_of(page: Page, reading: Reading, columns: Sequence[ColumnView], visual: str) -> Sheet:
+    page = reading.page or page
     sheet = Sheet(page.name, reading)
     by_slot = {slot: one for top in columns for one in top.walk() for slot in one.slots}
     values = [

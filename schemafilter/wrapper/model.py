@@ -167,6 +167,10 @@ class WrapperFile(_Data, kw_only=True):
     learned: Learned
     fields: list[Field]
     steps: list[Step] = []
+    lifts: list[str] = []
+    """How a page is rewritten before it is read, such as "tables"."""
+    lifts_if_met: list[str] = []
+    """Lifts that the learned records did not need. They run where a page has their tags."""
     locator: Locator
     template: Part
     """The body; for a list, a part whose children are the siblings that make up a record."""

@@ -310,7 +310,9 @@ def test_a_gallery_without_text_is_a_list():
 def test_a_list_under_two_headings_is_one_list():
     first, second = ("".join(card(*book) for book in half) for half in (BOOKS[:6], BOOKS[6:]))
     more = f"<section><h2>More</h2><div><ol>{second}</ol></div></section>"
-    assert one_go(shell(f"<h2>Fiction</h2><ul>{first}</ul>{more}")) == as_records(BOOKS)
+    found = one_go(shell(f"<h2>Fiction</h2><ul>{first}</ul>{more}"))
+    assert [one.pop("section") for one in found] == ["Fiction"] * 6 + ["More"] * (len(BOOKS) - 6)
+    assert found == as_records(BOOKS)
 
 
 def test_a_fact_that_never_varies_is_kept():

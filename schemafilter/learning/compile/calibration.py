@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from schemafilter.align.siblings import holder_of
 from schemafilter.learning.compile.paths import pin_down
 from schemafilter.pages.landmarks import marks_of, phrases_of
-from schemafilter.pages.nodes import Node
+from schemafilter.pages.nodes import LIFTED, Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance
 from schemafilter.text.notices import obstacle_in, says_no_results
@@ -41,6 +41,9 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
         for one in top.walk()
         if not one.fields
     }
+    for part in data.template.walk():  # A heading above a look-alike does not make it a record.
+        noted = (slot for name, slot in part.attributes.items() if name.startswith(LIFTED))
+        locator.weights.update(dict.fromkeys(noted, 0.0))
     firsts = {record.nodes[0] for record in records}
     reader = Reader(data)
     found = [one for page in pages for one in reader.unvetted(page)]

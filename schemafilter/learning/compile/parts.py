@@ -44,7 +44,8 @@ def describe_parts(
             seen = Counter(one for m in _spread(members) for one in inside_of(m.nodes[0]))
             usual = _usual(seen, len(_spread(members)))
             part.inside = " ".join(usual) if tags[part.tag] > 1 or len(usual) > 2 else ""
-    _add_labels(parts, groups, sequences)
+    if not any(members[0].nodes[0].header is not None for members in groups):
+        _add_labels(parts, groups, sequences)
     _add_columns(parts, groups)
     return parts
 
@@ -168,6 +169,9 @@ def _add_columns(parts: list[Part], groups: list[list[Member]]) -> None:
             continue
         cells = [member.nodes[0] for member in members]
         columns = {cell.column for cell in cells}
-        if len(columns) == 1 and (row := cells[0].parent):
+        if cells[0].header is not None:
+            headers = {cell.header for cell in cells}
+            part.column, part.after = cells[0].column, cells[0].header * (len(headers) == 1)
+        elif len(columns) == 1 and (row := cells[0].parent):
             part.column = columns.pop()
             part.after = table_headers(row).get(part.column or 0, "") or part.after

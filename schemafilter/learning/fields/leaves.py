@@ -175,6 +175,8 @@ def _header(leaf: Leaf, records: SchemaType) -> str:
     for node in (leaf.element, *leaf.element.ancestors()):
         if node.tag in ("td", "th") and node.parent is not None:
             is_row = any(node.parent in row.nodes for row in rows.instances[:200])
+            if is_row and node.header is not None:
+                return node.header
             return table_headers(node.parent).get(node.column or 0, "") if is_row else ""
     return ""
 

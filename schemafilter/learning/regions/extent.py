@@ -42,6 +42,7 @@ def _is_another_kind(other: Region, best: Region) -> bool:
     count, main = len(other.type.instances), len(best.type.instances)
     return (
         other is not best
+        and not best.type.instances[0].nodes[0].is_grid_row
         and count >= max(LEAST_RECORDS, LEAST_SHARE * main)
         and other.content / count >= LEAST_CONTENT * best.content / main
         and other.terms["main"] >= best.terms["main"]

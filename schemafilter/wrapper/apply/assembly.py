@@ -14,6 +14,7 @@ from schemafilter.wrapper.model import Field
 
 Record = dict[str, Any]
 
+_ADDRESSES = frozenset({"href", "src", "link", "image"})
 _PLAIN_ADDRESS = re.compile(
     r"(?:(//)[\w.-]+(?=/)|(?=(/)))?(?:/?[\w%~+,=&@!$*()-][\w%~+,=&@!$*().-]*+)++/?"
     r"(?:\?[!-\"$-~]++)?(?:#[!-~]++)?",
@@ -45,7 +46,9 @@ class Assembler:
         started: set[str] = set()
         for slot, found, _, attribute in hits:
             if found and slot in plain and record[name := plain[slot]] is None:
-                record[name] = (_absolute(found, base) if attribute else found) or None
+                record[name] = (
+                    _absolute(found, base) if attribute in _ADDRESSES else found
+                ) or None
                 continue
             if slot not in self.routes:
                 continue
@@ -53,7 +56,7 @@ class Assembler:
                 started.add(slot)
                 continue
             lists, field = self.routes[slot]
-            value = _absolute(found, base) if attribute else trimmed(found, field)
+            value = _absolute(found, base) if attribute in _ADDRESSES else trimmed(found, field)
             if not value:
                 continue
             target = record

@@ -251,12 +251,21 @@ class Pairer:
         if table not in self._headers:
             self._headers[table] = table_headers(row)
         headers = self._headers[table]
+        if row.is_grid_row and self._is_another_table(pattern, row, headers):
+            return dict.fromkeys(range(len(row.children)), "?")
         # A renamed header leaves its column where it was; a new or moved one does not.
         is_shifted = any(
             name in headers.values() and headers.get(column) != name
             for column, name in pattern.headers.items()
         )
         return headers if is_shifted else {}
+
+    def _is_another_table(self, pattern: Pattern, row: Node, headers: dict[int, str]) -> bool:
+        """Its headers are mostly others, or the page also has a table with the very same ones."""
+        if row.roles <= pattern.known:
+            return False
+        shared = set(pattern.headers.values()).intersection(headers.values())
+        return 2 * len(shared) < len(pattern.headers) or self.has_classes_of(pattern)
 
 
 def _is_one_to_one(children: Sequence[Pattern], scores: list[dict[int, float]]) -> bool:

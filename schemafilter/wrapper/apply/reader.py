@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from schemafilter.lifts.catalogue import lifted
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.steps import apply_steps
@@ -39,12 +40,14 @@ class Reader:
     def read(self, page: Page) -> Reading:
         if self.data.locator.embedded:
             return self._read_embedded(page)
+        page = lifted(page, self.data.lifts, self.data.lifts_if_met)
         matcher = Aligner(self.pairer_for(page))
         reading = (
             self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)
         )
         for one in reading.found if self._selected and self.data.records == "list" else ():
             self._add_selected(page, one)
+        reading.page = page
         reading.records = self._records(page, (one.match.hits for one in reading.found))
         if reading.found:
             reading.fit = sum(one.fit for one in reading.found) / len(reading.found)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from schemafilter.doubts import doubt
+from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.locating import Found
 
@@ -49,6 +50,8 @@ class Reading:
     is_withheld: bool = False
     """The misfit is a blocked, unloaded or cut page, for which no other wrapper would do better."""
     remarks: list[Remark] = field(default_factory=list)
+    page: Page | None = field(default=None, repr=False, compare=False)
+    """The page that the nodes are on. It is a copy if the wrapper has lifts."""
 
 
 def quote(text: str) -> str:

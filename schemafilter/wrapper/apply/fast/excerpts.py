@@ -152,6 +152,8 @@ class Container(Node):
 class Excerpt(Page):
     """A page of which only the list is known. To ask for its tree raises ``NeedsTreeError``."""
 
+    is_lifted = True  # A page that needs a lift is never read from an excerpt.
+
     def __init__(self, markup: Markup, url: str | None, containers: list[Container]) -> None:
         self.name, self.url, self.path = markup.name, url, markup.path
         self.markup, self.containers = markup.data, containers

@@ -14,6 +14,7 @@ from frostwork import UnsupportedSelector
 from lxml import etree
 
 from schemafilter.align.siblings import inside_of
+from schemafilter.lifts.catalogue import shows_signs
 from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
@@ -46,15 +47,18 @@ class Skimmer(Reader):
         self.finder = _SelectingFinder(data.locator, self.pattern)
         self.vetter.leftovers = _RememberingLeftovers(data, self.vetter.values)
         self._excerpter = Excerpter(data, self.finder.shapes) if data.records == "list" else None
-        if any(one.xpath for field in data.fields for one in field.select):
-            self._excerpter = None  # An XPath needs its record's elements.
+        if data.lifts or any(one.xpath for field in data.fields for one in field.select):
+            self._excerpter = None  # Lifts and XPaths need elements.
 
     def skim(self, page: Markup | Page) -> Reading:
         if isinstance(page, Page):
             return self.read(page)
         if self._excerpter:
             with suppress(NeedsTreeError, UnsupportedSelector, UnicodeEncodeError):
-                return self.read(self._excerpter.excerpt(page))
+                excerpt = self._excerpter.excerpt(page)
+                watched = excerpt.containers if self.data.lifts_if_met else ()
+                if not any(shows_signs(one.source) for one in watched):
+                    return self.read(excerpt)
         return self.read(page.parse())
 
     def pairer_for(self, page: Page) -> Pairer:

@@ -1,0 +1,106 @@
+"""Lists that come in groups: the items are the records, and each group's heading is a column."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+
+from schemafilter.learning.lifting import Lifting
+from schemafilter.lifts.sections import SECTION, find_sections
+from schemafilter.lifts.tables import CAPTION, GROUP
+from schemafilter.lifts.threads import DEPTH, PARENT, POSITION
+from schemafilter.pages.nodes import LIFTED, Node
+from schemafilter.schema.types import Instance, Kind, SchemaType
+
+MOST_OF_THE_TEXT = 0.6
+"""Elements are mere sections if their items have this share of their text."""
+LEAST_ITEMS = 1.5
+"""For each section."""
+
+
+def items_of(
+    records: SchemaType, root: SchemaType, induce: Callable[[SchemaType], None]
+) -> SchemaType:
+    """Return the items if the records are only sections, and all tables with the same headers."""
+    rows = [node for one in records.instances for node in _grid_rows(one)]
+    if rows and _size(rows) >= MOST_OF_THE_TEXT * _size_of(records):
+        return all_rows_like(rows, records, root, induce)
+    return _inner_list(records) or records
+
+
+def _grid_rows(record: Instance) -> list[Node]:
+    tops = record.nodes
+    if tops and tops[0].is_grid_row:
+        return [tops[0]]
+    return [node for top in tops for node in top.walk() if node.is_grid_row]
+
+
+def all_rows_like(
+    rows: list[Node], records: SchemaType, root: SchemaType, induce: Callable[[SchemaType], None]
+) -> SchemaType:
+    """Join the tables that have the commonest headers among some rows."""
+    usual = Counter(row.classes for row in rows).most_common(1)[0][0]
+    found = [
+        whole.child(node)
+        for whole in root.instances
+        for node in whole.nodes[0].walk()
+        if node.classes == usual and node.is_grid_row
+    ]
+    if [one.nodes for one in found] == [one.nodes for one in records.instances]:
+        return records
+    joined = SchemaType(Kind.SET, found)
+    induce(joined)
+    return joined
+
+
+def _size(nodes: list[Node]) -> int:
+    return sum(len(node.text) for node in nodes)
+
+
+def _size_of(one: SchemaType) -> int:
+    return sum(len(instance.text) for instance in one.instances)
+
+
+def _inner_list(records: SchemaType) -> SchemaType | None:
+    """The list inside the records, if they have nothing else but a heading."""
+    lists = [one for one in records.walk() if one.kind is Kind.SET and one is not records]
+    inner = max(lists, key=_size_of, default=None)
+    if (
+        inner is None
+        or len(inner.instances) < LEAST_ITEMS * len(records.instances)
+        or _size_of(inner) < MOST_OF_THE_TEXT * _size_of(records)
+    ):
+        return None
+    inside = set(inner.walk())
+    fields = [one for one in records.walk() if one.kind is Kind.BASIC and not one.is_constant]
+    own = [one for one in fields if one not in inside and _is_usual(one, records)]
+    theirs = [one for one in fields if one in inside and _is_usual(one, inner)]
+    is_bare = not any(one.instances[0].attribute for one in own) and len(own) <= 1
+    is_listed = len(theirs) > 1 or inner.instances[0].nodes[0].tag == "li"
+    return _inner_list(inner) or inner if is_bare and is_listed else None
+
+
+def _is_usual(field: SchemaType, records: SchemaType) -> bool:
+    return 2 * len(field.instances) >= len(records.instances)
+
+
+def add_places(records: SchemaType, lifting: Lifting) -> None:
+    """Give the records a field for their heading, their caption, or their place in a thread."""
+    heads = [one for one in records.instances if one.nodes and not one.nodes[0].is_text]
+    if not heads:
+        return
+    pages = [[one for one in heads if one.page is page] for page in lifting.pages]
+    if heads[0].nodes[0].get(DEPTH) is None:
+        elements = [[one.nodes[0].element for one in page] for page in pages if page]
+        if sections := find_sections(elements):
+            lifting.run("sections", *sections)
+    columns: list[list[str | None]] = []
+    for name in (CAPTION, GROUP, SECTION, POSITION, DEPTH, PARENT):
+        column = [one.nodes[0].get(name) for one in heads]
+        if column not in columns and any(
+            len({one.nodes[0].get(name) for one in page}) > 1 for page in pages
+        ):
+            columns += [column] * (name in (CAPTION, GROUP))
+            values = [one.child(one.nodes[0], attribute=name) for one in heads]
+            filled = [one for one in values if one.text]
+            records.children.append(SchemaType(Kind.BASIC, filled, name=name.removeprefix(LIFTED)))

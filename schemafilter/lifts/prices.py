@@ -1,0 +1,142 @@
+"""Makes each price one text, and sets a crossed-out price apart from the current one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from schemafilter.lifts.trees import replace_by_text, set_text, settable, text_in
+from schemafilter.text.datatypes import DATA_TYPES
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+REACH = 3
+"""How many elements may wrap a piece of a price."""
+MOST_ELEMENTS = 30
+"""An element with more than this inside it holds more than prices."""
+
+_SIGN = DATA_TYPES["currency"]
+_PRICE = re.compile(DATA_TYPES["price"], re.IGNORECASE)
+_CENTS = "\ue000"
+"""Stands for the cents while the text around them is read."""
+_CUT_PRICE = re.compile(
+    rf"(?:(?P<before>{_SIGN}) ?)?(?<![\d.,])(?P<whole>\d{{1,3}}(?:[., '’]\d{{3}})+|\d+)"
+    rf" ?(?P<within>{_SIGN})? ?(?P<point>[.,])? ?{_CENTS}(?: ?(?P<after>{_SIGN}))?"
+)
+_CENTS_ALONE = re.compile(rf"([.,])?(\d\d) ?({_SIGN})?")
+_SHORT_LEAVES = etree.XPath(
+    ".//*[not(*)][string-length(normalize-space()) < 7][translate(., '0123456789', '') != .]"
+)
+_CALLED_CENTS = re.compile(r"cents?\b|fraction|decimal|penn|sup|align-top|minor", re.IGNORECASE)
+_CALLED_STRUCK = re.compile(
+    r"line-?through|strike|struck|crossed|compare[-_]?at|(?<![a-z])(?:old|was)[-_]*price"
+    r"|price[-_]*(?:old|was|before|compare)|(?:original|previous|former)[-_]*price",
+    re.IGNORECASE,
+)
+_STRUCK_TAGS = ("del", "s", "strike")
+_BLOCKS_OF_THEIR_OWN = ("td", "th", "tr", "li", "dd", "body")
+
+
+def lift_cents(body: Element) -> Iterator[Element]:
+    """Join cents to their price: ``$90<sup>49</sup>`` is $90.49. Yield where that was done."""
+    for leaf in _SHORT_LEAVES(body):
+        cents = _CENTS_ALONE.fullmatch(text_in(leaf))
+        if cents and leaf.tag not in ("a", *_BLOCKS_OF_THEIR_OWN):
+            yield from _join(leaf, cents)
+
+
+def _join(leaf: Element, cents: re.Match[str]) -> Iterator[Element]:
+    is_marked = bool(cents[1] or leaf.tag == "sup" or _CALLED_CENTS.search(leaf.get("class", "")))
+    for holder in islice(leaf.iterancestors(), REACH):
+        if _is_large(holder):
+            return
+        written, leaf.text = leaf.text or "", f"{cents[1] or ''}{_CENTS}{cents[3] or ''}"
+        text, leaf.text = text_in(holder), settable(written)
+        found = _CUT_PRICE.search(text)
+        if not found or not (found["before"] or found["within"] or found["after"]):
+            continue
+        is_alone = found[0] == text
+        if not (is_marked or found["point"] or (is_alone and f" {_CENTS}" not in text)):
+            return
+        if is_alone:
+            set_text(holder, _written_whole(found, cents[2]))
+        else:
+            _close_up(leaf)
+            replace_by_text(leaf, _point(found) * (not found["point"]) + written.strip())
+        yield holder
+        return
+
+
+def _close_up(element: Element) -> None:
+    """Take away the blank before an element."""
+    before, parent = element.getprevious(), element.getparent()
+    if before is not None:
+        before.tail = settable(before.tail or "").rstrip()
+    elif parent is not None:
+        parent.text = settable(parent.text or "").rstrip()
+
+
+def _point(found: re.Match[str]) -> str:
+    """The decimal mark, by the thousands mark or else by where the currency stands."""
+    if found["point"]:
+        return found["point"]
+    if "," in found["whole"]:
+        return "."
+    return "," if "." in found["whole"] or found["before"] in (None, "R$") else "."
+
+
+def _written_whole(found: re.Match[str], cents: str) -> str:
+    amount = found["whole"] + _point(found) + cents
+    if sign := found["before"]:
+        return f"{sign}{' ' * sign[-1].isalpha()}{amount}"
+    return f"{amount} {found['within'] or found['after']}"
+
+
+def lift_old_prices(body: Element) -> Iterator[Element]:
+    """Make each crossed-out price a ``del`` that follows the current one. Yield these.
+
+    The current price is then in the same place whether or not a record is on sale.
+    """
+    for struck in [one for one in body.iterdescendants(etree.Element) if _is_struck(one)]:
+        if struck.tag in _BLOCKS_OF_THEIR_OWN or _is_large(struck):
+            continue
+        prices = _PRICE.findall(text := text_in(struck))
+        if len(prices) != 1 or len(text) > len(prices[0]) + 20:
+            continue
+        near = [one for one in islice(struck.iterancestors(), REACH) if not _is_large(one)]
+        pairs = [one for one in near if len(_PRICE.findall(text_in(one))) > 1]
+        if not pairs and struck.tag not in _STRUCK_TAGS:
+            continue
+        bare = [one for one in pairs if _holds_only_two_prices(one)]
+        set_text(struck, prices[0])
+        struck.tag = "del"
+        struck.attrib.clear()
+        struck.set("class", "old-price")
+        if bare:
+            replace_by_text(struck, " ")
+            etree.strip_tags(bare[-1], "ins")
+            if bare[-1].tag in _BLOCKS_OF_THEIR_OWN:
+                bare[-1].append(struck)
+            else:
+                struck.tail, bare[-1].tail = settable(bare[-1].tail or ""), None
+                bare[-1].addnext(struck)
+        yield struck
+
+
+def _is_struck(element: Element) -> bool:
+    looks = f"{element.get('class', '')} {element.get('style', '')}"
+    return element.tag in _STRUCK_TAGS or _CALLED_STRUCK.search(looks) is not None
+
+
+def _holds_only_two_prices(element: Element) -> bool:
+    rest, count = _PRICE.subn("", text_in(element))
+    return count == 2 and not re.search(r"\w", rest) and element.find(".//img") is None
+
+
+def _is_large(element: Element) -> bool:
+    return next(islice(element.iter(), MOST_ELEMENTS, None), None) is not None

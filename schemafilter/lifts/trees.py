@@ -1,0 +1,69 @@
+"""Small ways to read and change an lxml tree, which the lifts share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from schemafilter.pages.nodes import Node, read_class
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+def text_in(element: Element) -> str:
+    """What the element says to a reader."""
+    return Node(element).text
+
+
+def markup_of(element: Element) -> str:
+    """Its tag with its first role, such as ``li.comment``."""
+    classes, roles, _ = read_class(element.get("class"))
+    return ".".join([str(element.tag), *[name for name in classes if name in roles][:1]])
+
+
+def with_markup(root: Element, markup: str) -> list[Element]:
+    """Return the elements that have a tag and, if one is given, a class: ``li.comment``."""
+    tag, _, name = markup.partition(".")
+    return [one for one in root.iter(tag) if not name or name in one.get("class", "").split()]
+
+
+def common_ancestor(elements: Iterable[Element]) -> Element:
+    """The lowest element that is, or holds, each of them."""
+    first, *others = elements
+    line = [first, *first.iterancestors()]
+    heights = {one: at for at, one in enumerate(line)}
+    meetings = (
+        next(heights[above] for above in (one, *one.iterancestors()) if above in heights)
+        for one in others
+    )
+    return line[max(meetings, default=0)]
+
+
+def replace_by_text(element: Element, text: str = "") -> None:
+    """Take an element out of its tree. The text that follows it stays."""
+    parent, before = element.getparent(), element.getprevious()
+    assert parent is not None
+    text = settable(text + (element.tail or ""))
+    if before is None:
+        parent.text = settable(parent.text or "") + text
+    else:
+        before.tail = settable(before.tail or "") + text
+    element.tail = None
+    parent.remove(element)
+
+
+def set_text(element: Element, text: str) -> None:
+    """Make a text all that the element holds."""
+    del element[:]
+    element.text = settable(text)
+
+
+_CONTROLS = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], " ")
+
+
+def settable(text: str) -> str:
+    """lxml parses control characters, but refuses to be given them."""
+    return text.translate(_CONTROLS)
