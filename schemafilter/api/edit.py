@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from schemafilter.checks import baseline_file
+from schemafilter.checks.baseline import Baseline
+from schemafilter.checks.fields import examples_of
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.outputs import Output, guard_outputs
+from schemafilter.plugin.registry import Registry
+from schemafilter.schema.steps import plain_text
 from schemafilter.wrapper.editing import edited
 from schemafilter.wrapper.wrapper import Wrapper
 
@@ -18,22 +23,66 @@ log = logging.getLogger("schemafilter")
 def edit(
     wrapper: StrPath | Wrapper,
     *,
+    add: Mapping[str, str] | None = None,
+    pages: StrPath | Iterable[StrPath] = (),
     rename: Mapping[str, str] | None = None,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
     output: StrPath | None = None,
+    registry: Registry | None = None,
 ) -> Wrapper:
     """Return a changed copy of a wrapper, and save it if there is an ``output``.
 
     ``keep`` also sets the order. It and ``drop`` take a renamed field by either name.
+    ``add`` gives names their own CSS or XPath selectors, relative to the record. They are tried on
+    ``pages``, whose values then tell ``check`` what to expect.
     """
-    if not (rename or keep or drop):
-        raise InputError("nothing to change: give --rename, --keep or --drop")
+    if not (add or rename or keep or drop):
+        raise InputError("nothing to change: give --add, --rename, --keep or --drop")
     guard_outputs(Output(output, "wrapper"))
     keep, drop = ([names] if isinstance(names, str) else names for names in (keep, drop))
     opened = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
+    if add:
+        opened = _with_added(opened, add, pages, registry)
     changed = edited(opened, rename or {}, keep, drop, baseline_file.renamed)
     if output is not None:
         changed.save(output)
         log.info("Wrote %s with the fields %s", output, ", ".join(changed.columns))
+    return changed
+
+
+def _with_added(
+    wrapper: Wrapper,
+    add: Mapping[str, str],
+    pages: StrPath | Iterable[StrPath],
+    registry: Registry | None,
+) -> Wrapper:
+    from schemafilter.checks.pages import expectations, load_pages, without_steps
+    from schemafilter.wrapper.adding import with_fields
+
+    changed, names = with_fields(wrapper, add)
+    if not pages:
+        log.warning(
+            "No pages were given, so the selectors are untried, and check cannot judge their"
+            " values."
+        )
+        return changed
+    reader = without_steps(changed)
+    records = [one for page in load_pages(pages, None, registry) for one in reader.extract(page)]
+    for (column, selector), name in zip(add.items(), names, strict=True):
+        values = [record[name] for record in records if record[name]]
+        if not values:
+            raise InputError(
+                f"--add {column}: {selector!r} finds nothing in any of the {len(records)} records"
+            )
+        field = next(one for one in changed.data.fields if one.name == name)
+        field.fill = round(len(values) / len(records), 2)
+        field.samples = list(examples_of(map(plain_text, values)))
+        log.info(
+            "%s: %d of %d records, such as %r", column, len(values), len(records), field.samples[0]
+        )
+    if changed.data.expects:
+        old, new = expectations(changed, registry), Baseline.learn([records], registry)
+        fields = {**old.fields, **{name: new.fields[name] for name in names}}
+        changed.data.expects = replace(old, fields=fields).to_json()
     return changed

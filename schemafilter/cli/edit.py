@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from schemafilter.cli.options import name_value_pairs
+from schemafilter.cli.options import name_value_pairs, with_plugins
 
 
 def _names(_ctx: click.Context, _param: click.Parameter, lists: tuple[str, ...]) -> list[str]:
@@ -21,6 +21,14 @@ def _renamings(
 
 @click.command("edit")
 @click.argument("wrapper")
+@click.argument("pages", metavar="[PAGES]...", nargs=-1)
+@click.option(
+    "--add",
+    multiple=True,
+    metavar="NAME=CSS_OR_XPATH",
+    callback=name_value_pairs,
+    help="Add or re-point a field, relative to the record. It is tried on PAGES.",
+)
 @click.option(
     "--rename",
     multiple=True,
@@ -33,8 +41,9 @@ def _renamings(
 )
 @click.option("--drop", multiple=True, metavar="A,B", callback=_names, help="Leave these out.")
 @click.option("-o", "--output", metavar="FILE", help="Default: change the wrapper in place.")
+@with_plugins
 def command(wrapper: str, output: str | None, **changes: Any) -> None:
-    """Rename, keep or drop a wrapper's fields.
+    """Add, rename, keep or drop a wrapper's fields.
 
     A field inside a list of objects is written list.field.
 
@@ -42,6 +51,7 @@ def command(wrapper: str, output: str | None, **changes: Any) -> None:
     Examples:
       schemafilter edit shop.json --rename field_7=isbn --drop image
       schemafilter edit shop.json --keep title,price,url
+      schemafilter edit shop.json pages/ --add 'sku=.buy::attr(data-sku)'
     """
     from schemafilter.api.edit import edit
 

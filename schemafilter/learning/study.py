@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from schemafilter.errors import InputError, PageError, unknown_name
 from schemafilter.learning.compile.compiler import add_expectations, compile_wrapper
+from schemafilter.learning.example_cuts import with_cuts
 from schemafilter.learning.lifting import Lifting
 from schemafilter.learning.regions.choice import Choice, choose_records
 from schemafilter.learning.regions.examples import fields_by_example, records_by_example
@@ -101,6 +102,8 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
             base_url=choices.base_url,
         )
         wrapper = lifting.equip(compile_wrapper(choice, pages, learned, registry), choice.records)
+        if choices.examples:
+            wrapper = with_cuts(wrapper, lifting.saved, choices.examples)
         readings = {page: wrapper.read(page) for page in lifting.saved}
         add_expectations(wrapper, readings.values(), registry)
     return Study(wrapper, source, choice.records, changes, readings, bool(lifting.changed))

@@ -29,8 +29,7 @@ def edited(
     )
     before = dict(_paths(fields))
     for old, new in rename.items():
-        if not new or new.startswith("_") or "." in new:
-            raise InputError(f"{new!r} cannot be a name: it is empty, starts with _ or has a dot")
+        check_name(new)
         _find(old, before).name = new
     known = before | dict(_paths(fields))
     kept = [_find(name, known).slot for name in keep]
@@ -49,6 +48,11 @@ def edited(
         names = {old_paths[field.slot]: path for path, field in _paths(fields, "[].")}
         data.expects = renamed_baseline(data.expects, names)
     return Wrapper(data, wrapper.name)
+
+
+def check_name(name: str) -> None:
+    if not name or name.startswith("_") or "." in name:
+        raise InputError(f"{name!r} cannot be a name: it is empty, starts with _ or has a dot")
 
 
 def _paths(fields: Sequence[Field], dot: str = ".") -> Iterator[tuple[str, Field]]:

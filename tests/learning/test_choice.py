@@ -97,7 +97,7 @@ def test_an_example_of_a_detail_page_gives_one_record_a_page():
 
 
 def test_an_example_that_is_on_no_page_gets_the_nearest_values():
-    with pytest.raises(schemafilter.InputError, match=r"'Waldon' is no whole value.*'Walden'"):
+    with pytest.raises(schemafilter.InputError, match=r"'Waldon' is on no page.*'Walden'"):
         learn(listing(FIRST), examples={"title": "Waldon"})
 
 

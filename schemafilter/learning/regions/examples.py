@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
@@ -12,6 +14,9 @@ from schemafilter.pages.nodes import tidy
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance, Kind, SchemaType
 from schemafilter.text.labels import split_label
+
+SHORT_VALUE = 3
+"""Characters. Such a value may be whole somewhere by chance, and be meant as a part."""
 
 _Place = tuple[SchemaType, Instance]
 
@@ -45,12 +50,32 @@ def fields_by_example(records: SchemaType, example: Mapping[str, str]) -> list[S
     for name, found in places.items():
         if not name or name.startswith("_"):
             raise InputError(f"a field's name cannot be empty or start with '_', as {name!r} does")
-        free = [one for one, at in found if record in at.lineage() and one not in chosen]
-        if not free:
+        own = {one: at for one, at in reversed(found) if record in at.lineage()}
+        wholes = [one for one, at in own.items() if _says(at, tidy(example[name]).casefold())]
+        free = [one for one in wholes if one not in chosen]
+        if wholes and not free:
             raise InputError(f"the record has the value of {name!r} only once, for another field")
-        chosen.append(max(free, key=lambda one: len({i.parent for i in one.instances})))
-        chosen[-1].name = name
+        best = max(free or own, key=lambda one: _merit(one, own[one], records))
+        if best not in chosen:  # Several values may be cut from one text.
+            chosen.append(best)
+            best.name = name
     return chosen
+
+
+def place_in(text: str, value: str) -> tuple[int, int] | None:
+    """Where a value stands in a text, other than inside a word or a number."""
+    wanted = re.escape(tidy(value))
+    found = re.search(rf"(?<![a-z\d])(?<!\d[.,]){wanted}(?![a-z\d]|[.,]\d)", text, re.IGNORECASE)
+    return found.span() if found else None
+
+
+def _merit(one: SchemaType, instance: Instance, records: SchemaType) -> tuple[bool, int, int]:
+    """The record's own value comes before the same one in a carousel or another list inside it."""
+    holders = set(records.instances)
+    counts = Counter(
+        next((up for up in at.lineage() if up in holders), None) for at in one.instances
+    )
+    return max(counts.values()) == 1, len(counts), -len(instance.text)
 
 
 def _record_with(records: SchemaType, places: Mapping[str, list[_Place]]) -> Instance | None:
@@ -69,6 +94,9 @@ def _places(root: SchemaType, example: Mapping[str, str]) -> dict[str, list[_Pla
     for name, value in example.items():
         wanted = tidy(value).casefold()
         places[name] = [place for place in everywhere if _says(place[1], wanted)]
+        if not places[name] or len(wanted) <= SHORT_VALUE:
+            parts = (place for place in everywhere if not place[1].attribute)
+            places[name] += [place for place in parts if place_in(place[1].text, wanted)]
         if not places[name]:
             raise _not_found(name, value, [instance.text for _, instance in everywhere])
     return places
@@ -89,4 +117,4 @@ def _not_found(name: str, value: str, texts: list[str]) -> InputError:
     nearest = dict.fromkeys(around + get_close_matches(value, distinct, n=3, cutoff=0.4))
     shown = ", ".join(repr(text[:80]) for text in list(nearest)[:3])
     hint = f" Nearest: {shown}" if shown else ""
-    return InputError(f"--example {name}: {value!r} is no whole value on any page.{hint}")
+    return InputError(f"--example {name}: {value!r} is on no page.{hint}")
