@@ -18,7 +18,11 @@ from schemafilter.classify.values import ValueClassifier
 from schemafilter.errors import InputError, unknown_name
 from schemafilter.repairing.outcome import Move, Repair
 from schemafilter.repairing.placement import New, Old, Placement, complements, place, score
-from schemafilter.repairing.template_edits import with_joined_slots, with_whole_texts
+from schemafilter.repairing.template_edits import (
+    with_joined_slots,
+    with_own_selectors,
+    with_whole_texts,
+)
 from schemafilter.wrapper.columns import shown_names
 from schemafilter.wrapper.model import Field, Part, WrapperFile
 from schemafilter.wrapper.wrapper import Wrapper
@@ -64,7 +68,7 @@ class Mender:
         return Observed(Run(self.records(data)), {})
 
     def attempt(self, data: WrapperFile) -> Attempt:
-        data = with_whole_texts(data)
+        data = with_own_selectors(with_whole_texts(data), self.old.data)
         news = self._candidates(data)
         places = place(self.olds, news)
         if pairs := complements(self.olds, news, places):

@@ -40,3 +40,21 @@ def with_joined_slots(data: WrapperFile, into: Mapping[str, str]) -> WrapperFile
         part.text = into.get(part.text, part.text)
         part.attributes = {name: into.get(slot, slot) for name, slot in part.attributes.items()}
     return data
+
+
+def with_own_selectors(data: WrapperFile, old: WrapperFile) -> WrapperFile:
+    """Offer the old wrapper's selectors too, which may still work, and its cuts on every text."""
+    texts = [one for one in data.fields if one.kind == "text" and not one.select]
+    offered = []
+    for field in (one for one in old.fields if one.select):
+        if free := [one for one in field.select if not one.slot]:
+            offered.append(replace(field, name=f"{field.name}_as_before", select=free))
+        for cut in (one for one in field.select if one.slot and one.cut):
+            offered += [
+                replace(
+                    field, name=f"{field.name}_in_{one.name}", select=[replace(cut, slot=one.slot)]
+                )
+                for one in texts
+            ]
+    unique = {one.name: replace(one, slot=f"selected:{one.name}") for one in offered}
+    return replace(data, fields=[*data.fields, *unique.values()])

@@ -111,3 +111,11 @@ def test_check_and_repair_cover_an_added_field(wrapper, page):
     repair = schemafilter.repair(page, wrapper)
     assert column(repair.wrapper.extract(page), "code") == ["A-07", "A-17", "A-27", "A-37"]
     assert "code" not in repair.unplaced
+
+
+def test_repair_keeps_a_learned_cut(page):
+    examples = {"name": "Alder Road", "area": "89 m²"}
+    wrapper = schemafilter.learn(page, examples=examples, visual="off")
+    page.write_text(flats(tag="article").replace("flat", "home").replace("facts", "x"), "utf-8")
+    repaired = schemafilter.repair(page, wrapper).wrapper
+    assert column(repaired.extract(page), "area") == ["89 m²", "31.5 m²", "140 m²", None]
