@@ -233,7 +233,7 @@ def test_half_of_an_emoji_does_not_spoil_the_file(read):
 
 def test_json_that_is_nested_too_deep_is_refused(read):
     with pytest.raises(InputError, match="too deep"):
-        read('[{"a": ' + "[" * 12_000 + "]" * 12_000 + "}]", "a.json")
+        read('[{"a": ' + "[" * 25_000 + "]" * 25_000 + "}]", "a.json")
 
 
 def test_brackets_in_text_are_no_nesting(read):
