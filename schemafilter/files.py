@@ -51,12 +51,22 @@ def replacing_files(folder: Path) -> Iterator[Path]:
     is_new, draft = not folder.exists(), folder / f".{os.urandom(4).hex()}.tmp"
     try:
         yield draft
-        for file in [one for one in draft.rglob("*") if one.is_file()]:
-            (target := folder / file.relative_to(draft)).parent.mkdir(exist_ok=True)
+        files = sorted(one for one in draft.rglob("*") if one.is_file())
+        targets = [folder / file.relative_to(draft) for file in files]
+        # All that can stand in the way is met before the first file is replaced.
+        for file, target in zip(files, targets, strict=True):
+            target.parent.mkdir(exist_ok=True)
+            if target.is_dir():
+                raise InputError(f"{target}: cannot write it (it is a folder)")
+            if target.exists():
+                file.chmod(target.stat().st_mode)
+        for file, target in zip(files, targets, strict=True):
             file.replace(target)
         is_new = False
-    except (InputError, OSError) as error:
+    except InputError as error:
         raise InputError(str(error).replace(str(draft), str(folder))) from error
+    except OSError as error:
+        raise InputError(f"{error.filename}: cannot write it ({error.strerror})") from error
     finally:
         shutil.rmtree(folder if is_new else draft, ignore_errors=True)
 

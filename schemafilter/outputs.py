@@ -5,17 +5,21 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from schemafilter.errors import InputError
-from schemafilter.files import StrPath
+from schemafilter.files import StrPath, read_json
 
 REPORT_OPENING = "<!doctype html>\n<!-- schemafilter report -->\n"
 
 _OWN_KINDS = ("wrapper", "tree", "baseline", "report", "JUnit file")
 """An output of one of these kinds replaces only its like, and no other output replaces one."""
-_FORMAT = re.compile(r'(?<![^{,\s])"format"\s*:\s*"schemafilter-(wrapper|tree|baseline)/')
+_FORMAT = re.compile(r"schemafilter-(wrapper|tree|baseline)/")
+_OPENS_WITH_FORMAT = re.compile(r'\s*\{\s*"format"\s*:\s*"([^"]*)"')
 _SNIFFED_BYTES = 4096
+_LARGEST_DOCUMENT = 1 << 26
+"""Bytes. A larger file is judged by its opening alone, since it may be gigabytes of records."""
 
 
 class Output(NamedTuple):
@@ -46,7 +50,7 @@ def guard_outputs(*outputs: Output, inputs: Iterable[StrPath | None] = ()) -> No
     for output in existing:
         found = kind_of_file(output.path or "")
         if found not in (output.kind, "empty") and (found or output.kind in _OWN_KINDS):
-            raise _refusal(output, f"a {found}" if found else f"no {output.kind}")
+            raise _refusal(output, f"no {output.kind}" + (f" but a {found}" if found else ""))
 
 
 def kind_of_file(path: StrPath) -> str | None:
@@ -54,25 +58,27 @@ def kind_of_file(path: StrPath) -> str | None:
     try:
         with open(path, "rb") as stream:
             head = stream.read(_SNIFFED_BYTES)
-            stream.seek(max(0, os.path.getsize(path) - _SNIFFED_BYTES))
-            tail = stream.read()
     except OSError as error:
         raise InputError(f"{os.fspath(path)}: cannot read it ({error.strerror})") from error
-    start, end = (re.sub("[\0\r]", "", one.decode("ascii", "ignore")) for one in (head, tail))
+    start = re.sub("[\0\r]", "", head.decode("ascii", "ignore"))  # Whatever editor saved it.
     if not head.strip():
         return "empty"
     if start.startswith(REPORT_OPENING):
         return "report"
     if start.startswith("<") and "<testsuite" in start:
         return "JUnit file"
-    if not start.lstrip().startswith("{"):
-        return None
-    if found := _FORMAT.search(start) or _FORMAT.search(end):
-        return found[1]
-    # A tool that sorts keys puts a large "classifiers" or "expects" before the format.
-    return {"classifiers": "baseline", "expects": "wrapper"}.get(
-        start.split('"')[1:2][0] if '"' in start else ""
-    )
+    found = _FORMAT.match(_format_of(path, start))
+    return found[1] if found else None
+
+
+def _format_of(path: StrPath, start: str) -> str:
+    if opening := _OPENS_WITH_FORMAT.match(start):
+        return opening[1]
+    # A tool that sorts keys puts the format anywhere.
+    if start.lstrip().startswith("{") and os.path.getsize(path) <= _LARGEST_DOCUMENT:
+        with suppress(InputError):
+            return str(read_json(path).get("format"))
+    return ""
 
 
 def _refusal(output: Output, what: str) -> InputError:

@@ -29,16 +29,20 @@ _SHARED_ZONE_NAMES = re.compile(r"\b(?:AST|BST|CST|IST)\b")
 """Each of these names several time zones."""
 
 _ZONES = {
-    "ET": "America/New_York",
-    "CT": "America/Chicago",
-    "MT": "America/Denver",
-    "PT": "America/Los_Angeles",
+    "E": "America/New_York",
+    "C": "America/Chicago",
+    "M": "America/Denver",
+    "P": "America/Los_Angeles",
 }
-_ZONE_WITH_SEASONS = re.compile(r"\s\(?([ECMP]T)\b\)?")
-"""These change their offset in summer, which dateparser does not know."""
+_ZONE_WITH_SEASONS = re.compile(r"(?<=[\dm.])\s?\(?([ECMP])\.?T\b\.?\)?(?=[\s,]|$)", re.IGNORECASE)
+"""After a clock time. These change their offset in summer, which dateparser does not know."""
 
-_BUDDHIST_YEAR = re.compile(r"(?<!\d)2[4-6]\d\d(?!\d)")
 BUDDHIST_ERA = 543
+"""Thai sites count years from the Buddha, so that 2024 is 2567."""
+_BUDDHIST_YEAR = re.compile(r"(?:พ\.ศ\. ?)?(?<!\d)(2[4-6]\d\d)(?!\d)")
+_HIJRI_DATE = re.compile(r"1[34]\d\d([-/.])\d\d?\1\d\d?\b.*|\d\d?([-/.])\d\d?\2(?:1[34]\d\d)\b.*")
+"""The Persian and the Islamic calendar are both in their 1400s, and are written alike."""
+
 _RIVAL_LANGUAGES = ("hr", "pl", "cs", "sk", "sl", "uk", "be")
 """They give the same names to different months: "listopada" is October or November."""
 
@@ -58,7 +62,16 @@ def date_reading(texts: Sequence[str]) -> Convention | None:
     dated = _most(texts, lambda text: len(text) <= MAX_LENGTH and _YEAR.search(text))
     if all(map(str.isdigit, dated)):
         return None
-    dated = [_in_common_era(text) for text in dated]
+    if hijri := _most(texts, _HIJRI_DATE.fullmatch):
+        raise Ambiguous(f"{hijri[0]!r} could be of the Persian or the Islamic calendar")
+    # In a column of ordinary years, a lone 2500 is a site's way to say "never".
+    if not _most(texts, _BUDDHIST_YEAR.search):
+        return _gregorian_reading(texts, dated)
+    found = _gregorian_reading([*map(_in_common_era, texts)], [*map(_in_common_era, dated)])
+    return found and Convention(found.name, lambda text: found.parse(_in_common_era(text)))
+
+
+def _gregorian_reading(texts: Sequence[str], dated: Sequence[str]) -> Convention | None:
     language = _language(
         [
             text
@@ -78,8 +91,7 @@ def date_reading(texts: Sequence[str]) -> Convention | None:
 
 
 def _in_common_era(text: str) -> str:
-    """Thai sites count years from the Buddha. No page means the year 2567 otherwise."""
-    return _BUDDHIST_YEAR.sub(lambda year: str(int(year[0]) - BUDDHIST_ERA), text)
+    return _BUDDHIST_YEAR.sub(lambda year: str(int(year[1]) - BUDDHIST_ERA), text)
 
 
 def _most(texts: Sequence[str], test: Callable[[str], object]) -> list[str]:
@@ -108,7 +120,6 @@ def _language(texts: list[str]) -> str:
 
 
 def _parse(language: str, day_first: bool, text: str) -> str | None:
-    text = _in_common_era(text)
     # dateparser quietly swaps day and month when the given order fails, so digits are read here.
     if found := _YEAR_FIRST.fullmatch(text):
         year, _, month, day, rest = found.groups()
@@ -139,16 +150,16 @@ def _in_words(language: str, text: str) -> str | None:
     year = _YEAR.search(text)
     if year is None or len(text) > MAX_LENGTH or _SHARED_ZONE_NAMES.search(text):
         return None
-    zone = _ZONE_WITH_SEASONS.search(text)
+    zone = _CLOCK.search(text) and _ZONE_WITH_SEASONS.search(text)
     try:
-        data = _parser(language).get_date_data(_ZONE_WITH_SEASONS.sub("", text))
+        data = _parser(language).get_date_data(text.replace(zone[0], "") if zone else text)
     except (ValueError, OverflowError):
         return None
     moment: datetime | None = data.date_obj
     if moment is None or moment.year != int(year[0]):
         return None
     if zone:
-        moment = moment.replace(tzinfo=ZoneInfo(_ZONES[zone[1]]))
+        moment = moment.replace(tzinfo=ZoneInfo(_ZONES[zone[1].upper()]))
     if data.period == "time":
         return moment.isoformat() if _CLOCK.search(text) and _names_day(text, moment) else None
     # Every number must have gone into the result, or "3-5 May 2024" would lose its end.

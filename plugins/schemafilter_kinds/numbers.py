@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -30,11 +29,19 @@ _QUANTITY_WORDS = frozenset(
     | {"population", "views", "votes", "reviews", "points", "score", "size", "weight", "year"}
 )
 _WITHOUT_CENTS = frozenset({"円", "¥", "JPY", "₩", "원", "KRW", "Rp", "IDR", "₫", "đ", "VND"})
+_WITH_THOUSANDTHS = frozenset("KWD BHD OMR JOD TND LYD KD BD DT د.ك ر.ع دينار".split())
+_WORD_OF_ASIA = re.compile("[\u0590-\u06ff\u0e00-\u0e7f\u4e00-\u9fff]")
+"""In Hebrew, Arabic, Thai and Chinese the currency follows, yet commas mark the thousands."""
 
-_ARABIC_MARKS = str.maketrans(
-    "٫٬٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", ".," + "0123456789" * 2, "\u200e\u200f\u061c"
-)
-_COMMON = re.compile(DATA_TYPES["currency"] + "|R")
+_PRICE_WORDS = frozenset({"price", "prices", "cost", "amount", "salary", "fee", "rent", "fare"})
+
+_PLAIN_MARKS = str.maketrans("٫٬．，－", ".,.,-", "\u200e\u200f\u061c")
+"""Arabic and full-width separators, and the invisible marks of right-to-left text."""
+_COMMON = re.compile(DATA_TYPES["currency"])
+_LOCAL_CURRENCIES = frozenset({"บาท", "دينار", "د.ك", "ر.ق", "ر.ع", "ریال", "ש״ח", "сом", "TL"})
+"""These are never anything else, and the common pattern lacks them."""
+_WRITTEN_AS_MONEY = re.compile(r"[.,]\d\d")
+"""Cents, or a mark for thousands."""
 
 _PARTS = re.compile(
     r"([-−+]?)([^\d+−-]*?)\s*([-−]?)([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,][-–])?\s*(\D*)"
@@ -63,14 +70,11 @@ def number_reading(name: str, texts: Sequence[str]) -> Convention | None:
     priced = [one for one in written if one.currency]
     if 2 * len(priced) < len(written):
         priced = []  # A stray price does not make prices of the numbers around it.
-    if priced and not _is_called_a_price(name) and all(map(_may_be_a_name, priced)):
-        raise Ambiguous(f"{texts[0]!r} could be a price or a name")
-    if (
-        not written
-        and _is_called_a_price(name)
-        and all(any(map(str.isdigit, one)) for one in texts)
-    ):
-        raise Ambiguous(f"{texts[0]!r} is not an amount with a known currency, and nothing else")
+    if _is_called_a_price(name):
+        if not written and all(any(map(str.isdigit, text)) for text in texts):
+            raise Ambiguous(f"{texts[0]!r} is not just an amount and a known currency")
+    elif 2 * sum(map(_may_be_a_name, priced)) >= len(priced) > 0:
+        raise Ambiguous(f"{texts[0]!r} could be a price, a name or a measure")
     if not written or (not priced and _are_identifiers(name, written, texts)):
         return None
     noun = "a price" if priced else "a number"
@@ -92,30 +96,38 @@ def number_reading(name: str, texts: Sequence[str]) -> Convention | None:
     return Convention(chosen.name, partial(_parse, mark, bool(priced), has_fractions))
 
 
+def _words_of(name: str) -> list[str]:
+    return re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower())
+
+
 def _is_called_a_price(name: str) -> bool:
-    return any(
-        word in name.lower() for word in ("price", "cost", "amount", "salary", "fee", "total")
-    )
+    return not _PRICE_WORDS.isdisjoint(_words_of(name))
 
 
 def _may_be_a_name(price: _Written) -> bool:
-    """Names such as "AMD 5600", "PHP 8.1" and "TOP 10" open with a currency's code."""
+    """The letters of "AMD 5600", "PHP 8.1", "R5" and "120 KM" are currencies too."""
     code = price.currency or ""
-    is_rare_code = code.isascii() and code.isalpha() and not _COMMON.fullmatch(code)
-    return is_rare_code and price.currency_first and not re.search(r"[.,]\d\d", price.digits)
+    is_rare_code = re.fullmatch("[A-Z]+", code) and not _is_surely_a_currency(code)
+    return bool(is_rare_code) and not _WRITTEN_AS_MONEY.search(price.digits)
+
+
+def _is_surely_a_currency(text: str) -> bool:
+    return bool(_COMMON.fullmatch(text)) or text.removesuffix(".") in _LOCAL_CURRENCIES
 
 
 def _usual_thousands_mark(price: _Written) -> str | None:
-    mark = "," if price.currency_first else "."
+    currency = (price.currency or "").removesuffix(".")
+    if currency in _WITH_THOUSANDTHS:
+        return None
+    mark = "," if price.currency_first or _WORD_OF_ASIA.match(currency) else "."
     if price.currency in _WITHOUT_CENTS:
         mark = "," if "," in price.digits else "."
     return mark if mark in price.digits else None
 
 
 def _are_identifiers(name: str, written: Sequence[_Written], texts: Sequence[str]) -> bool:
-    words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower())
     # The last telling word counts: model_price is a price, and price_id is not.
-    telling = [word for word in words if word in _IDENTIFIER_WORDS | _QUANTITY_WORDS]
+    telling = [word for word in _words_of(name) if word in _IDENTIFIER_WORDS | _QUANTITY_WORDS]
     if any(re.match(r"0\d", one.digits) for one in written):
         return True
     if telling:
@@ -153,9 +165,7 @@ def _parse(mark: str, as_price: bool, as_float: bool, text: str) -> Any:
 
 def _take_apart(text: str) -> _Written | None:
     """Accept a number and a currency, and nothing else: "from $5" says more than 5 dollars."""
-    text = (
-        unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS) if not text.isascii() else text
-    )
+    text = text.translate(_PLAIN_MARKS)
     parts = _PARTS.fullmatch(text) if len(text) < 4 * MAX_DIGITS else None
     if parts is None:
         return None
@@ -174,7 +184,7 @@ def _currency(before: str, after: str) -> str | None:
     from price_parser import Price
 
     def is_currency(text: str) -> bool:
-        if _COMMON.fullmatch(text):
+        if _is_surely_a_currency(text):
             return True
         found = Price.fromstring(f"1 {text}").currency
         if found is None:

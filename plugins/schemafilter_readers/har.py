@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 from base64 import b64decode
 from collections import Counter
@@ -9,32 +10,33 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import ijson
-
 from schemafilter import Limits, PageSource
 from schemafilter_readers.responses import charset_in, is_html
 
 log = logging.getLogger("schemafilter")
 
+_SHOWN = (200, 304)
+"""For "Not Modified", a browser records the page from its cache."""
+
 
 def read_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
     passed_over: Counter[int] = Counter()
     try:
-        with open(path, "rb") as file:
-            file.seek(3 if file.read(3) == b"\xef\xbb\xbf" else 0)
-            for entry in ijson.items(file, "log.entries.item"):
-                response = entry["response"]
-                if not is_html(response["content"].get("mimeType") or ""):
-                    continue
-                if response["status"] in (200, 304):
-                    yield _page(name, entry["request"]["url"], response["content"])
-                else:
-                    passed_over[response["status"]] += 1
+        for entry in json.loads(path.read_bytes())["log"]["entries"]:
+            response = entry["response"]
+            content = response.get("content") or {}
+            if not is_html(content.get("mimeType") or ""):
+                continue
+            if response["status"] in _SHOWN:
+                yield _page(name, entry["request"]["url"], content)
+            else:
+                passed_over[response["status"]] += 1
     except OSError as error:
         yield PageSource(name, problem=f"cannot read it ({error.strerror})")
-    except (ijson.JSONError, KeyError, TypeError, ValueError, AttributeError) as error:
-        cause = str(error).partition("\n")[0]
-        yield PageSource(name, problem=f"cannot read it to its end as a HAR file ({cause})")
+    except KeyError as error:
+        yield PageSource(name, problem=f"it is not a sound HAR file: {error} is missing")
+    except (TypeError, ValueError, AttributeError, RecursionError) as error:
+        yield PageSource(name, problem=f"it is not a sound HAR file: {error}")
     for status, count in passed_over.items():
         log.warning("%s: left out responses with the status %s: %d", name, status, count)
 
@@ -43,8 +45,10 @@ def _page(archive: str, url: str, content: dict[str, Any]) -> PageSource:
     name, text = f"{archive}#{url}", content.get("text")
     if not text:
         return PageSource(name, problem="the HAR file was saved without its content")
-    if content.get("encoding") == "base64":
-        return PageSource(
-            name, data=b64decode(text), url=url, charset=charset_in(content["mimeType"])
-        )
-    return PageSource(name, data=text.encode("utf-8", "replace"), url=url)
+    if content.get("encoding") != "base64":
+        return PageSource(name, data=text.encode("utf-8", "replace"), url=url)
+    try:
+        data = b64decode(text)
+    except ValueError as error:
+        return PageSource(name, problem=f"its base64 data is damaged ({error})")
+    return PageSource(name, data=data, url=url, charset=charset_in(content["mimeType"]))

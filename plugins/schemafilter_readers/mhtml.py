@@ -2,34 +2,78 @@
 
 from __future__ import annotations
 
+import codecs
 import email
+import re
 from collections.abc import Iterator
+from email.message import Message
 from pathlib import Path
 from typing import cast
+from urllib.parse import urljoin
 
-from schemafilter import Limits, PageSource
+from schemafilter import Limits, PageError, PageSource, parse_page
+
+EXTENSIONS = (".mhtml", ".mht")
+
+_IMPORT = re.compile(r"""@import\s*(?:url\(\s*)?["']?([^"')\s]+)["']?\s*\)?([^;]*);""")
 
 
 def read_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
     try:
-        if path.stat().st_size > limits.page_bytes:
-            raise limits.refusal(name, "page_bytes")
-        message = email.message_from_bytes(path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip())
+        with open(path, "rb") as file:
+            data = file.read(min(path.stat().st_size, limits.page_bytes) + 1)
     except OSError as error:
         yield PageSource(name, problem=f"cannot read it ({error.strerror})")
-        return
+    else:
+        yield page_in(data, name, limits)
+
+
+def page_in(data: bytes, name: str, limits: Limits) -> PageSource:
+    if len(data) > limits.page_bytes:
+        return PageSource(name, problem=limits.refusal(name, "page_bytes").reason)
+    message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
     parts = list(message.walk())
     page = next((one for one in parts if "html" in one.get_content_subtype()), None)
     if page is None or (message.defects and page is parts[-1]):
-        yield PageSource(name, problem="it holds no whole HTML page, so it is not sound MHTML")
-        return
-    sheets = [one for one in parts if one.get_content_type() == "text/css"]
-    styles = b"\n".join(cast("bytes", one.get_payload(decode=True)) for one in sheets)
-    address = "".join(str(page.get("Content-Location", "")).split())
-    yield PageSource(
-        name,
-        data=cast("bytes", page.get_payload(decode=True)),
-        url=address if address.startswith(("http://", "https://")) else None,
-        charset=page.get_content_charset(),
-        styles=styles.decode("utf-8", "replace"),
+        return PageSource(name, problem="it holds no whole HTML page, so it is not sound MHTML")
+    address, charset = _address(page), page.get_content_charset()
+    sheets = {_address(one): one for one in parts if one.get_content_type() == "text/css"}
+    try:
+        styles = _linked_styles(page, sheets, limits) if sheets else ""
+    except PageError as error:
+        return PageSource(name, problem=error.reason)
+    url = address if address.startswith(("http://", "https://")) else None
+    return PageSource(name, data=_content(page), url=url, charset=charset, styles=styles)
+
+
+def _address(part: Message) -> str:
+    """A long header is folded over several lines."""
+    known = part.get("Content-Location") or f"cid:{str(part.get('Content-ID', '')).strip('<> ')}"
+    return "".join(str(known).split())
+
+
+def _content(part: Message) -> bytes:
+    return cast("bytes", part.get_payload(decode=True))
+
+
+def _linked_styles(page: Message, sheets: dict[str, Message], limits: Limits) -> str:
+    """Join the sheets as the page links them. Those of a frame or for print would misplace it."""
+
+    def included(base: str, link: str, media: str) -> str:
+        try:
+            address = urljoin(base, link.strip())
+        except ValueError:
+            return ""
+        # Each is taken once, so sheets that import each other come to an end.
+        if (sheet := sheets.pop(address, None)) is None:
+            return ""
+        text = _content(sheet).decode("utf-8-sig", "replace")
+        text = _IMPORT.sub(lambda found: included(address, found[1], found[2]), text)
+        return f"@media {media} {{\n{text}\n}}\n" if media.strip() else f"{text}\n"
+
+    parsed = parse_page(_content(page), url=_address(page), limits=limits)
+    return "".join(
+        included(parsed.url or "", link.get("href", ""), link.get("media", ""))
+        for link in parsed.root.iter("link")
+        if link.get("rel", "").lower().split() == ["stylesheet"]
     )

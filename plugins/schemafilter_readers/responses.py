@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import http.client
 import io
 import re
@@ -12,10 +13,14 @@ from typing import Any
 
 from schemafilter import Limits
 
+GZIP_MAGIC = b"\x1f\x8b"
+
 _HTML_TYPE = re.compile(r"\s*(?:text/html|application/xhtml)", re.IGNORECASE)
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
-_IS_PLAIN = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!a-zA-Z]")
+_IS_PLAIN = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
 """Some crawlers store the decoded body under the headers that it came with."""
+_PACKINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
+"""A browser ignores any other Content-Encoding, such as "utf-8"."""
 
 
 class Damaged(Exception):
@@ -32,7 +37,8 @@ def charset_in(media_type: str) -> str | None:
 
 
 def unchunked(body: bytes) -> bytes:
-    if not re.match(rb"[0-9a-fA-F]+[ ;\r]", body):
+    """Join the chunks of a body, unless the crawler has done so already."""
+    if not re.match(rb"[0-9a-fA-F]+[ ;\r\n]", body):
         return body
     message = io.BytesIO(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n" + body)
     recording: Any = SimpleNamespace(makefile=lambda mode: message)
@@ -46,7 +52,7 @@ def unchunked(body: bytes) -> bytes:
 
 def unpacked(body: bytes, encodings: str, name: str, limits: Limits) -> bytes:
     for encoding in reversed(encodings.lower().replace(",", " ").split()):
-        if encoding in ("identity", "none") or _IS_PLAIN.match(body):
+        if encoding not in _PACKINGS or _IS_PLAIN.match(body):
             continue
         try:
             body, is_whole = _unpack(body, encoding, limits.unpacked_bytes + 1)
@@ -62,7 +68,7 @@ def unpacked(body: bytes, encodings: str, name: str, limits: Limits) -> bytes:
 
 
 def _unpack(body: bytes, encoding: str, most: int) -> tuple[bytes, bool]:
-    unpacker: Any
+    """Return at most about ``most`` bytes, and whether the packed data came to its proper end."""
     if encoding == "br":
         import brotli
 
@@ -73,8 +79,9 @@ def _unpack(body: bytes, encoding: str, most: int) -> tuple[bytes, bool]:
             from compression import zstd
         else:
             from backports import zstd
-        unpacker = zstd.ZstdDecompressor()
-    else:  # gzip, or deflate with or without its zlib header.
-        has_header = body.startswith((b"\x1f\x8b", b"\x78"))
-        unpacker = zlib.decompressobj(32 + zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
-    return unpacker.decompress(body, most), unpacker.eof
+        return zstd.ZstdFile(io.BytesIO(body)).read(most), True  # It raises if it is cut short.
+    if body.startswith(GZIP_MAGIC):
+        return gzip.GzipFile(fileobj=io.BytesIO(body)).read(most), True
+    # Servers send deflate with and without its zlib header.
+    inflater = zlib.decompressobj(zlib.MAX_WBITS if body[:1] == b"\x78" else -zlib.MAX_WBITS)
+    return inflater.decompress(body, most), inflater.eof

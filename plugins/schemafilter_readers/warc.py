@@ -12,11 +12,17 @@ from pathlib import Path
 from typing import IO, Any
 
 from schemafilter import Limits, PageSource
-from schemafilter_readers.responses import Damaged, charset_in, is_html, unchunked, unpacked
+from schemafilter_readers.responses import (
+    GZIP_MAGIC,
+    Damaged,
+    charset_in,
+    is_html,
+    unchunked,
+    unpacked,
+)
 
 log = logging.getLogger("schemafilter")
 
-_GZIP_MAGIC = b"\x1f\x8b"
 _CUT_SHORT = "it is cut short"
 _OPENS_AS_HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body)", re.IGNORECASE
@@ -67,7 +73,7 @@ class _Unpacked:
     """A file, gzipped or not. warcio alone would take one that is cut short as complete."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        is_packed = file.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
+        is_packed = file.read(len(GZIP_MAGIC)) == GZIP_MAGIC
         file.seek(0)
         self._read = gzip.GzipFile(fileobj=file).read1 if is_packed else file.read
         self._position = 0
@@ -85,10 +91,8 @@ class _Unpacked:
 
 
 def _page(record: Any, archive: str, limits: Limits) -> PageSource | None:
-    header, own = (
-        (record.http_headers or record.rec_headers).get_header,
-        record.rec_headers.get_header,
-    )
+    own = record.rec_headers.get_header
+    header = record.http_headers.get_header if record.http_headers else own
     media_type = header("Content-Type") or ""
     if media_type and not is_html(media_type):
         return None

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from schemafilter import Limits, PageSource, pages_among
-from schemafilter_readers.warc import pages_in
+from schemafilter_readers import mhtml, warc
 
+_CRAWLS = (".warc", ".warc.gz")
 _ZIP_ERRORS = (
     OSError,
     EOFError,
@@ -31,26 +32,27 @@ def read_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
         yield PageSource(name, problem=f"cannot read it as a zip file ({error})")
         return
     with archive:
-        for member in pages_among(archive.namelist()):
-            yield _unzip(archive, archive.getinfo(member), f"{name}/{member}", limits)
-        for member in sorted(archive.namelist()):
-            if member.lower().endswith((".warc", ".warc.gz")):
-                try:
-                    with archive.open(member) as crawl:
-                        yield from pages_in(crawl, f"{name}/{member}", limits)
-                except _ZIP_ERRORS as error:
-                    yield PageSource(f"{name}/{member}", problem=f"cannot unpack it ({error})")
+        for member in pages_among(archive.namelist(), also=(*_CRAWLS, *mhtml.EXTENSIONS)):
+            yield from _pages_of(archive, archive.getinfo(member), f"{name}/{member}", limits)
 
 
-def _unzip(
+def _pages_of(
     archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str, limits: Limits
-) -> PageSource:
-    if member.file_size > limits.unpacked_bytes:
-        return PageSource(name, problem=limits.refusal(name, "unpacked_bytes").reason)
+) -> Iterator[PageSource]:
+    is_crawl = name.lower().endswith(_CRAWLS)  # It is streamed, so it may be of any size.
+    if member.file_size > limits.unpacked_bytes and not is_crawl:
+        yield PageSource(name, problem=limits.refusal(name, "unpacked_bytes").reason)
+        return
     if member.flag_bits & _ENCRYPTED:
-        return PageSource(name, problem="it needs a password. Unpack the archive first")
+        yield PageSource(name, problem="it needs a password. Unpack the archive first")
+        return
     try:
         with archive.open(member) as stream:
-            return PageSource(name, data=stream.read(member.file_size + 1))
+            if is_crawl:
+                yield from warc.pages_in(stream, name, limits)
+            elif name.lower().endswith(mhtml.EXTENSIONS):
+                yield mhtml.page_in(stream.read(member.file_size + 1), name, limits)
+            else:
+                yield PageSource(name, data=stream.read(member.file_size + 1))
     except _ZIP_ERRORS as error:
-        return PageSource(name, problem=f"cannot unpack it ({error})")
+        yield PageSource(name, problem=f"cannot unpack it ({error})")

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
-from schemafilter.errors import InputError, MisfitError, PageError
+from schemafilter.errors import InputError, LonePageError, MisfitError, PageError
 from schemafilter.files import StrPath
-from schemafilter.learning.sampling import OtherTemplateError, Pages, gather
+from schemafilter.learning.sampling import OtherTemplateError, Pages, gather, why_alone
 from schemafilter.learning.study import Choices, Study, study_pages, tree_as_saved
 from schemafilter.outputs import Output, guard_outputs, is_folder
 from schemafilter.pages.find import Inputs
@@ -87,14 +87,17 @@ def learn_in_detail(
             raise InputError("--tree and --report describe one template. Give -o a file's name")
         options = {"reference": reference, "rules": rules}
         return _learn_each(pages, choices, Path(output or ""), limits, registry, **options)
-    loaded, problems = gather(pages, choices.base_url, limits, registry)
+    loaded, problems, copies = gather(pages, choices.base_url, limits, registry)
     guard_outputs(
         Output(output, "wrapper"),
         Output(tree, "tree", "--tree"),
         Output(report, "report", "--report"),
         inputs=(page.path for page in loaded),
     )
-    study = study_pages(loaded, choices, registry)
+    try:
+        study = study_pages(loaded, choices, registry)
+    except LonePageError as error:
+        raise (why_alone(loaded[0], problems, copies) if problems or copies else error) from None
     if kin := _read_as_its_own(study.wrapper, problems):
         problems = [one for one in problems if one not in kin]
         if more := [one.stranger for one, has_records in kin.items() if has_records]:

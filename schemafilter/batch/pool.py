@@ -11,7 +11,7 @@ from contextlib import suppress
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from schemafilter.batch.job import Job, Outcome
-from schemafilter.errors import PageError
+from schemafilter.errors import InputError, PageError
 from schemafilter.pages.limits import MEGABYTE
 from schemafilter.pages.load import PageSource
 
@@ -95,6 +95,10 @@ class _Pool:
     def _restart(self) -> None:
         self.stop()
         self._executor = ProcessPoolExecutor(**self._options)
+        try:
+            self._executor.submit(_work, []).result()
+        except BrokenProcessPool as error:  # No page is to blame, and each would cost a restart.
+            raise InputError("the worker processes die as they start. Try --jobs 1") from error
 
     def _alone(self, source: PageSource) -> Outcome:
         try:

@@ -32,8 +32,8 @@ class OtherTemplateError(PageError):
 
 def gather(
     given: Pages, base_url: str | None, limits: Limits | None, registry: Registry
-) -> tuple[list[Page], list[PageError]]:
-    """Return the pages to learn from, and what is wrong with each of those left out."""
+) -> tuple[list[Page], list[PageError], list[Page]]:
+    """Return the pages to learn from, what is wrong with those left out, and mere copies."""
     pages: list[Page] = []
     problems = []
     for source in _spread_out(_sources(given, limits, registry)):
@@ -48,12 +48,27 @@ def gather(
             raise problems[0]
         reasons = "".join(f"\n  {problem}" for problem in problems)
         raise InputError(f"no page could be read{':' if reasons else ''}{reasons}")
-    main, *others = group_by_template((page, page) for page in _distinct(pages))
+    distinct = _distinct(pages)
+    main, *others = group_by_template((page, page) for page in distinct)
     for page in (page for group in others for page in group):
         reason = f"it follows another template than {main[0].name}. With -o DIR/, each gets a file"
         problems.append(other := OtherTemplateError(page.name, reason))
         other.stranger = page
-    return main, problems
+    return main, problems, [page for page in pages if page not in distinct]
+
+
+def why_alone(page: Page, problems: list[PageError], copies: list[Page]) -> InputError:
+    """The error for several pages of which only one was left to learn from, and it gave nothing."""
+    reasons = [
+        *map(str, problems),
+        *(f"{one.name}: it has the same text as an earlier page" for one in copies),
+    ]
+    lines = [
+        f"no records were found. {page.name} has no list, and no other page shows its template:",
+        *(f"  {reason}" for reason in reasons),
+        "If scripts load the data, use schemafilter capture. For all the text, use --records page.",
+    ]
+    return InputError("\n".join(lines))
 
 
 def _sources(

@@ -36,8 +36,10 @@ def in_natural_order(names: Iterable[str]) -> list[str]:
     return ordered
 
 
-def pages_among(names: Iterable[str]) -> list[str]:
+def pages_among(names: Iterable[str], also: tuple[str, ...] = ()) -> list[str]:
     """Choose the pages among an archive's members as in a folder, and put them in order.
+
+    ``also`` holds further extensions to take, beside those of HTML files.
 
     >>> pages_among(["10.html", "2.html", "2_files/ad.html", ".hidden/1.html", "logo.png"])
     ['2.html', '10.html']
@@ -47,6 +49,7 @@ def pages_among(names: Iterable[str]) -> list[str]:
     def is_saved_page(path: PurePosixPath) -> bool:
         is_hidden = any(part.startswith(".") and part != ".." for part in path.parts)
         is_asset = any(is_asset_folder(str(up), known.__contains__) for up in path.parents)
-        return is_page_name(path.name) and not is_hidden and not is_asset
+        is_wanted = is_page_name(path.name) or path.name.lower().endswith(also)
+        return is_wanted and not is_hidden and not is_asset
 
     return [name for name in in_natural_order(known) if is_saved_page(PurePosixPath(name))]

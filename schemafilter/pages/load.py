@@ -2,34 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from schemafilter.errors import PageError
 from schemafilter.pages.base_url import base_address
 from schemafilter.pages.decode import to_utf8
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import build_tree, check_elements
+from schemafilter.pages.sniffing import check_is_html
 from schemafilter.pages.sources import PageSource, read_source
 
 __all__ = ["Limits", "Markup", "PageSource", "load_page", "parse_page"]
-
-_SNIFFED_BYTES = 1024
-_OPENS_WITH_TAG = re.compile(rb"\s*<[a-zA-Z!?]")
-_ANY_TAG = re.compile(rb"<[a-zA-Z!]")
-_BINARY = re.compile(rb"\A%PDF-|[\x00-\x08\x0e-\x1a]")
-_OTHER_FORMATS = {
-    what: re.compile(opening, re.IGNORECASE | re.DOTALL)
-    for what, opening in {
-        "MHTML. To read it, end its name in .mhtml": rb"(?:From:|MIME-Version:).*multipart/related",
-        "a HAR file. To read it, end its name in .har": rb'\s*\{\s*"log"\s*:',
-        "JSON, not an HTML page": rb'\s*(?:\[\s*)?\{\s*"[^"<>]*"\s*:',
-        "XML, not an HTML page": rb"(?:\s*<[?!][^>]*>)*\s*<(?:rss|feed|urlset|sitemap|svg|rdf:)",
-        "a script, not an HTML page": rb"\s*(?:#!|/\*|[!(]function\b|(?:var|const|let) \w+ ?=)",
-    }.items()
-}
 
 
 @dataclass(slots=True)
@@ -45,10 +29,7 @@ class Markup:
     styles: str = ""
 
     def __post_init__(self) -> None:
-        if not _OPENS_WITH_TAG.match(self.data) or self.data.startswith(
-            (b"<?xml", b"<svg", b"<rss")
-        ):
-            _check_is_html(self.data, self.name)
+        check_is_html(self.data, self.name)
         check_elements(self.data, self.name, self.limits)
 
     @classmethod
@@ -114,19 +95,3 @@ def parse_page(
     ['Walden', 'Emma']
     """
     return Markup.of(html, name, url, charset, limits).parse()
-
-
-def _check_is_html(markup: bytes, name: str) -> None:
-    if not markup.strip():
-        raise PageError(name, "it is empty")
-    if markup.startswith((b"WARC/", b"PK\x03\x04")):
-        raise PageError(
-            name, "it is an archive. To read it, end its name in .zip, .warc or .warc.gz"
-        )
-    if _BINARY.search(markup, 0, _SNIFFED_BYTES):
-        raise PageError(name, "it is a binary file, not an HTML page")
-    for what, opening in _OTHER_FORMATS.items():
-        if opening.match(markup, 0, _SNIFFED_BYTES):
-            raise PageError(name, f"it is {what}")
-    if not _ANY_TAG.search(markup):
-        raise PageError(name, "it has no HTML tags, so it is not a page")

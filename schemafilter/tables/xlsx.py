@@ -12,7 +12,7 @@ import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from typing import IO, Any
 
@@ -57,29 +57,31 @@ def write_xlsx(records: Records, stream: IO[bytes]) -> None:
     with flattened(records) as (header, rows), tempfile.TemporaryFile() as draft:
         if len(header) > MOST_COLUMNS:
             raise _too_large(f"there are over {MOST_COLUMNS:,} columns")
-        # openpyxl would leave its own archive open if writing failed.
-        with _as_os_error(), zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-            try:
-                sheet.append([cell(title, title) for title in header])
-                for number, row in enumerate(rows, 2):
-                    if number > MOST_ROWS:
-                        raise _too_large(f"there are over {MOST_ROWS - 1:,} records")
-                    sheet.append(list(map(cell, row, header)))
-            except InputError:
-                openpyxl.writer.excel.ExcelWriter(book, archive).save()  # It removes its drafts.
-                raise
+        # Left to itself, openpyxl would keep its archive open if writing failed.
+        with _cleaning_up(sheet), zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            sheet.append([cell(title, title) for title in header])
+            for number, row in enumerate(rows, 2):
+                if number > MOST_ROWS:
+                    raise _too_large(f"there are over {MOST_ROWS - 1:,} records")
+                sheet.append(list(map(cell, row, header)))
             openpyxl.writer.excel.ExcelWriter(book, archive).save()
         _copy_without_times(draft, stream)
 
 
 @contextmanager
-def _as_os_error() -> Iterator[None]:
-    """lxml, which writes the sheet, reports a full disk as "IO_ENOSPC"."""
+def _cleaning_up(sheet: Any) -> Iterator[None]:
+    """openpyxl has no way to give up a sheet, and would print a traceback on collecting it."""
     try:
         yield
-    except etree.SerialisationError as error:
-        number = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
-        raise OSError(number, os.strerror(number)) from None
+    except BaseException as error:
+        writer = sheet._writer
+        for step in (sheet.close, writer.close, writer.cleanup) if writer else ():
+            with suppress(Exception):
+                step()
+        if isinstance(error, etree.SerialisationError):  # lxml calls a full disk "IO_ENOSPC".
+            number = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+            raise OSError(number, os.strerror(number)) from None
+        raise
 
 
 def _too_large(what: str) -> InputError:

@@ -133,6 +133,15 @@ def test_a_page_that_kills_its_worker_costs_only_itself(shop, tmp_path):
     assert [(type(one), one.page) for one in records.failures] == [(PageError, str(paths[20]))]
 
 
+def test_workers_that_cannot_start_stop_the_run_and_blame_no_page(shop, tmp_path):
+    class Stillborn(FatalWrapper):
+        def __reduce__(self):
+            return os._exit, (1,)
+
+    with pytest.raises(InputError, match="die as they start"):
+        extract(write_shop(tmp_path, 3), wrappers=Stillborn.load(shop), jobs=2)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs named pipes and process groups")
 @pytest.mark.parametrize("jobs_option", ["-j1", "-j2"])
 def test_ctrl_c_leaves_the_old_output_and_no_draft(shop, tmp_path, jobs_option):

@@ -3,6 +3,7 @@ import logging
 import struct
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -10,6 +11,7 @@ from loopback import Server
 from schemafilter import Box, BrowserError, parse_page
 from schemafilter.browser import boxes as browser
 from schemafilter.browser.boxes import add_boxes, close_browser, find_chromium, screenshot
+from schemafilter.browser.chromium import Chromium
 from schemafilter.pages.load import load_page
 from schemafilter.plugin.inputs import find_pages
 
@@ -128,3 +130,38 @@ def test_off_imports_no_playwright():
         "print(add_boxes([], 'off'), 'playwright' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False False\n"
+
+
+@pytest.mark.browser
+@pytest.mark.skipif(sys.platform != "linux", reason="it lays out Playwright's folder for Linux")
+def test_the_installed_browser_is_tried_when_playwrights_does_not_start(tmp_path, monkeypatch):
+    (folder := tmp_path / "bin").mkdir()
+    (folder / "chromium").symlink_to(find_chromium())
+    (broken := tmp_path / "chromium-1/chrome-linux/chrome").parent.mkdir(parents=True)
+    broken.write_text("#!/bin/sh\nexit 127\n")
+    broken.chmod(0o755)
+    monkeypatch.delenv("SCHEMAFILTER_CHROMIUM", raising=False)
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    monkeypatch.setenv("PATH", str(folder), prepend=":")
+    assert find_chromium() == str(broken)
+    with closing(Chromium()) as chromium:
+        assert chromium.browser.is_connected()
+
+
+@pytest.mark.browser
+def test_a_policy_whose_loops_start_no_process_does_not_stop_the_browser():
+    """Jupyter and Scrapy set such a policy on Windows."""
+    code = """if True:
+        import asyncio
+        from schemafilter.browser.chromium import Chromium
+
+        class Policy(asyncio.DefaultEventLoopPolicy):
+            def new_event_loop(self):
+                return asyncio.selector_events.BaseSelectorEventLoop()
+
+        asyncio.set_event_loop_policy(Policy())
+        chromium = Chromium()
+        print(chromium.browser.is_connected())
+        chromium.close()
+    """
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"

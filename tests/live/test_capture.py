@@ -202,3 +202,14 @@ def test_robots_txt_is_never_run_as_a_page(visitor, server):
     server.serve("/robots.txt", "<script>fetch('/ran')</script><img src=/drawn>")
     assert visitor.fetch(server.serve("/a", "<p>a")).problem is None
     assert server.paths == ["/robots.txt", "/a"]
+
+
+def test_robots_txt_goes_through_the_proxy_as_the_pages_do(server, other_site, monkeypatch):
+    robots, page = other_site.url("/robots.txt"), other_site.url("/a")
+    server.serve(robots, "User-agent: *\nDisallow: /private", type="text/plain")
+    server.serve(page, "<p>By proxy")
+    monkeypatch.setenv("http_proxy", server.url(""))
+    monkeypatch.setenv("no_proxy", "<-loopback>")  # Chromium's way to send loopback there too.
+    with closing(Visitor(Patience(delay=0, timeout=20))) as visitor:
+        assert load_page(visitor.fetch(page)).body.text == "By proxy"
+    assert (robots in server.paths, other_site.connections) == (True, 0)

@@ -1,13 +1,20 @@
 import gzip
+import sys
 import zipfile
 import zlib
 from pathlib import Path
 
+import brotli
 import pytest
 
 from schemafilter import Limits, PageError
 from schemafilter.pages.load import load_page
 from schemafilter.plugin.inputs import find_pages
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 
 @pytest.fixture(autouse=True)
@@ -67,7 +74,7 @@ def test_a_warc_gives_its_html_responses_with_their_address_and_charset(name):
         f"{name}#http://s.example/2": "two",
         f"{name}#http://s.example/3": "three",
         f"{name}#http://s.example/4": "four",
-        f"{name}#http://s.example/5": "the archive holds only the start of it",
+        f"{name}#http://s.example/5": "the archive's record holds only the start of it",
     }
     assert [load_page(one).url for one in list(find_pages([name]))[:1]] == ["http://s.example/1"]
 
@@ -121,3 +128,77 @@ def test_a_member_that_is_damaged_or_too_large_costs_only_itself():
 def test_a_file_that_is_not_what_its_name_says_is_refused(name, content, reason):
     Path(name).write_bytes(content)
     assert read(name) == {name: reason}
+
+
+HTML = "Content-Type: text/html"
+BODY = b"<p>" + b"one two " * 40
+TEXT = BODY[3:].decode().strip()
+
+
+def in_two_frames(compress):
+    return lambda data: compress(data[:100]) + compress(data[100:])
+
+
+CODINGS = [
+    ("br", brotli.compress),
+    ("zstd", in_two_frames(zstd.compress)),
+    ("GZIP", in_two_frames(gzip.compress)),
+    ("deflate", lambda data: zlib.compress(data, wbits=-15)),
+    ("gzip, br", lambda data: brotli.compress(gzip.compress(data))),
+]
+
+
+def only_page(body, headers, limits=None, **options):
+    Path("a.warc").write_bytes(response("1", body, f"{HTML}\r\n{headers}", **options))
+    (text,) = read("a.warc", limits).values()
+    return text
+
+
+@pytest.mark.parametrize(("coding", "pack"), CODINGS)
+def test_a_packed_body_is_read_whole_or_named(coding, pack):
+    header = f"Content-Encoding: {coding}"
+    assert only_page(pack(BODY), header) == TEXT
+    assert only_page(BODY, header) == TEXT  # The crawler has unpacked it already.
+    assert "data is damaged" in only_page(pack(BODY)[:-3], header)
+    assert "--max-unpacked-bytes" in only_page(pack(BODY), header, Limits(unpacked_bytes=200))
+
+
+def test_a_coding_that_does_not_exist_is_ignored_as_in_a_browser():
+    assert only_page(b"Hello <b>you", "Content-Encoding: utf-8") == "Hello you"
+
+
+def test_a_body_that_is_not_all_there_is_named():
+    assert only_page(chunked(BODY), "Transfer-Encoding: Chunked") == TEXT
+    assert only_page(chunked(BODY)[:99], "Transfer-Encoding: chunked") == "its body is cut short"
+    assert only_page(BODY, "Content-Length: 999") == "its body is cut short, at 323 of 999 bytes"
+    assert "only the start" in only_page(BODY, "Server: a", extra="WARC-Segment-Number: 1\r\n")
+
+
+def test_revisits_and_unsuccessful_responses_are_counted(caplog):
+    revisit = response("1", b"").replace(b"WARC-Type: response", b"WARC-Type: revisit")
+    refused = [response(n, b"<p>no", status="429 Slow Down") for n in "23"]
+    Path("a.warc").write_bytes(b"".join([response("1", BODY), revisit, *refused]))
+    assert list(read("a.warc").values()) == [TEXT]
+    assert caplog.messages == [
+        "a.warc: left out responses with the status 429: 2",
+        "a.warc: left out revisits, which repeat an earlier capture: 1",
+    ]
+
+
+def test_a_wacz_gives_the_pages_of_its_crawls():
+    with zipfile.ZipFile("a.wacz", "w") as archive:
+        archive.writestr("archive/data.warc.gz", gzip.compress(response("1", BODY)))
+        archive.writestr("__MACOSX/archive/._data.warc.gz", b"\0\5\x16\7")
+        archive.writestr("pages/pages.jsonl", "{}")
+    assert read("a.wacz") == {"a.wacz/archive/data.warc.gz#http://s.example/1": TEXT}
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_damage_is_named_however_a_member_is_packed(method):
+    with zipfile.ZipFile("s.zip", "w", method) as archive:
+        archive.writestr("1.html", BODY)
+        archive.writestr("2.html", BODY)
+    data = Path("s.zip").read_bytes()
+    Path("s.zip").write_bytes(data[:46] + b"\xff" * 6 + data[52:])
+    damaged, sound = read("s.zip").values()
+    assert (damaged.startswith("cannot unpack it"), sound) == (True, TEXT)

@@ -91,7 +91,7 @@ def test_no_entity_is_resolved(tmp_path):
         (b"\xef\xbb\xbf \r\n", "it is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR<a", "it is a binary file, not an HTML page"),
         (b"%PDF-1.7 <a>", "it is a binary file, not an HTML page"),
-        (b'{"a": 1}', "it has no HTML tags, so it is not a page"),
+        (b"Not found", "it has no HTML tags, so it is not a page"),
     ],
 )
 def test_what_is_no_page_is_refused_by_name(data, reason):

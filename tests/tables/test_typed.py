@@ -180,3 +180,64 @@ def test_records_stream_after_the_sample():
     records = typed_records(({"n": str(number)} for number in numbers), KINDS)
     assert list(islice(records, SAMPLE_RECORDS + 2))[-1] == {"n": SAMPLE_RECORDS + 1}
     assert next(numbers) == SAMPLE_RECORDS + 2
+
+
+@pytest.mark.parametrize(
+    ("texts", "moments"),
+    [
+        (
+            ["July 4, 2024 5:30 PM ET", "January 4, 2024 5:30pm E.T.", "2024-07-04 17:30 PT"],
+            ["2024-07-04T17:30:00-04:00", "2024-01-04T17:30:00-05:00", "2024-07-04T17:30:00-07:00"],
+        ),
+        (["3. listopada 2024.", "5. siječnja 2024."], ["2024-10-03", "2024-01-05"]),
+        (["3 listopada 2024", "5 stycznia 2024"], ["2024-11-03", "2024-01-05"]),
+        (["3 พฤษภาคม 2567", "15 มกราคม พ.ศ. 2567"], ["2024-05-03", "2024-01-15"]),
+        (["29/02/2567", "01/03/2567"], ["2024-02-29", "2024-03-01"]),
+        (["2024-05-03", "2024-06-01", "2500-01-01"], ["2024-05-03", "2024-06-01", "2500-01-01"]),
+    ],
+)
+def test_dates_are_read_in_their_own_season_language_and_era(texts, moments):
+    assert typed(texts) == moments
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "why"),
+    [
+        ("date", ["3. listopada 2024."], "2024-10-03 in 'hr'"),
+        ("date", ["1403/02/15", "1403/03/20"], "Persian or the Islamic calendar"),
+        ("cpu", ["AMD 5600", "AMD 7800"], "a price, a name or a measure"),
+        ("needs", ["PHP 8.10", "PHP 7.4"], "a price, a name or a measure"),
+        ("chart", ["TOP 10", "TOP 40"], "a price, a name or a measure"),
+        ("range", ["120 KM", "90 KM"], "a price, a name or a measure"),
+        ("price", ["1.250 د.ك", "3.500 د.ك"], "decimal point or"),
+        ("price", ["120 shells", "5 shells"], "a known currency"),
+    ],
+)
+def test_a_column_that_only_looks_typed_stays_text_with_a_warning(name, texts, why, caplog):
+    assert typed(texts, name) == texts
+    assert why in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "currency"),
+    [
+        ("1,299元", 1299, "元"),
+        ("５９．９元", 59.9, "元"),
+        ("\u200f٩٬٠٢٥٫٥٠ ر.س", 9025.5, "ر.س"),
+        ("1,299 ر.س", 1299, "ر.س"),
+        ("120 บาท", 120, "บาท"),
+        ("120 TL", 120, "TL"),
+        ("PHP 1,200.00", 1200, "PHP"),
+    ],
+)
+def test_amounts_in_other_scripts_and_rarer_currencies_are_prices(text, amount, currency):
+    assert typed([text]) == [{"amount": amount, "currency": currency}]
+
+
+def test_a_column_called_price_settles_that_a_code_is_a_currency():
+    assert typed(["AMD 5600"], "sale_price") == [{"amount": 5600, "currency": "AMD"}]
+
+
+def test_a_raised_digit_never_joins_its_number(caplog):
+    assert typed(["513²", "$5²"], "coffee") == ["513²", "$5²"]
+    assert caplog.messages == []

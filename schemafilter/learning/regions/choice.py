@@ -6,7 +6,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from schemafilter.errors import InputError
+from schemafilter.errors import InputError, LonePageError
 from schemafilter.learning.regions.extent import whole_list
 from schemafilter.learning.regions.ranking import Region, novel_text, rank_regions
 from schemafilter.pages.furniture import Furniture
@@ -167,7 +167,7 @@ def _nothing_to_learn(pages: Sequence[Page], regions: Sequence[Region]) -> Input
     if len(pages) > 1:
         return InputError("these pages have no list. If each is one record, use --records page")
     hint = f"\nFor a list on it, use {_offer(1, regions[0])}" if regions else ""
-    return InputError(
+    return LonePageError(
         f"{pages[0].name}: this looks like one record, and one page cannot show what is template"
         " and what is data. Add a second page of the same kind, or use --records page to take"
         f" all of its text.{hint}"
