@@ -63,6 +63,7 @@ __all__ = [
     "edit",
     "export",
     "extract",
+    "facts_of",
     "form_of",
     "hookimpl",
     "label_of",
@@ -108,6 +109,7 @@ if TYPE_CHECKING:
         SchemafilterError,
     )
     from schemafilter.pages.addresses import ADDRESS_ATTRIBUTES
+    from schemafilter.pages.embedded.facts import facts_of
     from schemafilter.pages.filenames import pages_among
     from schemafilter.pages.load import Limits, parse_page
     from schemafilter.pages.nodes import Node
@@ -165,6 +167,7 @@ else:
         "classify.values": "Judgement ValueClassifier",
         "errors": "BrowserError InputError MisfitError PageError PluginError SchemafilterError",
         "pages.addresses": "ADDRESS_ATTRIBUTES",
+        "pages.embedded.facts": "facts_of",
         "pages.load": "Limits parse_page",
         "pages.nodes": "Node",
         "pages.page": "Box Page",

@@ -9,7 +9,14 @@ from dataclasses import dataclass, field, replace
 
 from schemafilter.errors import InputError, PageError, unknown_name
 from schemafilter.learning.compile.compiler import add_expectations, compile_wrapper
+from schemafilter.learning.embedded.adopting import adopt
+from schemafilter.learning.embedded.choice import embedded_choice
+from schemafilter.learning.embedded.columns import JsonColumn
+from schemafilter.learning.embedded.facts import add_facts, facts_by_example, with_facts
+from schemafilter.learning.embedded.records import compile_region, record_columns
+from schemafilter.learning.embedded.regions import JsonRegion
 from schemafilter.learning.example_cuts import with_cuts
+from schemafilter.learning.fields.attributes import add_attributes
 from schemafilter.learning.lifting import Lifting
 from schemafilter.learning.regions.choice import Choice, choose_records
 from schemafilter.learning.regions.examples import fields_by_example, records_by_example
@@ -65,7 +72,43 @@ class Study:
 
 
 def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> Study:
+    """Learn from what the pages show, unless their records are only in their embedded data."""
+    if not registry.extractor(choices.extractor).is_default:
+        return _study_shown(pages, choices, registry)
+    asked = (pages, choices.records, choices.region, choices.examples)
+    if (region := embedded_choice(*asked)) is None:
+        try:
+            return _study_shown(pages, choices, registry)
+        except InputError:
+            if (region := embedded_choice(*asked, is_last_resort=True)) is None:
+                raise
+    columns = record_columns(region, choices.examples, all_fields=choices.all_fields)
+    return _study_embedded(region, columns, pages, choices, registry)
+
+
+def _study_embedded(
+    region: JsonRegion,
+    columns: Sequence[JsonColumn],
+    pages: Sequence[Page],
+    choices: Choices,
+    registry: Registry,
+) -> Study:
+    learned = Learned(all_fields=choices.all_fields, base_url=choices.base_url)
+    root, records, data = compile_region(region, columns, pages, learned)
+    wrapper = Wrapper(data)
+    readings = {page: wrapper.read(page) for page in pages}
+    add_expectations(wrapper, readings.values(), registry)
+    return Study(wrapper, Source(pages[0].name, root, pages), records, [], readings)
+
+
+def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) -> Study:
     extractor = registry.extractor(choices.extractor)
+    order = list(choices.examples)
+    facts = facts_by_example(pages, choices.examples) if choices.records != "list" else []
+    if 0 < len(facts) < len(order):
+        named = {column.name for _, column in facts}
+        shown = {name: one for name, one in choices.examples.items() if name not in named}
+        choices = replace(choices, records="page", examples=shown)
     has_boxes = False
     if choices.visual != "off":
         from schemafilter.browser.boxes import add_boxes
@@ -83,6 +126,10 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
         changes = _induce_and_clean(source, page_extractor.name, choices, registry)
         if not root.children and not page_extractor.is_default:
             raise InputError(f"the extractor {page_extractor.name!r} found nothing on these pages")
+        if not page_extractor.is_default and (adopted := adopt(root, pages, extractor.name)):
+            return _study_embedded(*adopted, pages, choices, registry)
+        if choices.examples:
+            add_attributes(root, is_list=False, everything=True)
         choice = _choose(source, choices)
         if choice.is_list and choices.region is None and not choices.examples:
             induce = inducer(registry, page_extractor.name)
@@ -93,6 +140,8 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
             add_places(choice.records, lifting)
         if choices.examples:
             choice = replace(choice, fields=fields_by_example(choice.records, choices.examples))
+        else:
+            add_attributes(choice.records, is_list=choice.is_list, everything=choices.all_fields)
         passes = [name for name, one in registry.passes.items() if one.scope == "source"]
         learned = Learned(
             extractor="" if extractor.is_default else extractor.name,
@@ -104,6 +153,10 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
         wrapper = lifting.equip(compile_wrapper(choice, pages, learned, registry), choice.records)
         if choices.examples:
             wrapper = with_cuts(wrapper, lifting.saved, choices.examples)
+        if not choice.is_list and not choice.fields:
+            wrapper = add_facts(wrapper, choice.records, lifting.saved)
+        elif len(choices.examples) < len(order):
+            wrapper = with_facts(wrapper, choice.records, facts, order)
         readings = {page: wrapper.read(page) for page in lifting.saved}
         add_expectations(wrapper, readings.values(), registry)
     return Study(wrapper, source, choice.records, changes, readings, bool(lifting.changed))

@@ -1,10 +1,20 @@
-"""The address that a link or an image stands for."""
+"""The address that a link or an image stands for, and the value of any other attribute."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
+
+from schemafilter.pages.attributes import (
+    COMPUTED,
+    IMAGES,
+    INNER,
+    LARGEST,
+    SOURCE_SETS,
+    inner_value,
+)
+from schemafilter.pages.nodes import tidy
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -18,22 +28,35 @@ LAZY_ATTRIBUTES = (
 )  # fmt: skip
 """Where lazy loaders keep an image's real address while ``src`` holds a placeholder."""
 
-_SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_IMAGE_ATTRIBUTES = (*LAZY_ATTRIBUTES, "src", *_SOURCE_SETS)
+_IMAGE_ATTRIBUTES = (*LAZY_ATTRIBUTES, "src", *SOURCE_SETS)
 _NOWHERE = re.compile(r"#|javascript:|data:|about:", re.IGNORECASE)
 
 
 def sources_of(attribute: str) -> tuple[str, ...]:
     """Return all the attributes that ``address_in`` may read when it is asked for this one."""
-    return _IMAGE_ATTRIBUTES if attribute == "src" else (attribute,)
+    if attribute in ("src", LARGEST):
+        return _IMAGE_ATTRIBUTES
+    return COMPUTED[attribute].sources if attribute in COMPUTED else (attribute,)
+
+
+def kind_of_attribute(attribute: str | None) -> Literal["text", "link", "image"]:
+    return "link" if attribute == "href" else "image" if attribute in IMAGES else "text"
 
 
 def address_in(element: Element | Mapping[str, str], attribute: str) -> str | None:
     """Return an attribute's value, or None for an address that leads nowhere."""
     if attribute == "src":
         return _image_address(element)
-    value = (element.get(attribute) or "").strip()
-    return None if not value or (attribute == "href" and _NOWHERE.match(value)) else value
+    if attribute == "href":
+        value = (element.get(attribute) or "").strip()
+        return None if not value or _NOWHERE.match(value) else value
+    if attribute in COMPUTED:
+        found = COMPUTED[attribute].read(element)
+    elif attribute.startswith(INNER) and not isinstance(element, Mapping):
+        found = inner_value(element, attribute)
+    else:
+        found = tidy(element.get(attribute) or "") or None
+    return found or (_image_address(element) if attribute.endswith("largest") else None)
 
 
 def _image_address(image: Element | Mapping[str, str]) -> str | None:
@@ -41,5 +64,5 @@ def _image_address(image: Element | Mapping[str, str]) -> str | None:
     for name in _IMAGE_ATTRIBUTES:
         value = (image.get(name) or "").strip() if name in present else ""
         if value and not _NOWHERE.match(value) and (name == "src" or "/" in value or "." in value):
-            return value.split()[0].rstrip(",") if name in _SOURCE_SETS else value
+            return value.split()[0].rstrip(",") if name in SOURCE_SETS else value
     return None

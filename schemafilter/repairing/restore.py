@@ -95,7 +95,7 @@ class Mender:
                 filled, chances = seen.filled(name)
                 rows = {number: row[name][0] for number, row in enumerate(seen.rows) if name in row}
                 classifier = ValueClassifier.learn(texts, self.expected.features)
-                markup = _markup(data.template, field.slot)
+                markup = field.fact or _markup(data.template, field.slot)
                 lists = [", ".join(row[name]) for row in seen.rows if len(row.get(name, ())) > 1]
                 is_page = data.records == "page"
                 news[name] = New(
@@ -153,7 +153,8 @@ class Mender:
         for name, old in self.olds.items():
             if (column := self._column(name)) is None:
                 continue  # It was dropped, so nobody misses it.
-            before, where = _markup(self.old.data.template, old.field.slot), attempt.places[name]
+            before = old.field.fact or _markup(self.old.data.template, old.field.slot)
+            where = attempt.places[name]
             if new := attempt.news.get(where.found or ""):
                 yield Move(column, before, new.markup, examples_of(new.texts))
             elif where.found:
@@ -195,11 +196,12 @@ def _rebuilt(
             inner = _rebuilt(field.fields, name + "[].", found, fresh)
             slot = _list_around(inner, fresh.fields, name.count("[].")) or nowhere
             fill = field.fill if any(one.fill for one in inner) else 0.0
-            rebuilt.append(replace(field, slot=slot, fill=fill, fields=inner))
+            fact = next((one.fact for one in fresh.fields if one.slot == slot), "")
+            rebuilt.append(replace(field, slot=slot, fact=fact, fill=fill, fields=inner))
         elif name in found:
             rebuilt.append(_carried_over(field, found[name]))
         else:
-            rebuilt.append(replace(field, slot=nowhere, fill=0.0))
+            rebuilt.append(replace(field, slot=nowhere, fact="", fill=0.0))
     return rebuilt
 
 

@@ -45,7 +45,13 @@ class WrapperSection:
         has_values = any(record.get(column.name) for sheet in drawn for record in sheet.records)
         keys = {one.key for one in column.walk()}
         marks = (mark for sheet in drawn for mark in sheet.marks)
-        return has_values and not any(mark.column and mark.column.key in keys for mark in marks)
+        facts = {field.slot for field in self.wrapper.data.fields if field.fact}
+        is_shown = facts.isdisjoint(column.slots)
+        return (
+            has_values
+            and is_shown
+            and not any(mark.column and mark.column.key in keys for mark in marks)
+        )
 
 
 def report_records(

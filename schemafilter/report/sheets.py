@@ -68,8 +68,8 @@ def sheet_of(page: Page, reading: Reading, columns: Sequence[ColumnView], visual
     by_slot = {slot: one for top in columns for one in top.walk() for slot in one.slots}
     values = [
         (number, hit, column)
-        for number, record in enumerate(sheet.records)
-        for hit in reading.found[number].match.hits
+        for number, (record, found) in enumerate(zip(sheet.records, reading.found, strict=False))
+        for hit in found.match.hits
         if hit.attribute != START and (hit.attribute or text_of(hit.nodes))
         for column in (by_slot.get(hit.slot), *_cut_from(hit, record, columns))
         if column

@@ -13,6 +13,7 @@ from typing import Literal
 from schemafilter.align.evidence import form_of, has_words
 from schemafilter.align.siblings import table_headers
 from schemafilter.learning.naming.class_names import is_called_a_fact
+from schemafilter.pages.addresses import kind_of_attribute
 from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
 from schemafilter.text.kinds import USUAL, ValueKind, kind_of
@@ -63,8 +64,7 @@ class Leaf:
 
     @property
     def kind(self) -> Literal["text", "link", "image"]:
-        attribute = self.instances[0].attribute
-        return "link" if attribute == "href" else "image" if attribute == "src" else "text"
+        return kind_of_attribute(self.instances[0].attribute)
 
     def value_kind(self, share: float = USUAL) -> str | None:
         """Such as "price", if this share of its values is one."""
@@ -113,7 +113,7 @@ def leaves_of(records: SchemaType, kinds: Sequence[ValueKind]) -> list[Leaf]:
         if leaf.kind == "text":
             _trim(leaf)
             leaf.header = _header(leaf, records)
-    texts = [leaf for leaf in leaves if leaf.kind == "text"]
+    texts = [leaf for leaf in leaves if not leaf.instances[0].attribute]
     for label, value in pairwise(texts):
         if _labels(label, value):
             label.is_label = True

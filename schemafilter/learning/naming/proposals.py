@@ -14,7 +14,7 @@ from schemafilter.align.evidence import form_of
 from schemafilter.learning.fields.leaves import Leaf
 from schemafilter.learning.naming.class_names import names_in_markup
 from schemafilter.learning.naming.jsonld import LinkedData
-from schemafilter.learning.naming.surroundings import name_in_icon, name_in_links
+from schemafilter.learning.naming.surroundings import name_in_icon, name_in_links, name_in_tooltips
 from schemafilter.pages.nodes import Node, tidy
 from schemafilter.schema.types import SchemaType
 from schemafilter.text.labels import unit_of
@@ -93,6 +93,7 @@ class Namer:
             if (item := element.get("itemprop")) and (item not in ("url", "image", "item")):
                 yield snake_case(item.split()[0])
         yield snake_case(self.linked.name_of(leaf))
+        yield snake_case(name_in_tooltips([one.nodes[0] for one in leaf.instances[:10]]))
 
     def text_names(self, leaf: Leaf) -> Iterator[str]:
         if leaf.is_label:  # The plain name is for its value.

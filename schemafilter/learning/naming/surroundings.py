@@ -1,12 +1,16 @@
-"""Reads a field's name out of what is near its values: where they link to, or an icon."""
+"""Reads a field's name out of what is near its values: a link, an icon or a tooltip."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from schemafilter.pages.furniture import words_of
 from schemafilter.pages.nodes import Node
+
+TOOLTIP_WORDS = 3
+"""A longer tooltip is a sentence, not a name."""
 
 _PLACES = {
     place: name
@@ -35,6 +39,27 @@ def name_in_links(addresses: Sequence[str]) -> str:
     paths = (re.sub(r"^(?:\w+:)?//[^/]*|[?#].*", "", address).lower() for address in addresses)
     names = [{_PLACES.get(word) for word in re.split(r"[/.]", path)} for path in paths]
     return min(filter(None, set.intersection(*names)), default="")
+
+
+def name_in_tooltips(values: Sequence[Node]) -> str:
+    """The few words that a ``title`` or ``aria-label`` says of each of some differing values."""
+    tooltips = {_tooltip_of(value) for value in values}
+    if len(tooltips) > 1 or len({value.text for value in values}) < 2:
+        return ""
+    tooltip = tooltips.pop()
+    return tooltip if len(tooltip.split()) <= TOOLTIP_WORDS else ""
+
+
+def _tooltip_of(value: Node) -> str:
+    """It is on an element that holds only the value, or on an icon in one. "3 beds" names "3"."""
+    for node in (value, *islice(value.ancestors(), 2)):
+        if node.text != value.text or node.tag in ("a", "button"):  # A link's says where it leads.
+            break
+        for one in () if node.is_text else (node.element, *node.element[:1]):
+            tooltip = one.get("aria-label") or one.get("title")
+            if tooltip and (one is node.element or not Node(one).text):
+                return tooltip.replace(value.text, "").strip(" :")
+    return ""
 
 
 def name_in_icon(value: Node, elements: Sequence[Node]) -> str:

@@ -20,6 +20,20 @@ _ASSIGNMENT = re.compile(
     \s*+=\s*+(?:(?=[{\[])|(?P<quoted>JSON\.parse\(\s*+)(?=["']))""",
     re.VERBOSE,
 )
+_SCRIPT_OR_HINT = re.compile(
+    rb"<(?=[!sSmMlLbB])(?:!--.*?(?:-->|\Z)|script[\s>](?:[^<]++|<(?!/script))*+(?:</script\s*>)?"
+    rb"|(?:meta|link|base)\s[^<>]*+>)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def only_scripts(markup: bytes) -> bytes:
+    """Return a page with only the scripts, and the tags and comments that give its address.
+
+    >>> only_scripts(b"<p>Loading</p><script>a = [1]</script>")
+    b'<head><script>a = [1]</script>'
+    """
+    return b"<head>" + b"".join(_SCRIPT_OR_HINT.findall(markup))
 
 
 def json_in(text: str) -> object:

@@ -14,7 +14,6 @@ from schemafilter.wrapper.model import Field
 
 Record = dict[str, Any]
 
-_ADDRESSES = frozenset({"href", "src", "link", "image"})
 _PLAIN_ADDRESS = re.compile(
     r"(?:(//)[\w.-]+(?=/)|(?=(/)))?(?:/?[\w%~+,=&@!$*()-][\w%~+,=&@!$*().-]*+)++/?"
     r"(?:\?[!-\"$-~]++)?(?:#[!-~]++)?",
@@ -30,6 +29,7 @@ class Assembler:
         self._route(fields, ())
         self._nulls: Record = dict.fromkeys(field.name for field in fields)
         self._lists = [field.name for field in fields if field.many]
+        self._addresses = {slot for slot, (_, one) in self.routes.items() if one.kind != "text"}
         self._plain = {
             one.slot: one.name for one in fields if not (one.many or one.prefix or one.suffix)
         }
@@ -40,15 +40,13 @@ class Assembler:
             self._route(field.fields, (*lists, field))
 
     def record(self, hits: Iterable[BareHit], base: str | None) -> Record:
-        record, plain = self._nulls.copy(), self._plain
+        record, plain, addresses = self._nulls.copy(), self._plain, self._addresses
         for name in self._lists:
             record[name] = []
         started: set[str] = set()
         for slot, found, _, attribute in hits:
             if found and slot in plain and record[name := plain[slot]] is None:
-                record[name] = (
-                    _absolute(found, base) if attribute in _ADDRESSES else found
-                ) or None
+                record[name] = (_absolute(found, base) if slot in addresses else found) or None
                 continue
             if slot not in self.routes:
                 continue
@@ -56,7 +54,7 @@ class Assembler:
                 started.add(slot)
                 continue
             lists, field = self.routes[slot]
-            value = _absolute(found, base) if attribute in _ADDRESSES else trimmed(found, field)
+            value = _absolute(found, base) if slot in addresses else trimmed(found, field)
             if not value:
                 continue
             target = record

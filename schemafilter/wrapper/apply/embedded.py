@@ -11,26 +11,30 @@ from schemafilter.wrapper.apply.aligner import START, Hit
 from schemafilter.wrapper.model import Field, WrapperFile
 
 
-def uses_embedded_data(wrapper: WrapperFile) -> bool:
-    return bool(wrapper.locator.embedded) or any(field.fact for field in wrapper.fields)
-
-
 def fact_hits(page: Page, fields: Sequence[Field]) -> list[Hit]:
     """Return the hits of the fields that name a fact of the whole page."""
     data = EmbeddedData(page)
     return [hit for one in fields if one.fact for hit in _hits(*data.locate(one.fact), one)]
 
 
-def embedded_records(page: Page, wrapper: WrapperFile) -> list[list[Hit]] | None:
-    """Return the hits in each object at the wrapper's address, or None if nothing is there."""
-    data, path = EmbeddedData(page).locate(wrapper.locator.embedded)
+def embedded_records(page: Page, wrapper: WrapperFile) -> list[tuple[list[Hit], float]] | str:
+    """Return the hits and the fit of each record at the wrapper's address, or what is wrong."""
+    address, is_list = wrapper.locator.embedded, wrapper.records == "list"
+    data, path = EmbeddedData(page).locate(address)
     objects = [one for one in values_at(data, path) if isinstance(one, dict)]
     if not objects:
-        return [] if wrapper.records == "list" and _is_empty_at(data, path) else None
-    return [
-        [hit for one in wrapper.fields if one.fact for hit in _hits(record, one.fact, one)]
-        for record in (objects if wrapper.records == "list" else objects[:1])
-    ]
+        return [] if is_list and _is_empty_at(data, path) else f"{address} is gone"
+    fields = [one for one in wrapper.fields if one.fact]
+    weights = {one.slot: top.fill**2 for top in fields for one in top.walk() if not one.fields}
+    total = sum(weights.values()) or 1.0
+    records = []
+    for record in objects if is_list else objects[:1]:
+        hits = [hit for field in fields for hit in _hits(record, field.fact, field)]
+        filled = dict.fromkeys(hit.slot for hit in hits if hit.value)
+        if (fit := sum(weights[slot] for slot in filled) / total) >= wrapper.locator.least_fit:
+            records.append((hits, fit))
+    is_sound = 2 * len(records) >= len(objects) if is_list else bool(records)
+    return records if is_sound else f"the keys in {address} have changed"
 
 
 def _is_empty_at(data: object, path: str) -> bool:
@@ -49,4 +53,7 @@ def _hits(data: object, path: str, field: Field) -> Iterator[Hit]:
         return
     texts = texts_at(data, path)
     for text in texts if field.many else texts[:1]:
-        yield Hit(field.slot, text, (), "" if field.kind == "text" else field.kind)
+        yield Hit(
+            field.slot,
+            text,
+        )

@@ -66,18 +66,11 @@ class Reader:
         return [apply_steps(record, steps) for record in records] if steps else records
 
     def _read_embedded(self, page: Page) -> Reading:
-        locator = self.data.locator
-        objects = embedded_records(page, self.data)
-        fitting = [hits for hits in objects or () if self.finder.fit(hits) >= locator.least_fit]
-        if objects is None or 2 * len(fitting) < len(objects):
-            state = "is gone" if objects is None else "has changed"
-            return self.vetter.misfit(
-                page, f"no records fit this wrapper ({locator.embedded} {state})"
-            )
-        if not fitting:
-            return Reading(fit=NO_RESULTS_FIT)
-        fit = sum(map(self.finder.fit, fitting)) / len(fitting)
-        return Reading(self._records(page, fitting), fit)
+        found = embedded_records(page, self.data)
+        if isinstance(found, str):
+            return self.vetter.misfit(page, f"no records fit this wrapper ({found})")
+        fit = sum(fit for _, fit in found) / len(found) if found else NO_RESULTS_FIT
+        return Reading(self._records(page, (hits for hits, _ in found)), fit)
 
     def unvetted(self, page: Page) -> list[Found]:
         """Return all that follows the template, whether or not the page can be believed."""

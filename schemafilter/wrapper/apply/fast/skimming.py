@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from frostwork import UnsupportedSelector
@@ -15,6 +16,8 @@ from lxml import etree
 
 from schemafilter.align.siblings import inside_of
 from schemafilter.lifts.catalogue import shows_signs
+from schemafilter.pages.attributes import INNER
+from schemafilter.pages.embedded.scripts import only_scripts
 from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
@@ -44,15 +47,22 @@ class Skimmer(Reader):
 
     def __init__(self, data: WrapperFile) -> None:
         super().__init__(data)
+        self._excerpter = None
+        if any(name.startswith(INNER) for one in data.template.walk() for name in one.attributes):
+            return  # A selector reads an attribute from its own element only.
         self.finder = _SelectingFinder(data.locator, self.pattern)
         self.vetter.leftovers = _RememberingLeftovers(data, self.vetter.values)
-        self._excerpter = Excerpter(data, self.finder.shapes) if data.records == "list" else None
-        if data.lifts or any(one.xpath for field in data.fields for one in field.select):
-            self._excerpter = None  # Lifts and XPaths need elements.
+        needs_elements = data.lifts or any(one.xpath for f in data.fields for one in f.select)
+        if data.locator.paths and not needs_elements:
+            self._excerpter = Excerpter(data, self.finder.shapes)
 
     def skim(self, page: Markup | Page) -> Reading:
         if isinstance(page, Page):
             return self.read(page)
+        if self.data.locator.embedded.startswith(("script:", "jsonld:")):
+            reading = self.read(replace(page, data=only_scripts(page.data)).parse())
+            if reading.records:
+                return reading
         if self._excerpter:
             with suppress(NeedsTreeError, UnsupportedSelector, UnicodeEncodeError):
                 excerpt = self._excerpter.excerpt(page)

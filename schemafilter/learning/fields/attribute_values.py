@@ -1,0 +1,159 @@
+"""Which of an element's attributes could be a value, and what each would be called."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from schemafilter.learning.embedded.agreement import Statements
+from schemafilter.learning.embedded.keys import is_plumbing, names_for
+from schemafilter.pages.addresses import address_in
+from schemafilter.pages.attributes import BACKGROUND, CLASS_RATING, DRAWING, ICON, META
+from schemafilter.pages.nodes import Node
+
+LABELS = ("aria-label", "title", "alt")
+HALF_A_STAR = 0.5
+"""Stars are drawn to the nearest half, so they may differ from the figure beside them."""
+
+_OUT_OF = r"\d(?:[.,]\d+)? ?(?:/|(?:[^\W\d]+ ){1,3})(?:5|10)(?!\d)"
+_STARS = r"\d(?:[.,]\d+)?[ -]?(?:stars?\b|stern|étoile|estrel|stelle|ster|gwiazd|звезд|★|つ星|星)"
+_RATING = re.compile(rf".{{0,30}}?(?<![\d.,])(?:{_OUT_OF}|{_STARS}).{{0,40}}", re.IGNORECASE)
+_CALLED_A_RATING = re.compile(r"rating|stars?(?![a-z])|score|rated", re.IGNORECASE)
+_COUNTING = re.compile(r"(?:page|slide|image|photo|item|step) \d", re.IGNORECASE)
+_DATED = re.compile(r"(?=.*(?<!\d)(?:19|20)\d\d(?!\d))\W*(?:\w+\W+){0,3}\d.{0,30}\d.{0,8}")
+_CLOCK = re.compile(r"[T ](?!00:00)\d\d:\d\d")
+_IDENTIFIER = re.compile(r"data-(?:[a-z]+[-_]?){0,2}?(?:id|sku|asin|isbn|ean|gtin|pid|uuid)")
+_NOT_AN_IDENTIFIER = re.compile(r"react|test|qa|grid|valid|paid|guid$|element|slot|track|ad-?id")
+_PLAIN_VALUE = re.compile(r"[\w.:/-]{1,40}")
+_FACTS = {
+    "data-lat": "latitude", "data-latitude": "latitude", "data-lng": "longitude",
+    "data-lon": "longitude", "data-longitude": "longitude", "data-rating": "rating",
+    "data-score": "score", "data-price": "price",
+}  # fmt: skip
+_CUT_SHORT = ("…", "...")
+
+
+class Offer(NamedTuple):
+    attribute: str
+    name: str
+    """Empty where the usual naming knows better, as from a column's header."""
+    is_new: bool = True
+    """The text around it does not say the same."""
+    is_identifier: bool = False
+    may_be_constant: bool = False
+
+
+def offers_of(node: Node, *, everything: bool) -> Iterator[Offer]:
+    element = node.element
+    if node.tag in ("td", "th"):
+        yield Offer(ICON, "")
+    for meta in element.iterchildren("meta", "link"):
+        if (name := meta.get("itemprop") or "").isidentifier() and not is_plumbing(name):
+            yield _stated(node, META + name, next(names_for(name)))
+    if element.find("svg") is not None and _is_a_rating(node, DRAWING):
+        yield _rating(node, DRAWING)
+    for attribute in element.attrib:
+        if offer := _offer(node, attribute):
+            yield offer
+        elif everything and _could_be_data(node, attribute):
+            yield Offer(attribute, next(names_for(attribute.removeprefix("data-"))), is_new=False)
+
+
+def _offer(node: Node, attribute: str) -> Offer | None:
+    value = (node.get(attribute) or "").strip()
+    if attribute == "class":
+        return _rating(node, CLASS_RATING) if address_in(node.element, CLASS_RATING) else None
+    if attribute == "style" or attribute.startswith(("data-bg", "data-background")):
+        return Offer(BACKGROUND, "", is_new=node.element.find(".//img") is None)
+    if attribute == "datetime":
+        return _moment(node, attribute)
+    if attribute == "content" or (
+        attribute == "value" and node.tag in ("data", "meter", "progress")
+    ):
+        name = node.get("itemprop") or ("rating" if _is_called_a_rating(node) else "value")
+        return _stated(node, attribute, next(names_for(name)))
+    if attribute in LABELS:
+        return _labelled(node, attribute, value)
+    if attribute in _FACTS:
+        return _stated(node, attribute, _FACTS[attribute])
+    is_identifier = _IDENTIFIER.fullmatch(attribute) and not _NOT_AN_IDENTIFIER.search(attribute)
+    if is_identifier and _PLAIN_VALUE.fullmatch(value):
+        name = "id" if attribute.endswith("id") else attribute.rpartition("-")[2]
+        return Offer(attribute, name, is_new=value not in node.text, is_identifier=True)
+    return None
+
+
+def _labelled(node: Node, attribute: str, value: str) -> Offer | None:
+    if _is_a_rating(node, attribute):
+        return _rating(node, attribute)
+    text = node.text
+    if attribute == "title" and text.endswith(_CUT_SHORT) and len(value) >= len(text) - 1:
+        opening = text.rstrip(".… ")
+        return Offer(attribute, "full_title") if value.startswith(opening[:-1]) else None
+    if (
+        attribute == "title"
+        and 0 < len(text) <= 30
+        and text not in value
+        and _DATED.fullmatch(value)
+    ):
+        return _moment(node, attribute)
+    return None
+
+
+def _is_a_rating(node: Node, attribute: str) -> bool:
+    value = address_in(node.element, attribute) or ""
+    if len(value) > 80 or _COUNTING.search(value) or not any(map(str.isdigit, value)):
+        return False
+    if _is_called_a_rating(node) or _CALLED_A_RATING.match(value):
+        return len(value) <= 12 or bool(_RATING.fullmatch(value) or _CALLED_A_RATING.match(value))
+    # A picture's or a link's label is often the record's title, which may name stars too.
+    return _RATING.fullmatch(value) is not None and len(value) <= 40 and len(node.text) <= 12
+
+
+def _is_called_a_rating(node: Node) -> bool:
+    return any(_CALLED_A_RATING.search(name) for name in node.classes)
+
+
+def _rating(node: Node, attribute: str) -> Offer:
+    figure = re.search(r"\d+(?:[.,]\d+)?", address_in(node.element, attribute) or "")
+    is_said = figure is not None and _said_near(node, reach=1).has_about(
+        float(figure[0].replace(",", ".")), HALF_A_STAR
+    )
+    return Offer(attribute, "rating", is_new=not is_said, may_be_constant=attribute in LABELS)
+
+
+def _moment(node: Node, attribute: str) -> Offer:
+    value, text = node.get(attribute) or "", node.text
+    year = re.search(r"\d{4}", value)
+    is_dated = year is not None and year[0] in text
+    return Offer(
+        attribute, "datetime", not is_dated or bool(_CLOCK.search(value) and ":" not in text)
+    )
+
+
+def _stated(node: Node, attribute: str, name: str) -> Offer:
+    value = address_in(node.element, attribute) or ""
+    is_new = "/" not in value[:8] and not _said_near(node, reach=2).says(value)
+    return Offer(attribute, name, is_new)
+
+
+def _said_near(node: Node, reach: int) -> Statements:
+    """What the element says, and those around it, short of a list's other records."""
+    top = node
+    for _ in range(reach):
+        parent = top.parent
+        if parent is None or len(parent.children) > 8 or len(parent.text) > 3 * len(top.text) + 200:
+            break
+        if sum(one.tag == top.tag and one.classes == top.classes for one in parent.children) > 1:
+            break
+        top = parent
+    return Statements([top.text, *(one.text for one in top.walk() if one.is_text)])
+
+
+def _could_be_data(node: Node, attribute: str) -> bool:
+    is_named_well = re.fullmatch(r"data-[a-z][\w-]*", attribute) or attribute in LABELS
+    value = node.get(attribute) or ""
+    return (
+        bool(is_named_well) and len(value) <= 200 and value != node.text and "src" not in attribute
+    )

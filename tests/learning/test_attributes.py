@@ -1,0 +1,137 @@
+"""Attributes are fields where they say what the text does not."""
+
+import pytest
+
+import schemafilter
+from sites import BOOKS, FIRST, SECOND, THIRD, learn, listing, records, shell
+
+WORDS = ("One", "Two", "Three", "Four", "Five")
+
+
+def cards(extra, top=""):
+    def render(title, author, price):
+        n = BOOKS.index((title, author, price))
+        values = {"n": n, "day": 10 + n, "stars": 1 + n % 5, "word": WORDS[n % 5], "title": title}
+        return (
+            f'<li class="book" {top.format(**values)}><h2>{title}</h2>{extra.format(**values)}'
+            f'<span class="price">{price}</span></li>'
+        )
+
+    return [listing(books, render) for books in (FIRST, SECOND, THIRD)]
+
+
+def added(pages, **options):
+    """The last record of a further page, less its title and price. Both readers must agree."""
+    wrapper = learn(*pages[:2], base_url="https://shop.example/", **options)
+    found = wrapper.extract(html=pages[2])
+    assert found == wrapper.read(schemafilter.parse_page(pages[2])).records
+    return {k: v for k, v in found[-1].items() if k not in ("_page", "title", "price")}
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        (
+            '<time datetime="2025-03-{day}">{n} days ago</time>',
+            {"date": "11 days ago", "datetime": "2025-03-21"},
+        ),
+        (
+            '<span class="date" title="March {day}, 2025">{n} days ago</span>',
+            {"date": "11 days ago", "datetime": "March 21, 2025"},
+        ),
+        (
+            '<div role="img" aria-label="Rated {stars} out of 5"></div>',
+            {"rating": "Rated 2 out of 5"},
+        ),
+        (
+            '<span class="bewertung" title="{stars},5 von 5 Sternen"></span>',
+            {"rating": "2,5 von 5 Sternen"},
+        ),
+        ('<div><svg aria-label="{stars} stars"><path/></svg></div>', {"rating": "2 stars"}),
+        ('<p class="star-rating {word}"><i></i></p>', {"rating": "2"}),
+        ('<span class="icon rating-{stars}5"></span>', {"rating": "2.5"}),
+        ('<div class="stars" data-rating="{stars}.2"></div>', {"rating": "2.2"}),
+        ('<meta itemprop="sku" content="K{n}">', {"sku": "K11"}),
+        ('<span itemprop="weight" content="{day}0"></span>', {"weight": "210"}),
+        (
+            '<div style="background: #eee url(&quot;/i/{n}.jpg&quot;)"></div>',
+            {"image": "https://shop.example/i/11.jpg"},
+        ),
+        (
+            '<img src="/s/{n}.jpg" srcset="/m/{n}.jpg 1.5x,/l/{n}.jpg 2x">',
+            {"image": "https://shop.example/l/11.jpg"},
+        ),
+        (
+            '<picture><source srcset="/l/{n}.webp 900w"><img src="/s/{n}.jpg"></picture>',
+            {"image": "https://shop.example/l/11.webp"},
+        ),
+        (
+            '<span title="Pages">{day}4</span><span aria-label="Copies left">{n}</span>',
+            {"pages": "214", "copies_left": "11"},
+        ),
+    ],
+)
+def test_an_attribute_that_says_more_than_the_text_is_a_field(markup, expected):
+    assert added(cards(markup)) == expected
+
+
+def test_a_varying_id_is_a_field_and_no_address():
+    assert added(cards("", 'data-product-id="77{day}" data-index="{n}"')) == {"id": "7721"}
+
+
+@pytest.mark.parametrize(
+    ("markup", "fields"),
+    [
+        ('<time datetime="2025-03-{day}">{day} March 2025</time>', 1),
+        ('<p><span class="stars" aria-label="{stars} of 5 stars"></span> <b>{stars}.0</b></p>', 1),
+        ('<div data-qa="c{n}" data-id="{n}" data-n="a{day}" class="col-{stars}"></div>', 0),
+        ('<button aria-label="Add {title}" title="Item {stars} of 5"></button>', 0),
+        ('<div style="background:url(/plain.png)" class="stars"></div>', 0),
+    ],
+)
+def test_other_attributes_do_not_flood_a_record(markup, fields):
+    assert len(added(cards(markup))) == fields
+
+
+def test_any_varying_attribute_is_within_reach():
+    pages = cards("", 'data-shelf="east {day}"')
+    assert added(pages) == {}
+    assert added(pages, all_fields=True) == {"shelf": "east 21"}
+    assert added(pages, examples={"place": "east 10"}) == {"place": "east 21"}
+
+
+def test_a_title_that_is_cut_short_is_also_given_in_full():
+    def render(title, _, price):
+        return f'<li><h2><a title="{title}, a novel">{title[:5]}...</a></h2><b>{price}</b></li>'
+
+    pages = [listing(books, render) for books in (FIRST, SECOND, THIRD)]
+    assert added(pages) == {"full_title": "The Moonstone, a novel"}
+
+
+@pytest.mark.parametrize(
+    "icon",
+    [
+        '<img src="/{0}.png" alt="{0}">',
+        '<span><svg role="img"><title>{0}</title></svg></span>',
+    ],
+)
+def test_an_icon_in_a_cell_is_its_label(icon):
+    answers = ["Yes", "No", "No", "To order"] * 3
+
+    def table(books):
+        cells = [icon.format(one) if " " not in one else one for one in answers]
+        rows = (
+            f"<tr><td>{t}<td>{p}<td>{cell}" for (t, _, p), cell in zip(books, cells, strict=False)
+        )
+        return shell(f"<table><tr><th>Title<th>Price<th>In stock</tr>{''.join(rows)}</table>")
+
+    found = records(learn(table(FIRST), table(SECOND)), table(THIRD))
+    assert [list(one.items())[2:] for one in found] == [[("in_stock", a)] for a in answers[:4]]
+
+
+def test_a_page_record_gains_its_rating():
+    def page(n):
+        title, _, price = BOOKS[n]
+        return shell(f'<h1>{title}</h1><p class="star-rating {WORDS[n]}"></p><b>{price}</b>')
+
+    assert records(learn(page(0), page(1), page(2)), page(4))[0]["rating"] == "5"
