@@ -10,11 +10,12 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from schemafilter.checks import baseline_file, evidence
-from schemafilter.checks.checker import CONSTANT_SHARE, FEWEST_CONSTANT, Checker, is_fault
+from schemafilter.checks.checker import Checker, is_fault
+from schemafilter.checks.constancy import CONSTANT_SHARE, FEWEST_CONSTANT
 from schemafilter.checks.fields import FieldBaseline, examples_of, usual_lengths
 from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import ACCEPTED, CLAIM_MARGIN, Observed, symptoms_of
-from schemafilter.checks.typed import type_of
+from schemafilter.checks.typed import oddities, type_of
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath, read_document, write_text
@@ -35,6 +36,7 @@ MOST_FORMATS = 4
 FEWEST_IN_RUN = 5
 # The sizes of older runs than these say little about the next.
 MOST_RUNS = 10
+# Enough values of a number, price, date or address to show its range and its form.
 SAMPLE = 20
 
 
@@ -165,6 +167,17 @@ def _blend(usual: float, share: float, weight: float, fault: bool) -> float:
     return max(usual, round(share if fault else usual + weight * (share - usual), 3))
 
 
+def _commonest(name: str, observed: Sequence[Observed], old: FieldBaseline | None) -> float | None:
+    """One batch does not show how batches differ, so it takes two runs, or two pages of a run."""
+    batches = [texts for seen in observed for texts in seen.batches(name)]
+    shares = [
+        max(Counter(one).values()) / len(one) for one in batches if len(one) >= FEWEST_CONSTANT
+    ]
+    if old and old.commonest is not None:
+        return round(max([old.commonest, *shares]), 2)
+    return round(max(shares), 2) if len(shares) > 1 else None
+
+
 def _field(
     name: str,
     old: FieldBaseline | None,
@@ -188,13 +201,16 @@ def _field(
         new,
         sample=tuple(spaced_sample(different, SAMPLE)) if type_of(texts, kinds) else (),
         lengths=tuple(spaced_sample(sorted(map(len, different)), SAMPLE)),
-        commonest=round(max(max(Counter(one).values()) / len(one) for one in columns), 2),
+        commonest=_commonest(name, observed, old),
     )
     if old is None:
         return new
     if not old.values:
         return replace(new, usual=old.usual, ignore=old.ignore, limits=old.limits)
     refused = sum(old.fit(text) < ACCEPTED for text in different) / len(different)
+    is_change = bool(old.sample) and (
+        not new.sample or any(oddities(name, old.sample, new.sample, kinds))
+    )
     values = old.values + new.values
     merged = replace(
         old,
@@ -203,8 +219,9 @@ def _field(
         length=(min(old.length[0], new.length[0]), max(old.length[1], new.length[1])),
         # An accepted run is the new normal, since prices and dates move on.
         sample=new.sample,
+        earlier=(*old.earlier, old.sample)[1 - MOST_FORMATS :] if is_change else old.earlier,
         lengths=min(old.lengths or new.lengths, new.lengths, key=fmean),
-        commonest=max(old.commonest or 0, new.commonest or 0),
+        commonest=new.commonest,
     )
     if refused < NEW_FORMAT and old.likeness(classifier) >= 1 - CLAIM_MARGIN:
         return merged

@@ -42,6 +42,7 @@ class _Field(FieldLimits, forbid_unknown_fields=True, frozen=True, kw_only=True)
     ignore: bool | tuple[str, ...] = False
     is_list: bool = msgspec.field(default=False, name="list")
     sample: tuple[str, ...] = ()
+    earlier: tuple[tuple[str, ...], ...] = ()
     lengths: Annotated[str, msgspec.Meta(pattern="^[0-9 ]*$")] = ""
     commonest: Share | None = None
 
@@ -76,6 +77,7 @@ def to_json(
                 "lengths": " ".join(map(str, field.lengths)),
                 "commonest": field.commonest,
                 **({"sample": list(field.sample)} if field.sample else {}),
+                **({"earlier": list(map(list, field.earlier))} if field.earlier else {}),
             }
             for name, field in fields.items()
         },

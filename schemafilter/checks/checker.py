@@ -2,64 +2,68 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from statistics import fmean
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from schemafilter.checks import evidence, signs
-from schemafilter.checks.fields import FieldBaseline, examples_of, shortened
+from schemafilter.checks import evidence
+from schemafilter.checks.constancy import constancy
+from schemafilter.checks.fields import FieldBaseline, examples_of
 from schemafilter.checks.limits import LimitWatcher
 from schemafilter.checks.run import Run
+from schemafilter.checks.shortening import shortening
 from schemafilter.checks.swaps import swapped_columns
 from schemafilter.checks.symptoms import (
-    ACCEPTED,
     MOST_JUDGED,
     SIGNS,
     Observed,
     Symptom,
     symptoms_of,
 )
-from schemafilter.checks.typed import oddities
-from schemafilter.checks.verdict import FieldSummary, Finding, Verdict, counted, quoted
-from schemafilter.checks.whole_run import size_and_freshness, with_losses_added_up
+from schemafilter.checks.typed import Oddity, lost_type, oddities
+from schemafilter.checks.verdict import FieldSummary, Finding, Verdict, counted
+from schemafilter.checks.whole_run import hollow_copies, size_and_freshness, with_losses_added_up
 from schemafilter.classify.values import spaced_sample
+from schemafilter.schema.steps import Step, apply_steps
+from schemafilter.text.quoting import shortened
 
 if TYPE_CHECKING:
     from schemafilter.checks.baseline import Baseline
 
-# A field is constant when one value has this share of at least this many.
-CONSTANT_SHARE = 0.9
-FEWEST_CONSTANT = 5
-# With this share of different values, a field tells records apart, as a title or an address does.
-IDENTIFYING = 0.9
-# Below this share, a field is a category, and a sound batch may lie within one.
-CATEGORY = 0.3
 # A field that sound records lack more often than this is optional, and its coverage swings widely.
 OPTIONAL = 0.03
 # Beyond this, it is an extra such as a badge, which a whole page may do without.
 OCCASIONAL = 0.3
-# Values are cut short at this share of their length, if that is so many deviations from chance.
-MUCH_SHORTER = 0.64
-SURELY_SHORTER = 2.5
-# A value that never had more than this share of a sound run cannot fill one by chance.
-NEVER_DOMINANT = 0.7
-SPREAD_DATES = 0.5
 # Beyond this, a whole run may do without it.
 RARE = 0.75
+# A run this small may all be of one kind, and do without a field that half of the records lack.
+SMALL_RUN = 50
+# One error message in a run of this share is a fault.
+ONE_OF_FEW = 0.02
 
 
 class Checker:
     """Takes records one at a time, in constant memory, and gives a verdict whenever asked."""
 
     def __init__(
-        self, baseline: Baseline, *, allow_empty: bool = False, min_records: int = 0
+        self,
+        baseline: Baseline,
+        *,
+        allow_empty: bool = False,
+        min_records: int = 0,
+        steps: Sequence[Step] = (),
+        names: Mapping[str, str] | None = None,
     ) -> None:
+        """A wrapper's ``steps`` reshape its records, and ``names`` is what they call each field."""
         self._baseline = baseline
         self._allow_empty = allow_empty
         self._min_records = min_records
+        self._steps, self._names = steps, names or {}
         self._run = Run()
-        self._limits = LimitWatcher({name: one.limits for name, one in baseline.fields.items()})
+        self._limits = LimitWatcher(
+            {name: one.limits for name, one in baseline.fields.items()},
+            {name: one.sample for name, one in baseline.fields.items()},
+        )
 
     def add(self, record: Mapping[str, Any]) -> None:
         self._limits.add(self._run.add(record))
@@ -78,7 +82,7 @@ class Checker:
         summaries = tuple(_summary(name, field, seen) for name, field in baseline.fields.items())
         findings = list(self._limits.findings())
         if count < self._min_records:
-            few = f"there are only {counted(count, 'record')}"
+            few = f"the run has only {counted(count, 'record')}"
             findings.append(Finding("count", None, f"at least {self._min_records:,}", few))
         if not count:
             empty = Finding("empty", None, "at least one", "there are no records")
@@ -88,25 +92,37 @@ class Checker:
         swaps = swapped_columns(baseline.fields, seen.texts, baseline.features)
         for name, field in baseline.fields.items():
             if field.ignore is not True:
-                found = [_swap(name, swaps[name], baseline.fields, seen)] if name in swaps else []
-                found += _of_field(name, baseline, seen, drifted)
+                found = [self._swap(name, swaps[name], seen)] if name in swaps else []
+                found += _of_field(name, baseline, seen, drifted, self._names)
                 found = [one for one in found if not field.ignores(one.kind)]
                 # The first failure explains the rest: a label also makes values look odd.
                 findings += sorted(found, key=lambda one: one.level == "note")[:1]
         findings += _new_fields(baseline, seen)
-        findings += _of_plugins(baseline, self._run)
-        return Verdict(count, tuple(with_losses_added_up(findings, baseline.fields)), summaries)
+        if not any(one.kind == "refusal" for one in findings):
+            findings += hollow_copies(baseline.fields, seen)
+        findings = with_losses_added_up(findings, baseline.fields)
+        findings = [
+            replace(one, field=self._names.get(one.field or "", one.field)) for one in findings
+        ]
+        return Verdict(count, (*findings, *self._of_plugins()), summaries)
 
+    def _of_plugins(self) -> Iterator[Finding]:
+        registry = self._baseline.registry
+        for name, check in registry.checks.items() if registry else ():
+            # Each gets its own copy, so that no rule's verdict depends on another's.
+            records = [apply_steps(dict(one), self._steps) for one in self._run.records]
+            for finding in check.run(records):
+                if registry and not isinstance(finding, Finding):
+                    problem = f"returned {finding!r:.60}, not a Finding"
+                    raise registry.blame("checks", name).error(problem)
+                yield finding
 
-def _of_plugins(baseline: Baseline, run: Run) -> Iterator[Finding]:
-    registry = baseline.registry
-    for name, check in registry.checks.items() if registry else ():
-        for finding in check.run(run.records):
-            if registry and not isinstance(finding, Finding):
-                raise registry.blame("checks", name).error(
-                    f"returned {finding!r:.60}, not a Finding"
-                )
-            yield finding
+    def _swap(self, name: str, other: str, seen: Observed) -> Finding:
+        field, rival = self._baseline.fields[name], self._baseline.fields[other]
+        texts = spaced_sample(seen.texts[name], MOST_JUDGED)
+        theirs = [text for text in texts if rival.fit(text) > field.fit(text)]
+        says = f"{len(theirs)} of {len(texts)} values now look like {self._names.get(other, other)}"
+        return Finding("swapped", name, field.described, says, examples_of(theirs or texts)[:2])
 
 
 def _summary(name: str, field: FieldBaseline, seen: Observed) -> FieldSummary:
@@ -150,35 +166,35 @@ def is_fault(
     if sign.by_different:
         known = round(known * field.distinct)
     usual = field.usual.get(symptom.key, 0)
-    if symptom.name == "refusal":  # One is proof, unless this field quotes such words.
-        return symptom.hits > 0 and not usual
-    test = _coverage_test(usual, drifted) if symptom.name == "missing" else sign.test
+    if symptom.name == "refusal" and not usual:
+        # A book may be called "Access Denied", but hardly two, nor one of a few.
+        return symptom.hits >= 2 or symptom.hits >= ONE_OF_FEW * symptom.total > 0
+    test = _coverage_test(usual, drifted, symptom.total) if symptom.name == "missing" else sign.test
     if test is evidence.COINCIDENCE and usual > OPTIONAL:
         test = evidence.TOPIC  # No coincidence, then, but a habit of some kinds of record.
     return test is not None and test.fails(symptom.hits, symptom.total, usual, known)
 
 
-def _coverage_test(usual: float, drifted: bool | None) -> evidence.SignificanceTest | None:
+def _coverage_test(
+    usual: float, drifted: bool | None, total: int
+) -> evidence.SignificanceTest | None:
     """In changed markup a small dip is a loss. In unchanged markup, a badge just comes and goes."""
     if usual <= OPTIONAL:
         return evidence.CORRUPTION if drifted else evidence.COVERAGE
     if drifted:
         return evidence.DISPLACEMENT
-    is_extra = usual > (OCCASIONAL if drifted is False else RARE)
+    is_extra = usual > (OCCASIONAL if drifted is False else 0.5 if total < SMALL_RUN else RARE)
     return None if is_extra else evidence.OPTIONAL_COVERAGE
 
 
 def _of_field(
-    name: str, baseline: Baseline, seen: Observed, drifted: bool | None
+    name: str, baseline: Baseline, seen: Observed, drifted: bool | None, names: Mapping[str, str]
 ) -> Iterator[Finding]:
     field = baseline.fields[name]
     if not field.values and not field.is_list:
         return
     texts = seen.texts.get(name, [])
-    kinds = baseline.registry.kinds if baseline.registry else {}
-    known = field.sample or [one for one in field.examples if not one.endswith("…")]
-    for odd in oddities(name, known, spaced_sample(texts, MOST_JUDGED), kinds):
-        yield Finding(odd.kind, name, _like(field), odd.seen, examples_of(odd.texts)[:2])
+    typed = _typed(name, baseline, spaced_sample(texts, MOST_JUDGED))
     symptoms = symptoms_of(name, baseline.fields, seen) if field.values else [seen.missing(name)]
     order = list(SIGNS)
     for symptom in sorted(symptoms, key=lambda one: (order.index(one.name), -one.hits)):
@@ -187,45 +203,41 @@ def _of_field(
             yield from _coverage(name, field, symptom, fault, seen)
         elif fault:
             sign = SIGNS[symptom.name]
+            # That links are relative says more than that they are shorter, or look odd.
+            yield from typed if sign.kind in ("truncated", "changed") else ()
             what = "different values" if sign.by_different else "values"
-            says = f"{symptom.hits:,} of {symptom.total:,} {what} {sign.says.format(symptom.other)}"
-            yield Finding(sign.kind, name, _like(field), says, examples_of(symptom.texts)[:2])
-    yield from _shortened(name, field, texts)
-    yield from _constant(name, baseline, texts)
+            other = names.get(symptom.other or "", symptom.other)
+            says = f"{symptom.hits:,} of {symptom.total:,} {what} {sign.says.format(other)}"
+            yield Finding(sign.kind, name, field.described, says, examples_of(symptom.texts)[:2])
+    yield from typed
+    if cut := shortening(name, field, seen):
+        yield _finding(name, field, cut)
+    yield from constancy(name, baseline.fields, texts)
+    kinds = baseline.registry.kinds if baseline.registry else {}
+    if not field.earlier and (lost := lost_type(field.sample, texts[:MOST_JUDGED], kinds)):
+        yield _finding(name, field, lost)
 
 
-def _shortened(name: str, field: FieldBaseline, texts: list[str]) -> Iterator[Finding]:
-    """Values that are cut in proportion still look like values, but all are shorter."""
-    known = tuple(example for example in field.examples if example not in texts)
-    stumps = [text for text in texts if any(one.startswith(text) for one in known)]
-    if 2 * len(stumps) > len(texts) and field.distinct <= CATEGORY:
-        says = f"{len(stumps):,} of {len(texts):,} values are the start of a usual one"
-        yield Finding("truncated", name, _like(field), says, examples_of(stumps)[:2])
-    now, before = spaced_sample(sorted(map(len, set(texts))), MOST_JUDGED), field.lengths
-    if not (now and before) or (ratio := fmean(now) / fmean(before)) > MUCH_SHORTER:
-        return
-    if evidence.rank_surprise(now, before) >= SURELY_SHORTER:
-        says = f"the values are {ratio:.0%} as long as they were"
-        yield Finding("truncated", name, _like(field), says, examples_of(texts)[:2])
+def _typed(name: str, baseline: Baseline, texts: Sequence[str]) -> list[Finding]:
+    """What is wrong with the typed values, unless they are as in some earlier accepted run."""
+    field, kinds = baseline.fields[name], baseline.registry.kinds if baseline.registry else {}
+    # A baseline of the first format has only its examples to go by.
+    known = field.sample or [one for one in field.examples if not one.endswith("…")]
+    found = list(oddities(name, known, texts, kinds))
+    if found and not all(any(oddities(name, one, texts, kinds)) for one in field.earlier):
+        return []
+    return [_finding(name, field, one) for one in found]
 
 
-def _swap(name: str, other: str, fields: Mapping[str, FieldBaseline], seen: Observed) -> Finding:
-    field = fields[name]
-    texts = spaced_sample(seen.texts[name], MOST_JUDGED)
-    theirs = [text for text in texts if fields[other].fit(text) > field.fit(text)]
-    says = f"{len(theirs)} of {len(texts)} values now look like {other}"
-    return Finding("swapped", name, _like(field), says, examples_of(theirs or texts)[:2])
-
-
-def _like(field: FieldBaseline) -> str:
-    return f"like {quoted(*field.examples[:1])}"
+def _finding(name: str, field: FieldBaseline, odd: Oddity) -> Finding:
+    return Finding(odd.kind, name, field.described, odd.seen, examples_of(odd.texts)[:2])
 
 
 def _coverage(
     name: str, field: FieldBaseline, symptom: Symptom, fault: bool, seen: Observed
 ) -> Iterator[Finding]:
     usual = field.usual.get("missing", 0)
-    expected = f"a value in {1 - usual:.0%}" + f", {_like(field)}" * bool(field.examples)
+    expected = f"a value in {1 - usual:.0%}" + f", {field.described}" * bool(field.examples)
     of = "items" if "[]." in name else "records"
     if symptom.hits < symptom.total:
         if fault:
@@ -235,33 +247,3 @@ def _coverage(
         how = "is empty in" if name in seen.coverage else "is gone from"
         says = f"{how} all {symptom.total:,} {of}" if symptom.total > 1 else f"{how} the one record"
         yield Finding("gone", name, expected, says, level="failure" if fault else "note")
-
-
-def _constant(name: str, baseline: Baseline, texts: list[str]) -> Iterator[Finding]:
-    """A sound batch may share a date or a brand, but not a title, a price or a foreign value."""
-    field = baseline.fields[name]
-    if len(texts) < FEWEST_CONSTANT:
-        return
-    ((text, count),) = Counter(texts).most_common(1)
-    if count < CONSTANT_SHARE * len(texts) or field.usual.get("constant", 0) >= CONSTANT_SHARE:
-        return
-    most_distinct = max(one.distinct for one in baseline.fields.values())
-    # Among a few values, even those of a category mostly differ.
-    varies = field.distinct > (CATEGORY if field.values >= evidence.FEW_RECORDS else IDENTIFYING)
-    identifies = varies and field.distinct >= IDENTIFYING * most_distinct
-    measures = varies and signs.is_amount(text)
-    was_mixed = field.values >= evidence.FEW_RECORDS and (field.commonest or 1) <= NEVER_DOMINANT
-    if signs.is_date(text) and any(map(signs.is_date, field.examples)):
-        # A batch may be of one day, unless the site's batches have always spanned many.
-        wrong = count == len(texts) and was_mixed and field.distinct >= SPREAD_DATES
-    else:
-        is_one = count == len(texts) and was_mixed and not field.is_list and "/" not in text
-        wrong = identifies or measures or is_one or field.fit(text) < ACCEPTED
-    yield Finding(
-        "constant",
-        name,
-        f"different values, {_like(field)}",
-        f"{count:,} of {len(texts):,} values are the same",
-        (shortened(text),),
-        "failure" if wrong else "note",
-    )

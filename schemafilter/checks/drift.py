@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from schemafilter.checks.fields import EXAMPLES, FieldBaseline, shortened
+from schemafilter.checks.fields import EXAMPLES, FieldBaseline
 from schemafilter.checks.symptoms import ACCEPTED
 from schemafilter.checks.verdict import Finding, counted
 from schemafilter.pages.nodes import Node, text_of
+from schemafilter.text.quoting import shortened
 from schemafilter.wrapper.apply.locating import marks_in
 
 if TYPE_CHECKING:
@@ -64,11 +65,18 @@ class Drift:
             for name, one in baseline.fields.items()
             if name in texts and one.values and one.usual.get("missing", 0) <= MOST_MISSING
         }
-        self._records = 0
+        self._records, self._labels = 0, ""
         self._moved, self._restyled = _Tally(), _Tally()
         self._lost, self._foreign = _Tally(), _Tally()
+        self._labelled, self._empty = _Tally(), _Tally()
 
     def add(self, page: Page, reading: Reading) -> None:
+        said = {one.kind: one.text for one in reading.remarks}
+        if not (reading.records or reading.misfit):
+            self._empty.add(page, [""])
+        if "labels" in said:
+            self._labelled.add(page, [""])
+            self._labels = self._labels or said["labels"]
         if not reading.found or self._records > MOST_JUDGED_RECORDS:
             return
         self._records += len(reading.found)
@@ -99,6 +107,10 @@ class Drift:
             seen = f"{foreign:,} of {self._records:,} records look like something else"
             level = _level(foreign, self._records)
             yield self._foreign.finding("incorrect", seen, "one kind of record", level)
+        if self._labels:
+            yield self._labelled.finding("new", self._labels, "the labels that were learned")
+        if self._empty.count and self._records:
+            yield self._empty.finding("empty", "the page has no results", "records")
         if self._moved.count:
             yield self._moved.finding("drift", "the list has moved", "it where it was learned")
         if self._is_restyled:

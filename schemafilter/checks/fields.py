@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from schemafilter.checks.limits import FieldLimits
 from schemafilter.checks.signs import plain
+from schemafilter.checks.verdict import quoted
 from schemafilter.classify.values import ValueClassifier, spaced_sample
+from schemafilter.text.quoting import shortened
 
 EXAMPLES = 3
-EXAMPLE_CHARACTERS = 60
 # Several symptoms ask about the same texts, so a field remembers this many of its answers.
 REMEMBERED = 2000
 
@@ -34,11 +35,18 @@ class FieldBaseline:
     _fits: dict[str, float] = field(default_factory=dict, repr=False, compare=False)
     sample: tuple[str, ...] = ()
     """Of a number, price, date or address, enough values to show its range and its form."""
+    earlier: tuple[tuple[str, ...], ...] = ()
+    """The samples from before each accepted change, such as one of currency."""
     lengths: tuple[int, ...] = ()
     """The lengths of some different values, evenly spaced from short to long."""
     commonest: float | None = None
     """The greatest share that one value had in a run."""
     limits: FieldLimits = field(default_factory=FieldLimits)
+
+    @property
+    def described(self) -> str:
+        """What a finding says that it expected."""
+        return f"like {quoted(*self.examples[:1])}"
 
     def fit(self, text: str) -> float:
         """From 0 to 1. From 0.5 up, the text could be one of this field's values."""
@@ -61,10 +69,6 @@ def examples_of(texts: Iterable[str]) -> tuple[str, ...]:
     """A few different texts, short enough for a message."""
     chosen = spaced_sample(list(dict.fromkeys(texts)), EXAMPLES)
     return tuple(map(shortened, chosen))
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= EXAMPLE_CHARACTERS else text[: EXAMPLE_CHARACTERS - 1] + "…"
 
 
 def usual_lengths(texts: Sequence[str]) -> tuple[int, int]:

@@ -5,14 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from hashlib import blake2b
 from typing import Any
 
 import msgspec
 
+from schemafilter.checks.dates import place_of_day
+from schemafilter.checks.signs import plain
 from schemafilter.checks.verdict import Finding, counted
+from schemafilter.text.quoting import shortened
 
 MOST_EXAMPLES = 2
 
+_REQUIRED = "a value in every record"
 _DAY = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 _AMOUNT = re.compile(r"([-−]?)\D{0,4}?(\d(?:[\d.,'’ ]*\d)?)")
 
@@ -38,9 +44,15 @@ class FieldLimits(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class LimitWatcher:
-    def __init__(self, limits: Mapping[str, FieldLimits]) -> None:
+    """Holds each record to the limits as it goes by."""
+
+    def __init__(
+        self, limits: Mapping[str, FieldLimits], samples: Mapping[str, Sequence[str]]
+    ) -> None:
+        """A field's ``samples`` show whether its dates have the day first."""
         self._limits = {name: one for name, one in limits.items() if one != FieldLimits()}
-        self._seen: dict[str, set[str]] = defaultdict(set)
+        self._day_first = {name for name in self._limits if place_of_day(samples[name]) == 0}
+        self._seen: dict[str, set[bytes]] = defaultdict(set)
         self._counts: Counter[tuple[str, str]] = Counter()
         self._examples: dict[tuple[str, str], list[str]] = defaultdict(list)
 
@@ -48,46 +60,55 @@ class LimitWatcher:
         """Judge one record, given as the values that it has with their fields' names."""
         for name, limits in self._limits.items():
             values = [value for field, value in leaves if field == name]
+            values = values or [value for field, value in leaves if self._is_spelling(field, name)]
             if limits.required and not values:
-                self._counts[name, "a value in every record"] += 1
+                self._counts[name, _REQUIRED] += 1
             for value in values:
                 for broken in self._broken(name, value, limits):
                     self._counts[name, broken] += 1
-                    self._examples[name, broken] = [*self._examples[name, broken], str(value)][
-                        :MOST_EXAMPLES
-                    ]
+                    if len(examples := self._examples[name, broken]) < MOST_EXAMPLES:
+                        examples.append(shortened(str(value)))
+
+    def _is_spelling(self, field: str, name: str) -> bool:
+        return field not in self._limits and plain(field) == plain(name)
 
     def findings(self) -> Iterator[Finding]:
         for (name, expected), count in self._counts.items():
-            seen = f"{counted(count, 'value')} outside the limit that was set"
+            if expected == _REQUIRED:
+                seen = f"is empty in {counted(count, 'record')}"
+            else:
+                seen = f"{counted(count, 'value')} outside the limit that was set"
             yield Finding("limit", name, expected, seen, tuple(self._examples[name, expected]))
 
     def _broken(self, name: str, value: object, limits: FieldLimits) -> Iterator[str]:
         text = str(value).strip()
         if limits.pattern and not re.fullmatch(limits.pattern, text):
             yield f"values that match {limits.pattern}"
-        if limits.unique and text in self._seen[name]:
-            yield "no value twice"
-        elif limits.unique:
-            self._seen[name].add(text)
+        if limits.unique:
+            digest = blake2b(text.encode(errors="replace"), digest_size=12).digest()
+            if digest in self._seen[name]:
+                yield "no value twice"
+            self._seen[name].add(digest)
         for word, bound, sign in (("least", limits.min, 1), ("most", limits.max, -1)):
-            if bound is not None and sign * _compared(value, bound, sign) < 0:
-                yield f"at {word} {bound if isinstance(bound, str) else format(bound, 'g')}"
+            if bound is None:
+                continue
+            typed: Any = _amount(value) if not isinstance(bound, str) else None
+            if isinstance(bound, str) and (day := _day(text, name in self._day_first)):
+                typed = day[: len(bound)]
+            # A value that cannot be read is not known to be within the limit.
+            if typed is None or (typed < bound if sign > 0 else typed > bound):
+                yield f"at {word} {bound if isinstance(bound, str) else format(bound, ',.15g')}"
 
 
-def _compared(value: object, bound: float | str, sign: int) -> int:
-    """1 above the bound, and -1 below it. A value that cannot be read is on the wrong side."""
-    typed: Any = _day(str(value), len(bound)) if isinstance(bound, str) else _amount(value)
-    return -sign if typed is None else int(typed > bound) - int(typed < bound)
+@lru_cache(maxsize=4096)
+def _day(text: str, is_day_first: bool) -> str | None:
+    if _DAY.match(text):
+        return text
+    import dateparser
 
-
-def _day(text: str, length: int) -> str | None:
-    if not _DAY.match(text):
-        import dateparser
-
-        moment = dateparser.parse(text, settings={"REQUIRE_PARTS": ["month", "year"]})
-        return moment and str(moment.isoformat()[:length])
-    return text[:length]
+    order = {"DATE_ORDER": "DMY"} if is_day_first else {}
+    moment = dateparser.parse(text, settings={"REQUIRE_PARTS": ["month", "year"], **order})
+    return moment and str(moment.isoformat())
 
 
 def _amount(value: object) -> float | None:

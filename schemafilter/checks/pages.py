@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from schemafilter.checks.baseline import Baseline
+from schemafilter.checks.checker import Checker
 from schemafilter.checks.drift import Drift
 from schemafilter.checks.verdict import Finding, Verdict
 from schemafilter.errors import InputError
@@ -74,8 +75,12 @@ def check_pages(
         name: field if name in names else replace(field, ignore=True)
         for name, field in learnt.fields.items()
     }
-    checker = replace(learnt, fields=fields).checker(
-        allow_empty=allow_empty, min_records=min_records
+    checker = Checker(
+        replace(learnt, fields=fields),
+        allow_empty=allow_empty,
+        min_records=min_records,
+        steps=wrapper.data.steps,
+        names=names,
     )
     reader, drift = without_steps(wrapper), Drift(wrapper, learnt)
     misfits = []
@@ -87,10 +92,6 @@ def check_pages(
             expected = "the template that the wrapper learned"
             misfits.append(Finding("misfit", None, expected, reason, source=page.name))
     verdict = checker.verdict(drifted=drift.records_drifted, is_whole_run=False)
-    findings = [
-        replace(one, field=names.get(one.field or "", one.field))
-        for one in verdict.findings
-        if not (misfits and one.kind == "empty")
-    ]
+    findings = [one for one in verdict.findings if not (misfits and one.kind == "empty")]
     summaries = (replace(one, name=names[one.name]) for one in verdict.fields if one.name in names)
     return Verdict(verdict.records, (*misfits, *findings, *drift.findings()), tuple(summaries))

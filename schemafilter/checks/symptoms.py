@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from schemafilter.checks import evidence, signs
 from schemafilter.checks.fields import FieldBaseline, pair_names
-from schemafilter.checks.refusals import is_only_a_refusal
 from schemafilter.checks.run import Row, Run
 from schemafilter.classify.values import spaced_sample
+from schemafilter.text.notices import is_only_a_refusal
 
 # Classifying is the slow part, and this many values show any share that could be a fault.
 MOST_JUDGED = 200
@@ -23,6 +23,8 @@ ACCEPTED = 0.5
 TYPICAL = 0.9
 # Fewer different values than this have one length by chance.
 FEWEST_WIDTHS = 12
+# With fewer records a page, these are detail pages, and no page is a batch.
+FEWEST_ON_PAGE = 5
 
 
 @dataclass(frozen=True)
@@ -79,12 +81,23 @@ class Observed:
         sample = run.sample()
         self.run = run
         self.rows: list[Row] = [{names[n]: texts for n, texts in row.items()} for row, _ in sample]
+        self.copies = [count for _, count in sample]
+        """How often each row is in the sample."""
         self.coverage = {new: (run.filled[old], run.chances(old)) for old, new in names.items()}
         self.lists = {names[name] for name in run.lists}
         self.texts: dict[str, list[str]] = {name: [] for name in self.coverage}
         for row in self.rows:
             for name, texts in row.items():
                 self.texts[name] += texts
+
+    def batches(self, name: str) -> list[list[str]]:
+        """A field's texts, page by page if the records say which pages they are from."""
+        pages: dict[str, list[str]] = defaultdict(list)
+        for record in self.run.records:
+            if isinstance(text := record.get(name), str) and "_page" in record:
+                pages[str(record["_page"])].append(text)
+        is_paged = 1 < len(pages) <= len(self.run.records) / FEWEST_ON_PAGE
+        return list(pages.values()) if is_paged else [self.texts.get(name, [])]
 
     def filled(self, name: str) -> tuple[int, int]:
         """How often the field had a value, and how often it could have."""
@@ -101,6 +114,7 @@ class Observed:
 def symptoms_of(name: str, fields: Mapping[str, FieldBaseline], seen: Observed) -> list[Symptom]:
     found = [seen.missing(name)]
     if texts := seen.texts.get(name):
+        found.append(_refusals(name, seen))
         found += _of_text(name, texts)
         found += _of_length(fields[name], list(dict.fromkeys(texts)))
         rows = spaced_sample([row for row in seen.rows if name in row], MOST_JUDGED)
@@ -119,8 +133,15 @@ def _share(
     return Symptom(name, len(hits), len(among), hits, other)
 
 
+def _refusals(name: str, seen: Observed) -> Symptom:
+    """Error pages all give the same record, so here its copies count."""
+    rows = [(row[name][0], n) for row, n in zip(seen.rows, seen.copies, strict=True) if name in row]
+    texts = {text for text in {text for text, _ in rows} if is_only_a_refusal(text)}
+    hits = [text for text, copies in rows if text in texts for _ in range(copies)]
+    return Symptom("refusal", len(hits), sum(copies for _, copies in rows), hits)
+
+
 def _of_text(name: str, texts: list[str]) -> Iterator[Symptom]:
-    yield _share("refusal", [text for text in texts if is_only_a_refusal(text)], texts)
     yield _share("markup", list(filter(signs.MARKUP.search, texts)), texts)
     yield _share("mojibake", list(filter(signs.MOJIBAKE.search, texts)), texts)
     yield _share("placeholder", list(filter(signs.PLACEHOLDER.fullmatch, texts)), texts)

@@ -8,28 +8,33 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from statistics import median
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from schemafilter.pages.base_url import is_web_address
+from schemafilter.checks import dates
+from schemafilter.checks.dates import NEARLY_ALL, SOME
 from schemafilter.tables.typed import convention_for
+from schemafilter.text.datatypes import DATA_TYPES
 from schemafilter.text.kinds import USUAL, Convention, ValueKind, kind_of
 
 PRICE_JUMP, NUMBER_JUMP = 15, 50
 """How many times higher or lower the median may be. Counts swing with a page's rank."""
-NEARLY_ALL = 0.9
-SOME = 0.15
-"""With two values at least, this share of unreadable dates or negative amounts is no accident."""
-FAR_YEARS = 5
-FEWEST_DATES = 8
-"""So many different dates hardly all fall on the first twelve days of their months."""
+FEWEST_KNOWN = 8
+"""With fewer values, a field's being all prices or all dates may be chance."""
+LONGEST_DATE = 40
 
 _NUMBER = re.compile(r"[-−]?\d[\d.,]*")
-_DIGITS_DATE = re.compile(r"\d+([-/.])\d\d?\1\d+")
+_CURRENCY = re.compile(DATA_TYPES["currency"], re.IGNORECASE)
+_MONEY_NAME = re.compile(r"price|amount|cost|salary|preis|prix|precio", re.IGNORECASE)
+_DATE_IN_WORDS = re.compile(r"(?:\D+ )?\d\d?\D{3,}\d{4}(?:\D.{0,16})?|\d{4}\D{1,2}\d\d?\D+\d\d?\D*")
+_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+_HAS_SCHEME = re.compile(r"[a-z][a-z\d+.-]*:", re.IGNORECASE)
 _PASSED_ON = re.compile(r"\?\w+=(?:https?|/|%2F)", re.IGNORECASE)
-_LOGIN = re.compile(r"log.?in|sign.?in|auth|captcha|consent|anmeld|connexion", re.IGNORECASE)
+_LOGIN = re.compile(
+    r"log.?[io]n|sign.?[io]n|auth(?!or)|sso|captcha|consent|anmeld|connexion", re.IGNORECASE
+)
 
 
 class Oddity(NamedTuple):
@@ -39,29 +44,51 @@ class Oddity(NamedTuple):
 
 
 def type_of(texts: Sequence[str], kinds: Mapping[str, ValueKind]) -> str | None:
-    """Return "address", "number", "price" or "date", if the texts are one of these."""
-    for name, test in (("address", is_web_address), ("number", _NUMBER.fullmatch)):
+    """Return "address", "date", "number", "currency" or "price", if the texts are one of these."""
+    tests: dict[str, Callable[[str], object]] = {
+        "address": _ADDRESS.fullmatch,
+        "date": _is_date,
+        "number": _NUMBER.fullmatch,
+        "currency": _CURRENCY.fullmatch,
+    }
+    for name, test in tests.items():
         if sum(bool(test(text)) for text in texts) >= USUAL * len(texts) > 0:
-            return "date" if name == "number" and _DIGITS_DATE.fullmatch(texts[0]) else name
+            return name
     return kind_of(texts, [kinds[name] for name in ("price", "date") if name in kinds])
+
+
+def _is_date(text: str) -> bool:
+    """In digits, or with a month's name in any language."""
+    is_dated = dates.day_and_month(text) or (
+        _DATE_IN_WORDS.fullmatch(text) and dates.years_in([text])
+    )
+    return len(text) <= LONGEST_DATE and bool(is_dated)
 
 
 def oddities(
     name: str, old: Sequence[str], new: Sequence[str], kinds: Mapping[str, ValueKind]
 ) -> Iterator[Oddity]:
     found = type_of(old, kinds) if new else None
-    kind = kinds.get("price" if found == "number" else found or "")
-    if found in ("date", "price") and len(old) >= FEWEST_DATES and kind is not None:
-        lost = [text for text in new if not kind.find(text)]
-        if len(lost) >= max(2, NEARLY_ALL * len(new)):
-            yield Oddity("range", f"{len(lost):,} of {len(new):,} values are no {found}", lost)
     if found == "address":
         yield from _of_addresses(old, new)
-    elif kind is not None and found == "date":
-        before, now = ([kind.find(text) or text for text in some] for some in (old, new))
-        yield from _of_dates(before, now, kind)
-    elif kind is not None:
-        yield from _of_amounts(_amounts(name, old, kind), _amounts(name, new, kind))
+    elif found == "date":
+        yield from _of_dates(old, new)
+    elif found == "currency":
+        yield from _of_currencies(old, [(text, text) for text in new])
+    elif found and (kind := kinds.get("price")):
+        yield from _of_amounts(name, _amounts(name, old, kind), _amounts(name, new, kind))
+
+
+def lost_type(
+    old: Sequence[str], new: Sequence[str], kinds: Mapping[str, ValueKind]
+) -> Oddity | None:
+    """Prices or dates that are none any more, although they may still look alike."""
+    found = type_of(old, kinds) if len(old) >= FEWEST_KNOWN else None
+    if found in ("date", "price") and (kind := kinds.get(found)):
+        lost = [text for text in new if not (kind.find(text) or _is_date(text))]
+        if len(lost) >= max(2, NEARLY_ALL * len(new)):
+            return Oddity("changed", f"{len(lost):,} of {len(new):,} values are no {found}", lost)
+    return None
 
 
 def _convention(name: str, texts: Sequence[str], kind: ValueKind) -> Convention | None:
@@ -89,46 +116,45 @@ def _amounts(name: str, texts: Sequence[str], kind: ValueKind) -> list[_Amount]:
     return []
 
 
-def _of_amounts(old: list[_Amount], new: list[_Amount]) -> Iterator[Oddity]:
+def _of_amounts(name: str, old: list[_Amount], new: list[_Amount]) -> Iterator[Oddity]:
     negative = [one.text for one in new if one.amount < 0]
     if old and min(one.amount for one in old) >= 0 and _is_some(negative, new):
         yield Oddity("range", f"{len(negative):,} of {len(new):,} values are negative", negative)
     known = {one.currency for one in old if one.currency}
-    foreign = [one.text for one in new if one.currency and one.currency not in known]
-    if known and 2 * len(foreign) > len(new):
-        yield Oddity("currency", "the currency has changed", foreign)
+    yield from _of_currencies(known, [(one.text, one.currency) for one in new if one.currency])
     before, now = (sorted(abs(one.amount) for one in some if one.amount) for some in (old, new))
     if len(before) > 1 and len(now) > 1:
         ratio = median(now) / median(before)
-        if max(ratio, 1 / ratio) >= (PRICE_JUMP if known else NUMBER_JUMP):
+        if max(ratio, 1 / ratio) >= (
+            PRICE_JUMP if known or _MONEY_NAME.search(name) else NUMBER_JUMP
+        ):
             how = f"{ratio:,.0f} times higher" if ratio > 1 else f"{1 / ratio:,.0f} times lower"
             yield Oddity("range", f"the values are about {how}", [one.text for one in new])
 
 
-def _of_dates(old: Sequence[str], new: Sequence[str], kind: ValueKind) -> Iterator[Oddity]:
-    years = [
-        [int(year) for year in re.findall(r"\b\d{4}\b", " ".join(some))] for some in (old, new)
-    ]
-    for year, count in Counter(years[1]).most_common(1) if years[0] else ():
-        is_far = not min(years[0]) - FAR_YEARS <= year <= max(years[0]) + FAR_YEARS
-        if is_far and count >= max(2, NEARLY_ALL * len(new)):
-            yield Oddity("range", f"{count:,} of {len(new):,} dates are in {year}", new)
-    # Only digits can be swapped unseen, and they need no slow parser of words.
-    old, new = ([text for text in some if _DIGITS_DATE.fullmatch(text)] for some in (old, new))
-    if not (old and new and (convention := _convention("date", old, kind))):
-        return
-    before, now = ({text: convention.parse(text) for text in some} for some in (old, new))
-    unread = [text for text, value in now.items() if value is None]
-    dates = [value.split("-") for value in now.values() if value]
-    had_late_days = any(value and int(value[-2:]) > 12 for value in before.values())
-    only_early_days = len(dates) >= FEWEST_DATES and max(int(day) for *_, day in dates) <= 12
-    is_spread = len({month for _, month, _ in dates}) > FEWEST_DATES / 2
-    if _is_some(unread, now) or (had_late_days and only_early_days and is_spread):
-        yield Oddity("range", "day and month seem to be swapped", unread or new)
+def _of_currencies(known: Collection[str], new: Sequence[tuple[str, str]]) -> Iterator[Oddity]:
+    """A site that always had one currency should keep to it. One that had several may add more."""
+    foreign = [text for text, currency in new if currency not in known]
+    is_many = 2 * len(foreign) > len(new)
+    if known and (
+        is_many or (len(set(known)) == 1 and len(foreign) >= max(3, 2 * SOME * len(new)))
+    ):
+        yield Oddity(
+            "currency", f"{len(foreign):,} of {len(new):,} values are in another currency", foreign
+        )
+
+
+def _of_dates(old: Sequence[str], new: Sequence[str]) -> Iterator[Oddity]:
+    if wrong := dates.wrong_year(old, new):
+        year, count = wrong
+        texts = [text for text in new if dates.years_in([text]) == [year]]
+        yield Oddity("range", f"{count:,} of {len(new):,} dates are in the year {year}", texts)
+    if texts := dates.swapped(old, new):
+        yield Oddity("range", "day and month seem to be swapped", texts)
 
 
 def _of_addresses(old: Sequence[str], new: Sequence[str]) -> Iterator[Oddity]:
-    relative = [text for text in new if "://" not in text and not text.startswith("data:")]
+    relative = [text for text in new if not _HAS_SCHEME.match(text)]
     if 2 * len(relative) > len(new):
         yield Oddity(
             "address", f"{len(relative):,} of {len(new):,} addresses are relative", relative
@@ -136,10 +162,11 @@ def _of_addresses(old: Sequence[str], new: Sequence[str]) -> Iterator[Oddity]:
     before, now = (Counter(map(_path, some)) for some in (old, new))
     ((path, count),) = now.most_common(1)
     # A wall in any language passes the wanted address on, to return to it.
-    had_own_paths = 2 * len(before) > len(old) > 2 and _PASSED_ON.search(new[0])
+    walled = [text for text in new if _path(text) == path]
+    had_own_paths = 2 * len(before) > len(old) > 2 and _PASSED_ON.search(walled[0])
     is_wall = path not in before and (had_own_paths or _LOGIN.search(path))
-    if is_wall and count >= max(2, NEARLY_ALL * len(new)):
-        yield Oddity("address", f"{count:,} of {len(new):,} addresses lead to {path}", new)
+    if is_wall and count >= max(2, len(new) / 2):
+        yield Oddity("address", f"{count:,} of {len(new):,} addresses lead to {path}", walled)
 
 
 def _path(address: str) -> str:
@@ -149,5 +176,5 @@ def _path(address: str) -> str:
         return address
 
 
-def _is_some(hits: Sequence[object], among: Sequence[object] | Mapping[str, object]) -> bool:
+def _is_some(hits: Sequence[object], among: Sequence[object]) -> bool:
     return len(hits) >= max(2, SOME * len(among))

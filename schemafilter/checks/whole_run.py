@@ -22,15 +22,19 @@ LOST_TOGETHER = 3
 LOST_SHARE = 0.25
 """So many of the fields that were always filled, and this share of them, are no coincidence."""
 MANY_LOST = 8
+STRAY_SHARE = 0.02
+"""With this share of a run, copies of one hollow record are no accident."""
+_TITLES = ("title", "name", "headline")
 
 
 def size_and_freshness(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
     count, sizes = seen.run.count, [size for size, _ in baseline.runs]
     least = min(sizes, default=baseline.records * LIKE_SIZE / UNKNOWN_RUNS)
     if count * LIKE_SIZE < least:
-        is_steady = len(sizes) >= STEADY_RUNS and max(sizes) <= LIKE_SIZE * least
-        expected = f"about {sorted(sizes)[len(sizes) // 2] if sizes else baseline.records:,}"
-        seen_text = f"there are only {counted(count, 'record')}"
+        usual = sorted(sizes)[len(sizes) // 2] if sizes else baseline.records
+        alike = [size for size in sizes if usual / LIKE_SIZE <= size <= usual * LIKE_SIZE]
+        is_steady, expected = len(alike) >= STEADY_RUNS, f"about {usual:,}"
+        seen_text = f"the run has only {counted(count, 'record')}"
         yield Finding("count", None, expected, seen_text, level="failure" if is_steady else "note")
     if baseline.runs:
         is_copy = (count, seen.run.digest) in baseline.runs
@@ -44,20 +48,38 @@ def size_and_freshness(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
         yield Finding("stale", None, "fresh records", copy, level="note")
 
 
+def hollow_copies(fields: Mapping[str, FieldBaseline], seen: Observed) -> Iterator[Finding]:
+    """An error page, in any language, gives the same few words each time and none of the rest."""
+    steady = _steady(fields)
+    for row, copies in zip(seen.rows, seen.copies, strict=True):
+        is_hollow = row and 2 * sum(name not in row for name in steady) >= len(steady) > 1
+        total = sum(seen.copies) if is_hollow else 0
+        if is_hollow and max(2, STRAY_SHARE * total) <= copies < total / 2:
+            says = f"{copies:,} of {total:,} records are the same, and lack most fields"
+            texts = examples_of(texts[0] for texts in row.values())
+            yield Finding("refusal", None, "different, whole records", says, texts)
+
+
+def _steady(fields: Mapping[str, FieldBaseline]) -> list[str]:
+    """The fields that every record has had."""
+    return [
+        name
+        for name, field in fields.items()
+        if field.values > 1
+        and not (field.usual.get("missing") or field.ignores("gone") or "[]." in name)
+    ]
+
+
 def with_losses_added_up(
     findings: Sequence[Finding], fields: Mapping[str, FieldBaseline]
 ) -> list[Finding]:
     """In a few records, one empty field may be chance. The title, or many at once, are not."""
-    steady = [
-        name
-        for name, field in fields.items()
-        if field.values > 1 and not field.usual.get("missing") and field.ignore is not True
-    ]
+    steady = _steady(fields)
     lost = {one.field for one in findings if one.kind == "gone" and one.field in steady}
-    title = next((name for name in steady if fields[name].distinct == 1), None)
-    is_title = title in lost and (title == steady[0] or title in ("title", "name"))
+    first = [name for name in list(fields)[:1] if fields[name].distinct == 1]
+    titles = lost.intersection([*first, *(name for name in steady if name.casefold() in _TITLES)])
     are_many = len(lost) >= min(max(LOST_TOGETHER, LOST_SHARE * len(steady)), MANY_LOST)
-    failed = lost if are_many else {title} if is_title else set()
+    failed = lost if are_many else titles
     return [
         replace(one, level="failure") if one.kind == "gone" and one.field in failed else one
         for one in findings

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from schemafilter.checks.fields import FieldBaseline, shortened
+from schemafilter.checks.fields import FieldBaseline
 from schemafilter.checks.signs import plain
 from schemafilter.classify.assignment import best_pairs, name_likeness
 from schemafilter.classify.values import ValueClassifier, spaced_sample
+from schemafilter.text.quoting import shortened
 from schemafilter.wrapper.model import Field
 
 # The terms of a pair's score. What the values look like counts most, since all else is what a

@@ -34,11 +34,13 @@ _NO_RESULTS = rf"""
   | नहीं\ मिल
 """
 
+_LOADING = "it had not finished loading"
 _OBSTACLES = {
     "the site refused the request": r"""
         too\ many\ (?:requests|attempts) | rate.?limit | access\ (?:is\ )?denied | ^\W*forbidden\W*$
       | \b(?:been|are|is|was|temporarily|request|access)\ blocked | unusual\ (?:traffic|activity)
       | captcha | (?:are\ you|you\ are|you['’]re)\ (?:not\ )?(?:a\ )?(?:human|robot|bot)\b
+      | attention\ required | permission\ denied | request\ (?:was\ )?rejected
       | checking\ your\ browser | ^just\ a\ moment | slow\ down | quota\ exceeded
       | ^\W*(?:error\W+|http\W+)?(?:40[13]|429)\b(?:\W*$|\W+[a-z]+\W*$)
       | zu\ viele\ anfragen | zugriff\ verweigert | trop\ de\ (?:requêtes|demandes) | accès\ refusé
@@ -56,7 +58,8 @@ _OBSTACLES = {
         ^\W*(?:(?:error|http|fehler|erreur|ошибка)\W+)?(?:404|410|50[0234])\b
         (?:\W*$|\W+(?:error|page|not|gone|internal|bad|service|gateway)|\s*[-–—:|]\s)
       | page\ (?:was\ |could\ )?not\ (?:be\ )?found | (?:not|n['’]t)\ find\ (?:that|the|this)\ page
-      | server\ error | (?:service|temporarily)\ unavailable | bad\ gateway | timed\ out
+      | (?:internal\ )?server\ error
+      | (?:service|temporarily)\ unavailable | bad\ gateway | timed\ out
       | something\ went\ wrong | error\ (?:has\ )?occurred | (?:under|for)\ maintenance
       | (?:failed|unable)\ to\ (?:load|fetch) | (?:not|n['’]t)\ (?:be\ )?load(?:ed)?\b
       | try\ again\ (?:later|in\ ) | seite\ (?:wurde\ )?nicht\ gefunden
@@ -80,7 +83,7 @@ _OBSTACLES = {
       | faça\ login\ para | accedi\ per | войдите,?\ чтобы
       | 请先?登录 | ログインしてください | 로그인이\ 필요
     """,
-    "it had not finished loading": r"""
+    _LOADING: r"""
         ^\W*(?:loading|searching|fetching)\b(?:\W*$|.{0,30}(?:…|\.\.\.)$|\ results) | please\ wait
       | (?:enable|requires?|turn\ on)\ javascript | javascript\ (?:is\ )?(?:required|disabled)
       | (?:wird|werden)\ geladen | ^\W*(?:lädt|laden|laddar|laster|indlæser|ladataan)\W*$
@@ -90,6 +93,9 @@ _OBSTACLES = {
     """,
 }
 
+_SENTENCE_END = re.compile(r"[.!。]\s|\s[|–—-]\s")
+# Shops say this of goods.
+_ON_LABELS = re.compile("temporarily unavailable", re.IGNORECASE)
 # A page repeats what was searched for, and that may be any words at all.
 _QUOTED = re.compile(r"""["“„«「][^"“”«»」]*["“”»」]""")
 
@@ -111,6 +117,20 @@ def says_no_results(text: str) -> bool:
     (True, False)
     """
     return _says(_NO_RESULTS, text)
+
+
+def is_only_a_refusal(text: str) -> bool:
+    """Whether a value is little else than a block's or an error's words. One that has them is not.
+
+    >>> is_only_a_refusal("Access Denied"), is_only_a_refusal("Why is access denied on Linux?")
+    (True, False)
+    """
+    if len(text) > LONGEST_NOTICE or not any(map(str.isalpha, text)) or _ON_LABELS.match(text):
+        return False
+    patterns = (_compiled(pattern) for why, pattern in _OBSTACLES.items() if why != _LOADING)
+    first = _SENTENCE_END.split(text, maxsplit=1)[0]
+    found = (one for pattern in patterns for one in pattern.finditer(first))
+    return 2 * sum(len(one[0]) for one in found) > len(first)
 
 
 def obstacle_in(text: str) -> str | None:

@@ -13,7 +13,9 @@ GUIDE = Path(__file__).parents[2] / "docs/plugins"
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["index", "extractor", "feature", "pass", "kind", "reader"])
+@pytest.mark.parametrize(
+    "page", ["index", "extractor", "feature", "pass", "kind", "check", "reader"]
+)
 def test_the_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

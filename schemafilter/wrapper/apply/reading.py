@@ -8,12 +8,11 @@ from typing import Literal, NamedTuple
 
 from schemafilter.doubts import doubt
 from schemafilter.pages.page import Page
+from schemafilter.text.quoting import shortened
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.locating import Found
 
 log = logging.getLogger("schemafilter")
-
-QUOTED_CHARACTERS = 60
 
 
 class Remark(NamedTuple):
@@ -56,5 +55,4 @@ class Reading:
 
 def quote(text: str) -> str:
     """A page's text, short enough for a message."""
-    short = text if len(text) <= QUOTED_CHARACTERS else text[: QUOTED_CHARACTERS - 1] + "…"
-    return f'"{short}"'
+    return f'"{shortened(text)}"'
