@@ -101,8 +101,13 @@ class Values:
         classifiers = self._classifiers.get(slot)
         return not classifiers or any(one.judge(text).accepted for one in classifiers)
 
-    @cached_property
+    @property
     def _classifiers(self) -> dict[str, list[ValueClassifier]]:
+        # A wrapper reads its own pages before it has any, so that answer must not be kept.
+        return self._loaded if self._data.expects else {}
+
+    @cached_property
+    def _loaded(self) -> dict[str, list[ValueClassifier]]:
         """By slot. Their features are plugins, which are loaded only for a page in doubt."""
         saved = (self._data.expects or {}).get("classifiers", {})
         if not saved:
