@@ -112,6 +112,7 @@ def test_a_title_that_is_cut_short_is_also_given_in_full():
     "icon",
     [
         '<img src="/{0}.png" alt="{0}">',
+        '<i class="icon-{0}" title="{0}"></i>',
         '<span><svg role="img"><title>{0}</title></svg></span>',
     ],
 )

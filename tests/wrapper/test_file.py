@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 
@@ -18,6 +19,29 @@ def test_a_version_1_wrapper_opens_whole(tmp_path, monkeypatch):
     assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(SAMPLE.read_bytes())
 
 
+@pytest.mark.parametrize(
+    ("sample", "site"), [("wrapper-2.json", "lamp-shop"), ("wrapper-2-embedded.json", "flats-app")]
+)
+def test_a_version_2_wrapper_opens_whole(tmp_path, sample, site):
+    saved = json.loads((FIXTURES / "formats" / sample).read_bytes())
+    wrapper = Wrapper.load(FIXTURES / "formats" / sample)
+    first = wrapper.extract(FIXTURES / "sites" / site / "1.html")[0]
+    assert [first[one["name"]][:80] for one in saved["fields"] if not one.get("many")] == [
+        urljoin(first["image"], one["samples"][0]) if "kind" in one else one["samples"][0]
+        for one in saved["fields"]
+        if not one.get("many")
+    ]
+    wrapper.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == saved
+
+
+def test_a_wrapper_is_saved_as_version_2_once_it_uses_a_later_key(tmp_path):
+    wrapper = Wrapper.load(SAMPLE)
+    wrapper.data.fields[0].fact = "meta:og:title"
+    wrapper.save(tmp_path / "w.json")
+    assert json.loads((tmp_path / "w.json").read_bytes())["format"] == "schemafilter-wrapper/2"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_wrapper_that_windows_saved_opens(tmp_path, encoding):
     (tmp_path / "w.json").write_text(SAMPLE.read_text("utf-8"), encoding, newline="\r\n")
@@ -31,6 +55,7 @@ def test_a_wrapper_that_windows_saved_opens(tmp_path, encoding):
         ("schemafilter-wrapper/1", "schemafilter-tree/1", "not a wrapper file"),
         ('"list"', '"lists"', r"damaged: .* at `\$.records`"),
         ('"name": "price"', '"name": "title"', "two fields are named 'title'"),
+        ('"name": "price"', '"fact": "rdfa:price", "name": "price"', "must start with one of"),
         ('"fields": [', '"fields": [,', "not valid JSON at line"),
     ],
 )
