@@ -22,6 +22,8 @@ from schemafilter.wrapper.model import RECORD, Ancestor, Locator
 
 MOVED_FIT = 0.6
 """Away from their path, records must have this share of their fields, in their usual forms."""
+SHORT_TEXT = 30
+"""Characters. A longer text is no mark of an advert."""
 SEARCHED_CONTAINERS = 400
 """The most elements that are tried as the list's new home."""
 
@@ -207,6 +209,6 @@ def marks_in(nodes: Iterable[Node]) -> set[str]:
     marks: set[str] = set()
     for node in (node for top in nodes for node in top.walk()):
         marks.update(f".{role}" for role in node.roles)
-        if node.is_text and len(node.text) <= 30:
+        if node.is_text and len(node.text) <= SHORT_TEXT:
             marks.add(node.text)
     return marks

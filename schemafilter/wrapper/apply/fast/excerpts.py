@@ -85,7 +85,7 @@ def _text_pick(item: Unparsed) -> Pick:
     return text_pick(Picker(item, item.shape.skeleton, item.values).wording([item]))
 
 
-def roles_in(item: Unparsed) -> frozenset[str]:
+def _roles_in(item: Unparsed) -> frozenset[str]:
     return frozenset(roles_of(Page("", item.element)))
 
 
@@ -185,7 +185,7 @@ class Excerpt(Page):
     @cached_property
     def roles_in_list(self) -> set[str]:
         items = (item for container in self.containers for item in container.items())
-        return set[str]().union(*{item.fact(roles_in) for item in items})
+        return set[str]().union(*{item.fact(_roles_in) for item in items})
 
     def all_roles(self) -> set[str]:
         classes = set[str]().union(*scan(_CLASSES, self.markup))

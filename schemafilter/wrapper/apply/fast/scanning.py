@@ -29,7 +29,7 @@ def scan(selectors: tuple[str, ...], source: str | bytes) -> list[list[str]]:
 def _scanner(selectors: tuple[str, ...]) -> Scanner:
     scanner = Scanner()
     for at, selector in enumerate(selectors):
-        scanner.field_all(str(at), selector)
+        scanner.field_all(str(at), selector.encode(errors="replace").decode())
     return scanner
 
 

@@ -28,13 +28,12 @@ from schemafilter.wrapper.apply.fast.excerpts import (
     Excerpter,
     NeedsTreeError,
     Unparsed,
-    roles_in,
 )
 from schemafilter.wrapper.apply.fast.picks import Picker, texts_pick
 from schemafilter.wrapper.apply.fast.shapes import Shapes
 from schemafilter.wrapper.apply.fast.skeletons import Values
 from schemafilter.wrapper.apply.leftovers import Leftovers
-from schemafilter.wrapper.apply.locating import Finder
+from schemafilter.wrapper.apply.locating import SHORT_TEXT, Finder, marks_in
 from schemafilter.wrapper.apply.pairing import Pairer
 from schemafilter.wrapper.apply.patterns import Memo, Pattern, Sibling
 from schemafilter.wrapper.apply.reader import Reader
@@ -64,7 +63,7 @@ class Skimmer(Reader):
             if reading.records:
                 return reading
         if self._excerpter:
-            with suppress(NeedsTreeError, UnsupportedSelector, UnicodeEncodeError):
+            with suppress(NeedsTreeError, UnsupportedSelector):
                 excerpt = self._excerpter.excerpt(page)
                 watched = excerpt.containers if self.data.lifts_if_met else ()
                 if not any(shows_signs(one.source) for one in watched):
@@ -110,19 +109,21 @@ class _SelectingFinder(Finder):
         return not isinstance(element, Unparsed) and super().only_wraps(element)
 
     def is_unwanted(self, nodes: Sequence[Node]) -> bool:
-        suspects = [one for one in nodes if not isinstance(one, Unparsed) or self._may_be(one)]
-        return super().is_unwanted(suspects)
+        for node in nodes:
+            if isinstance(node, Unparsed):
+                roles, texts = node.fact(_marks)
+                marks = roles.union(text for text in texts(node.values) if len(text) <= SHORT_TEXT)
+            else:
+                marks = marks_in([node])
+            if not marks.isdisjoint(self.locator.unless):
+                return True
+        return False
 
-    def _may_be(self, item: Unparsed) -> bool:
-        """Rule most records in without parsing them."""
-        unless = self.locator.unless
-        if any(mark[:1] == "." and mark[1:] in item.fact(roles_in) for mark in unless):
-            return True
-        return not set(unless).isdisjoint(item.fact(_all_texts)(item.values))
 
-
-def _all_texts(item: Unparsed) -> Callable[[Values], list[str]]:
-    return texts_pick([text for pair in item.shape.skeleton.texts for text in pair if text.strip()])
+def _marks(item: Unparsed) -> tuple[set[str], Callable[[Values], list[str]]]:
+    picker, nodes = Picker(item, item.shape.skeleton, item.values), list(item.walk())
+    roles = {f".{role}" for node in nodes for role in node.roles}
+    return roles, texts_pick([picker.raw(node) for node in nodes if node.is_text])
 
 
 class _RememberingLeftovers(Leftovers):
