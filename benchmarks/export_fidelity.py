@@ -1,6 +1,6 @@
-"""Does the exported parsel module give what the wrapper gives?
+"""Does the exported module give what the wrapper gives?
 
-    python benchmarks/export_fidelity.py CASES [--unseen N] [--wrappers DIR] [--only TEXT] [-v]
+    python benchmarks/export_fidelity.py CASES [--unseen N] [--wrappers DIR] [--to frostwork] [-v]
 
 A wrapper is learned from two pages of each list site, without boxes, and exported. The wrapper and
 the module then read the remaining page, which neither has seen.
@@ -54,7 +54,7 @@ def measure(site, options, registry):
     """Return whether the site is reproduced, its share of equal cells, and the module's lines."""
     page = (site / f"{options.unseen}.html").read_bytes()
     wrapper = wrapper_of(site, options, registry)
-    source, module = schemafilter.export(wrapper, to="parsel"), {}
+    source, module = schemafilter.export(wrapper, to=options.to), {}
     exec(source, module)
     got = module["extract"](to_utf8(page).decode(), ADDRESS)
     records = wrapper.extract(page, url=ADDRESS)
@@ -68,6 +68,7 @@ def main():
     parser.add_argument("--unseen", type=int, choices=(1, 2, 3), default=3, help="the page to read")
     parser.add_argument("--wrappers", type=Path, help="a folder that keeps wrappers between runs")
     parser.add_argument("--only", default="", help="only the sites with this in their name")
+    parser.add_argument("--to", choices=("parsel", "frostwork"), default="parsel")
     parser.add_argument("-v", action="store_true", help="name the sites that differ")
     options = parser.parse_args()
     logging.disable(logging.WARNING)

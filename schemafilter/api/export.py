@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from schemafilter.checks.verdict import printable
 from schemafilter.errors import unknown_name
+from schemafilter.exporting.to_frostwork import to_frostwork
 from schemafilter.exporting.to_jsonschema import to_jsonschema
 from schemafilter.exporting.to_parsel import to_parsel
-from schemafilter.exporting.to_xpath import to_xpath
+from schemafilter.exporting.to_selectors import to_css, to_xpath
 from schemafilter.files import StrPath, write_text
 from schemafilter.outputs import Output, guard_outputs
 from schemafilter.wrapper.wrapper import Wrapper
@@ -19,7 +20,13 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("schemafilter")
 
-TARGETS = {"parsel": to_parsel, "xpath": to_xpath, "jsonschema": to_jsonschema}
+TARGETS = {
+    "parsel": to_parsel,
+    "frostwork": to_frostwork,
+    "css": to_css,
+    "xpath": to_xpath,
+    "jsonschema": to_jsonschema,
+}
 
 
 def export(
@@ -29,9 +36,10 @@ def export(
     output: StrPath | None = None,
     registry: Registry | None = None,
 ) -> str:
-    """Return a wrapper as "parsel", "xpath" or "jsonschema", and write it to ``output``.
+    """Return a wrapper as "parsel", "frostwork", "css", "xpath" or "jsonschema".
 
-    What the export does not express is logged. No plugin is needed, so ``registry`` is not used.
+    It is also written to ``output``. What the export does not express is logged.
+    No plugin is needed, so ``registry`` is not used.
     """
     if to not in TARGETS:
         raise unknown_name("export", to, TARGETS)

@@ -8,7 +8,7 @@ import click
 @click.option(
     "--to",
     required=True,
-    type=click.Choice(["parsel", "xpath", "jsonschema"]),
+    type=click.Choice(["parsel", "frostwork", "css", "xpath", "jsonschema"]),
     help="A Python module, selectors as JSON, or the schema of a record.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
@@ -20,7 +20,7 @@ def command(wrapper: str, to: str, output: str | None) -> None:
     \b
     Examples:
       schemafilter export shop.json --to parsel -o shop.py
-      schemafilter export shop.json --to xpath
+      schemafilter export shop.json --to css
       schemafilter export shop.json --to jsonschema -o shop.schema.json
     """
     from schemafilter.api.export import export

@@ -1,6 +1,6 @@
 """Copies definitions, with all that they use, into a module that stands alone.
 
-An export thus tidies text and runs steps with the wrapper's own code, and holds only what it needs.
+An export thus runs a wrapper's steps with the wrapper's own code, and holds only what it needs.
 """
 
 from __future__ import annotations
@@ -56,19 +56,17 @@ class Bundle:
 
     @property
     def imports(self) -> str:
-        lines = {
-            name: f"from {name} import {', '.join(sorted(some))}"
-            for name, some in self._from.items()
-        }
-        others = [lines.pop(name) for name in sorted(lines) if name.startswith(("lxml", "parsel"))]
-        standard = [f"import {name}" for name in sorted(self._plain)] + sorted(lines.values())
-        return "\n".join(["from __future__ import annotations", "", *standard, "", *others])
+        plain = [f"import {name}" for name in sorted(self._plain)]
+        named = [
+            f"from {name} import {', '.join(sorted(some))}" for name, some in self._from.items()
+        ]
+        return "\n".join(["from __future__ import annotations", "", *plain, *sorted(named)])
 
     @property
     def definitions(self) -> str:
         blocks = [one for one in self._sources if one.startswith(("def ", "class ", "@"))]
         constants = [one for one in self._sources if one not in blocks]
-        return "\n\n\n".join(["\n".join(constants), *blocks])
+        return "\n\n\n".join(filter(None, ["\n".join(constants), *blocks]))
 
 
 def _file_of(module: str) -> str:

@@ -2,131 +2,84 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterator, Sequence
 
-import msgspec
-
-from schemafilter.checks.verdict import printable
-from schemafilter.exporting.bundling import Bundle
-from schemafilter.exporting.dialects import Parsel
-from schemafilter.exporting.paths import FieldPaths, RecordPaths, Runs, Scope, plan_for
+from schemafilter.exporting.limits import selectors_for
+from schemafilter.exporting.modules import call, module, quoted, trims
 from schemafilter.wrapper.model import WrapperFile
+from schemafilter.wrapper.selectors.css import Path, in_xpath
+from schemafilter.wrapper.selectors.dialects import Parsel
+from schemafilter.wrapper.selectors.paths import FieldPaths, Scope
 
-WIDTH = 100
-
-_ALWAYS = "changed markup is not searched for, and a page that does not fit gives no records"
-_OPENING = '''\
-"""Extracts one site's records. Exported from a schemafilter wrapper; it needs only parsel.
-
-    records = extract(response)  # or extract(html, url)
-
-Paths run on a copy of the page without scripts and ``tbody``. In them, ``run`` is a stretch of
-loose text, and ``like``, ``label`` and ``after`` are functions from the end of this file.
-"""'''
-_EXTRACT = '''\
-def extract(page: Any, url: str | None = None) -> list[dict[str, Any]]:
-    """Return the records of a response, a parsel Selector or a string of HTML."""'''
+_INEXACT = (":contains(", ":scope", ":has(", "\\")
+"""With these, XPath says it better: ``:contains`` finds a label anywhere, not only at the start."""
 
 
 def to_parsel(data: WrapperFile) -> tuple[str, list[str]]:
     """Return the module's source, and what it does not express."""
-    plan = plan_for(data, Parsel())
-    functions = ["\n".join(_extract(data, plan)), *_readers("read_record", plan.scope)]
-    rules = "\n\n\n".join(functions)
-    bundle = Bundle()
-    for node in ast.walk(ast.parse(rules)):
-        if isinstance(node, ast.Name):
-            bundle.add("schemafilter.exporting.runtime", node.id)
-    for step in data.steps:
-        bundle.add(type(step).__module__, type(step).__name__)
-    limits = [_ALWAYS, *plan.all_limits()]
-    if not _usual_fields(data)[1]:
-        limits.append("the fields that told records from look-alikes were dropped from the wrapper")
-    notes = "".join(f"\n#   {printable(limit)}" for limit in limits)
-    top = [_OPENING, f"# Where it may differ from the wrapper:{notes}"]
-    rest = f"# Nothing below is particular to the site.\n\n{bundle.definitions}\n"
-    return "\n\n\n".join(["\n\n".join([*top, bundle.imports]), rules, rest]), limits
-
-
-def _extract(data: WrapperFile, plan: RecordPaths) -> Iterator[str]:
-    yield _EXTRACT
-    learned = [quoted(data.learned.base_url)] if data.learned.base_url else []
-    yield _call("page = open_page(", ["page", "url", *learned], ")", 1)
+    plan, uses = selectors_for(data, Parsel()), set[str]()
+    readers = list(_readers("read_record", plan.scope, uses))
     if any(part.column for part in data.template.walk()):
-        yield "    pad_cells(page)"
-    yield from _marking("page", plan.runs)
-    yield _call("items = page.items(", list(map(quoted, plan.records)), ")", 1)
-    if data.locator.unless:
-        yield _call("unwanted = [", list(map(quoted, data.locator.unless)), "]", 1)
-        yield "    items = [item for item in items if not is_marked(item, *unwanted)]"
-    shares, least = _usual_fields(data)
-    yield "    # A match with too few of the usual fields is no record."
-    yield _call("usual = {", [f"{quoted(name)}: {one}" for name, one in shares.items()], "}", 1)
-    yield f"    records = [one for one in map(read_record, items) if weigh(one, usual) >= {least}]"
-    for step in data.steps:
-        values = [f"{key}={value!r}" for key, value in msgspec.structs.asdict(step).items()]
-        yield _call(f"step = {type(step).__name__}(", values, ")", 1)
-        yield "    records = list(map(step.apply, records))"
-    yield "    return records"
+        uses.add("pad_cells")
+    unless = data.locator.unless
+    return module(
+        "parsel.py.jinja",
+        data,
+        plan.all_limits(),
+        {rule.field.name for rule in plan.scope.rules if rule.paths},
+        items=_query("page", plan.records),
+        unwanted=unless and call("unwanted = {", list(map(quoted, unless)), "}", 1),
+        readers=readers,
+        uses=uses,
+        repeats_cells="tables" in data.lifts,
+    )
 
 
-def _usual_fields(data: WrapperFile) -> tuple[dict[str, float], float]:
-    """Each field's weight, and the least that a record needs. Dropped fields count as present."""
-    weights = data.locator.weights
-    kept = {
-        field.name: round(sum(weights.get(one.slot, 0) for one in field.walk()), 2)
-        for field in data.fields
-    }
-    total = sum(weights.values())
-    least = data.locator.least_fit * total - (total - sum(kept.values()))
-    return kept, round(max(least, 0.0), 3)
-
-
-def _readers(name: str, scope: Scope) -> Iterator[str]:
+def _readers(name: str, scope: Scope, uses: set[str]) -> Iterator[str]:
     """The function that reads one item, and those for the lists in it."""
-    inner = {f"{name}_{at}": rule for at, rule in enumerate(scope.rules, 1) if rule.inner}
-    readers = {rule.field.name: reader for reader, rule in inner.items()}
-    lines = [f"def {name}(item: Item) -> dict[str, Any]:", *_marking("item", scope.runs)]
-    lines += ["    return {", *(_entry(one, readers.get(one.field.name)) for one in scope.rules)]
+    lines, inner = [f"def {name}(item, url):"], list[str]()
+    for parent, markup in scope.markup.items():
+        if markup:
+            uses.add("dissolve")
+            lines.append(call("dissolve(", [_query("item", [parent]), quoted(markup)], ")", 1))
+    lines.append("    return {")
+    for at, rule in enumerate(scope.rules, 1):
+        key = quoted(rule.field.name)
+        if not rule.paths:
+            lines.append(f"        {key}: {'[]' if rule.field.many else None},")
+        elif rule.inner:
+            uses.add("objects")
+            reader = f"read_{rule.field.name}"
+            if not (reader.isascii() and reader.isidentifier()) or reader in {*uses, "read_record"}:
+                reader = f"{name}_{at}"
+            uses.add(reader)
+            lines.append(
+                call(f"{key}: objects(", [reader, _query("item", rule.paths), "url"], "),", 2)
+            )
+            inner += _readers(reader, rule.inner, uses)
+        else:
+            helper, arguments = _helper(rule)
+            uses.add(helper)
+            lines.append(call(f"{key}: {helper}(", arguments, "),", 2))
     yield "\n".join([*lines, "    }"])
-    for reader, rule in inner.items():
-        yield from _readers(reader, rule.inner or Scope())
+    yield from inner
 
 
-def _marking(item: str, runs: dict[str, Runs]) -> Iterator[str]:
-    for path, cuts in runs.items():
-        options = [f"{key}={quoted(value)}" for key, value in cuts._asdict().items() if value]
-        yield _call("mark_runs(", [item, quoted(path), *options], ")", 1)
+def _helper(rule: FieldPaths) -> tuple[str, list[str]]:
+    """Return the template's function that reads a field, and its arguments."""
+    field, plural = rule.field, "s" * rule.field.many
+    if rule.attribute == "src":
+        return f"image{plural}", [_query("item", rule.paths), "url"]
+    found = _query("item", rule.paths, rule.attribute)
+    if field.kind != "text":
+        return f"link{plural}", [found, "url"]
+    helper = "joined" if rule.takes_all and not field.many else f"text{plural}"
+    return helper, [found, *trims(field)]
 
 
-def _entry(rule: FieldPaths, reader: str | None) -> str:
-    field, arguments = rule.field, list(map(quoted, rule.paths))
-    key = quoted(field.name)
-    if reader:
-        return _call(f"{key}: filled(map({reader}, item.items(", arguments, "))),", 2)
-    if rule.attribute:
-        method = "addresses" if field.many else "address"
-        arguments.insert(0, quoted(rule.attribute))
-    else:
-        method = "texts" if field.many else "text"
-        trims = {"prefix": field.prefix, "suffix": field.suffix}
-        arguments += [f"{side}={quoted(text)}" for side, text in trims.items() if text]
-        arguments += ["every=True"] * (rule.takes_all and not field.many)
-    return _call(f"{key}: item.{method}(", arguments, "),", 2)
-
-
-def _call(opening: str, arguments: Sequence[str], closing: str, depth: int) -> str:
-    """Lay out a bracket on one line if it fits, and otherwise with a line per argument."""
-    indent = "    " * depth
-    line = indent + opening + ", ".join(arguments) + closing
-    if len(line) <= WIDTH:
-        return line
-    inner = "".join(f"{indent}    {one},\n" for one in arguments)
-    return f"{indent}{opening}\n{inner}{indent}{closing}"
-
-
-def quoted(text: str) -> str:
-    """A Python string literal. ``repr`` escapes whatever could end it, or hide in it."""
-    spelt = repr(text)
-    return spelt if '"' in text else f'"{spelt[1:-1]}"'
+def _query(subject: str, paths: Sequence[Path], attribute: str = "") -> str:
+    css = [one.css for one in paths if one.css and not any(odd in one.css for odd in _INEXACT)]
+    if len(css) == len(paths):
+        ending = f"::attr({attribute})" * bool(attribute)
+        return f"{subject}.css({quoted(', '.join(one + ending for one in css))})"
+    return f"{subject}.xpath({quoted(in_xpath(paths, attribute))})"

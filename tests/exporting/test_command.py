@@ -22,7 +22,7 @@ def test_the_manual_runs(bookshop, tmp_path, monkeypatch, capsys):
     bookshop.save("shop.json")
     shutil.copy(ROOT / "fixtures/sites/bookshop/3.html", ".")
     commands = re.findall(r"^schemafilter (.*)", MANUAL, re.MULTILINE)
-    assert [CliRunner().invoke(cli, shlex.split(one)).exit_code for one in commands] == [0, 0, 0]
+    assert [CliRunner().invoke(cli, shlex.split(one)).exit_code for one in commands] == [0] * 5
     exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], {})
     del sys.modules["shop"]
     assert capsys.readouterr().out == f"{bookshop.columns}\n"
@@ -46,7 +46,7 @@ def test_the_module_does_not_depend_on_the_hash_seed(cards, run, tmp_path):
 
 def test_the_wrapper_is_not_overwritten_by_its_export(cards, tmp_path):
     cards.save(path := tmp_path / "shop.json")
-    with pytest.raises(schemafilter.InputError, match="that is the wrapper itself"):
+    with pytest.raises(schemafilter.InputError, match="the export would overwrite this file"):
         schemafilter.export(path, to="xpath", output=path)
     assert schemafilter.Wrapper.load(path).columns == cards.columns
 

@@ -182,9 +182,10 @@ def test_a_cell_that_spans_rows_or_columns_shifts_no_other(registry):
         '<tr><td>Emma</td><td rowspan="2">Jane Austen</td><td>1815</td></tr>'
         "<tr><td>Persuasion</td><td>1817</td></tr>"
         '<tr><td colspan="2">Beowulf</td><td>1000</td></tr>'
+        "<tr><td>Kim</td><td>Rudyard Kipling</td><td>1901</td></tr>"
     )
     records = both(sites.learn(registry, sites.row, sites.TABLE), sites.TABLE.format(rows))
-    assert [one["year"] for one in records] == ["1815", "1817", "1000"]
+    assert [one["year"] for one in records] == ["1815", "1817", "1000", "1901"]
 
 
 def test_a_header_cell_at_the_start_of_each_row_is_counted(registry):

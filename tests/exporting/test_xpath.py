@@ -6,11 +6,8 @@ from lxml import html as lxml_html
 import schemafilter
 from exporting import sites
 from exporting.sites import page
-from schemafilter.exporting.dialects import literal
-from schemafilter.exporting.paths import FieldPaths
-from schemafilter.exporting.to_xpath import _field
 from schemafilter.schema.steps import Columns, Join, Rename
-from schemafilter.wrapper.model import Field
+from schemafilter.wrapper.selectors.dialects import literal
 
 
 def paths_of(wrapper):
@@ -92,9 +89,3 @@ def test_renaming_is_applied_and_other_steps_are_named(cards):
 @pytest.mark.parametrize("text", ["plain", "it's", '"so"', """'a' "b" '""", "') or ('"])
 def test_a_literal_is_its_text(text):
     assert lxml_html.fromstring("<p/>").xpath(literal(text)) == text
-
-
-def test_an_address_further_down_keeps_its_relative_path():
-    field = Field(name="url", slot="s1", kind="link")
-    rule = FieldPaths([".//h1/a", "."], attribute="href", field=field)
-    assert _field(rule)["xpath"] == ".//h1/a/@href | @href"

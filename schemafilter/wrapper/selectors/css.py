@@ -5,10 +5,37 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import pairwise, product
+from typing import NamedTuple
 
 from schemafilter.wrapper.model import Ancestor
 
 _NAME = re.compile(r"[a-zA-Z_][a-zA-Z0-9_-]*")
+
+
+class Path(NamedTuple):
+    """One selector in both languages. ``css`` is None where CSS cannot say it."""
+
+    xpath: str
+    css: str | None
+
+
+def in_xpath(paths: Sequence[Path], attribute: str = "") -> str:
+    """Return the union of some paths, which leads to an attribute if one is named.
+
+    >>> in_xpath([Path(".//h1/a", None), Path(".", None)], "href")
+    './/h1/a/@href | @href'
+    """
+    ending = f"/@{attribute}" * bool(attribute)
+    return " | ".join((one.xpath + ending).replace("./@", "@", one.xpath == ".") for one in paths)
+
+
+def spelt(*pieces: str | None) -> str | None:
+    """Join the pieces of a selector, unless CSS cannot say one of them."""
+    return None if None in pieces else "".join(filter(None, pieces))
+
+
+def with_tag(tag: str) -> str | None:
+    return tag if _NAME.fullmatch(tag) else None
 
 
 def quoted(text: str) -> str:

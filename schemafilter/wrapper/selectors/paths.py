@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import pairwise, product
+from typing import NamedTuple, TypeVar
 
-from schemafilter.exporting.containers import path_to
-from schemafilter.exporting.dialects import Plain
-from schemafilter.exporting.predicates import (
+from schemafilter.pages.nodes import TEXT
+from schemafilter.wrapper.model import RECORD, Field, Part, WrapperFile
+from schemafilter.wrapper.selectors.containers import path_to
+from schemafilter.wrapper.selectors.css import Path, spelt, with_class
+from schemafilter.wrapper.selectors.dialects import Plain
+from schemafilter.wrapper.selectors.predicates import (
     Hop,
     Teller,
     by_preference,
@@ -18,30 +21,23 @@ from schemafilter.exporting.predicates import (
     is_shaky,
     is_steady,
 )
-from schemafilter.pages.nodes import TEXT
-from schemafilter.wrapper.model import RECORD, Field, Part, WrapperFile
 
 Line = tuple[Part, ...]
 """Parts, each a child of the one before."""
 
+Item = TypeVar("Item")
+
+HIGHLIGHTS = frozenset({"b", "em", "mark", "strong"})
+"""A site's search sets words in these, whether or not the learned pages had any."""
 LONGEST_PATH = 4
 """Steps. Beyond this, a short path from a less sure anchor is worth more to its reader."""
-
-
-class Runs(NamedTuple):
-    """How an element's loose text is cut into runs."""
-
-    apart: str
-    """The path to the children that are parts of their own."""
-    inline: str
-    """The tags of markup within the text."""
 
 
 @dataclass
 class FieldPaths:
     """Where a field's values are. For a list of objects, the paths lead to its items."""
 
-    paths: list[str] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)
     attribute: str = ""
     takes_all: bool = False
     """Every match of a path counts, not only the first."""
@@ -55,15 +51,14 @@ class Scope:
     """The rules for a record or an item of a list, whose first element their paths start at."""
 
     rules: list[FieldPaths] = field(default_factory=list)
-    runs: dict[str, Runs] = field(default_factory=dict)
-    """By the path to each element that has loose text."""
+    markup: dict[Path, str] = field(default_factory=dict)
+    """For each element with loose text, the XPath of the inline markup that cuts that text up."""
 
 
 @dataclass
 class RecordPaths:
-    records: list[str]
+    records: list[Path]
     scope: Scope
-    runs: dict[str, Runs]
     limits: list[str]
 
     def all_limits(self) -> list[str]:
@@ -80,8 +75,11 @@ def _limits_in(scope: Scope, prefix: str) -> Iterator[str]:
 
 def plan_for(data: WrapperFile, dialect: Plain) -> RecordPaths:
     planner, root = _Planner(dialect, data.template), data.template
+    planner.teller.has_any_cells = "tables" in data.lifts
     if data.records == "page":
-        return RecordPaths(["//body"], planner.scope(data.fields, [(Part(tag=""), root)]), {}, [])
+        return RecordPaths(
+            [Path("//body", "body")], planner.scope(data.fields, [(Part(tag=""), root)]), []
+        )
     heads = [part for part in root.children if RECORD in part.starts]
     hops = [planner.teller.hop(head, root.children, heads) for head in heads]
     for hop in hops:
@@ -94,14 +92,19 @@ def plan_for(data: WrapperFile, dialect: Plain) -> RecordPaths:
     if data.locator.anywhere and not limits:
         marked = dialect.has_class(data.locator.anywhere)
         limits.append(f"a .{data.locator.anywhere} in a sidebar or carousel is taken as a record")
-        return RecordPaths(_distinct(f"//{hop.node}[{marked}]" for hop in hops), scope, {}, limits)
-    records, runs = [], {}
-    for path in data.locator.paths:
-        container = path_to(path, dialect)
-        records += [container + planner.joint(path[-1].tag, hop.part) + str(hop) for hop in hops]
-        if _has_runs(root):
-            runs[container] = planner.runs_in(root)
-    return RecordPaths(_distinct(records), scope, runs, limits)
+        name = data.locator.anywhere
+        own = (
+            Path(f"//{hop.node}[{marked}]", spelt(replace(hop, tests=[]).css, with_class(name)))
+            for hop in hops
+        )
+        return RecordPaths(_distinct(own), scope, limits)
+    records = []
+    for path, hop in product(data.locator.paths, hops):
+        container, joint = path_to(path, dialect), planner.joint(path[-1].tag, hop.part)
+        records.append(
+            Path(container.xpath + joint.xpath + str(hop), spelt(container.css, joint.css, hop.css))
+        )
+    return RecordPaths(_distinct(records), scope, limits)
 
 
 class _Item(NamedTuple):
@@ -124,17 +127,9 @@ class _Planner:
         for rule in scope.rules:
             self._fill(rule, item)
         for line in item.lines:
-            if _has_runs(line[-1]) and _fills(line[-1], slots):
-                for path in (self._path(line, item)[0], *self._by_labels(line[-1])):
-                    scope.runs.setdefault(path, self.runs_in(line[-1]))
+            if any(one.tag == TEXT and one.text in slots for one in line[-1].children):
+                scope.markup[self._path(line, item)[0]] = " | ".join(self._markup_in(line[-1]))
         return scope
-
-    def _by_labels(self, parent: Part) -> Iterator[str]:
-        """An element full of labelled values is known by them, wherever it stands."""
-        values = [one for one in parent.children if one.tag == TEXT and one.strict and one.after]
-        if len(values) > 1:
-            usual = max(values, key=lambda one: one.share)
-            yield f".//{self.dialect.node(parent.tag)}[*[{self.dialect.has_label(usual.after)}]]"
 
     def _lines(self, heads: list[Line], slots: set[str]) -> Iterator[Line]:
         """Every part of an item: its first element, the siblings that go with it, all below."""
@@ -163,9 +158,10 @@ class _Planner:
             rule.paths = _distinct([*rule.paths, path])
             rule.limits += limits
 
-    def _path(self, line: Line, item: _Item, *, takes_all: bool = False) -> tuple[str, list[str]]:
+    def _path(self, line: Line, item: _Item, *, takes_all: bool = False) -> tuple[Path, list[str]]:
         """Return the path along a line, and what is unsure about it."""
         path, limits = self._start(line[0], line[1], item.heads)
+        css: list[str | None] = [":scope" if path == "." else None]
         hops = [
             self.teller.hop(part, above.children, _variants(part, above))
             for above, part in pairwise(line[1:])
@@ -177,16 +173,27 @@ class _Planner:
         for at in range(anchor, len(hops)):
             hop, above = hops[at], line[at + 1]
             if at and at == anchor:
-                path += "//"
+                joint = Path("//", " ")
             else:
                 hop = self.teller.loosened(hop, above.children)
-                path += self.joint(above.tag, hop.part)
+                joint = self.joint(above.tag, hop.part)
             if takes_all and hop.part is line[-1] and not (hop.part.repeats or hop.position):
                 hop = replace(hop, position="1")
-            path += str(hop)
+            path += joint.xpath + str(hop)
+            if (
+                at == anchor
+                and css[0]
+                and not hop.passes(line[1])
+                and (at or _is_alone(hop, others))
+            ):
+                css = [hop.css]  # Nothing else in the item could be taken for it.
+            else:
+                css += joint.css, hop.css
         if any(hop.is_guess for hop in hops[anchor:]):
             limits.append("it is told from optional look-alikes by its position alone")
-        return path if path.startswith(".//") else path.removeprefix("./"), limits
+        return Path(
+            path if path.startswith(".//") else path.removeprefix("./"), spelt(*css)
+        ), limits
 
     def _start(self, parent: Part, top: Part, heads: list[Part]) -> tuple[str, list[str]]:
         """The path from an item's first element to one of its elements."""
@@ -202,31 +209,47 @@ class _Planner:
         nth = 1 + next((at for at, one in enumerate(alike) if one is top), 0)
         path = f"following-sibling::{hop.unplaced}"
         is_many = top.repeats and len(alike) == 1
-        if self.dialect.ends_items:
-            return path if is_many else f"{path}[{nth}]", []
         limits = ["where an item has several such siblings, the path finds the first"] * is_many
         if top.share == 1:
             return f"{path}[{nth}]", limits
         if nth > 1:
             return f"{path}[{nth}]", ["where an item lacks it, the path finds the next item's"]
-        firsts = [self.teller.hop(head, parent.children, heads) for head in heads]
+        beside = [head for head in heads if is_among(head, parent.children)]
+        firsts = [self.teller.hop(head, parent.children, heads) for head in beside]
         either = " or ".join(f"self::{one.unplaced}" for one in (hop, *firsts))
         return f"following-sibling::node()[{either}][1]/self::{hop.unplaced}", limits
 
-    def joint(self, above: str, part: Part) -> str:
+    def joint(self, above: str, part: Part) -> Path:
         if (above, part.tag) != ("table", "tr"):
-            return "/"
-        return self.dialect.to_rows(has_inner_table=is_below(part, "table"))
+            return Path("/", " > ")
+        has_inner_table = is_below(part, "table")
+        return Path(
+            self.dialect.to_rows(has_inner_table=has_inner_table),
+            self.dialect.css_to_rows(has_inner_table=has_inner_table),
+        )
 
-    def runs_in(self, parent: Part) -> Runs:
-        found = []
-        for child in parent.children:
-            name = ".".join((child.tag, *sorted(child.classes)))
-            if child.tag != TEXT and name not in parent.folds:
-                tests = [f"[{self.dialect.has_role(one)}]" for one in by_preference(child.classes)]
-                found.append(self.dialect.node(child.tag) + "".join(tests[:1]))
-        inline = _distinct(name.partition(".")[0] for name in parent.folds)
-        return Runs(" | ".join(_distinct(found)), " ".join(inline))
+    def _markup_in(self, parent: Part) -> Iterator[str]:
+        """The steps to the children that flow within a text, and are no parts of their own."""
+        folded = {name.partition(".")[0] for name in parent.folds}
+        for tag in sorted(folded | HIGHLIGHTS):
+            parts = [
+                one
+                for one in parent.children
+                if one.tag == tag and ".".join((tag, *sorted(one.classes))) not in parent.folds
+            ]
+            if all(by_preference(one.classes) for one in parts):
+                roles = _distinct(by_preference(one.classes)[0] for one in parts)
+                tests = (f"[not({self.dialect.has_role(role)})]" for role in roles)
+                yield self.dialect.node(tag) + "".join(tests)
+
+
+def _is_alone(hop: Hop, others: list[Part]) -> bool:
+    """Whether a step to a child would find nothing else, even from further down."""
+    part = hop.part
+    hidden = (one for one in others if not one.children)
+    if not hop.tests and any(is_below(one, part.tag) for one in hidden):
+        return False
+    return not hop.position and not any(one is not part and hop.passes(one) for one in others)
 
 
 def _anchor(hops: list[Hop], others: list[Part]) -> int:
@@ -273,9 +296,5 @@ def _fills(part: Part, slots: set[str]) -> bool:
     return not slots.isdisjoint(slot for one in part.walk() for slot in _slots(one))
 
 
-def _has_runs(part: Part) -> bool:
-    return any(child.tag == TEXT for child in part.children)
-
-
-def _distinct(paths: Iterable[str]) -> list[str]:
+def _distinct(paths: Iterable[Item]) -> list[Item]:
     return list(dict.fromkeys(paths))

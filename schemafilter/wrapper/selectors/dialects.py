@@ -1,9 +1,8 @@
-"""How a path is spelt: in plain XPath 1.0, or for the exported parsel module."""
+"""How a path is spelt in XPath: plain 1.0, or with the functions that parsel adds."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from itertools import takewhile
 
 from schemafilter.pages.nodes import TEXT
@@ -25,9 +24,6 @@ class Plain:
     """XPath 1.0 on any parser's tree."""
 
     text_run = "text()[normalize-space()]"
-    any_node = "node()"
-    ends_items = False
-    """Whether the reader stops at the next item, so that a path need not."""
 
     def node(self, tag: str) -> str:
         if tag == TEXT:
@@ -41,10 +37,6 @@ class Plain:
 
     def has_class(self, name: str) -> str:
         return f"contains(concat(' ', normalize-space(@class), ' '), {literal(f' {name} ')})"
-
-    def is_like(self, roles: Sequence[str]) -> str:
-        """Test for an element that may have lost some of its roles, the likeliest first."""
-        return self.has_role(roles[0])
 
     def has_label(self, label: str) -> str:
         return f"starts-with(normalize-space(), {literal(label)})"
@@ -61,28 +53,20 @@ class Plain:
         """What stands between a table and its rows, with or without a ``tbody``."""
         return "/*/ancestor-or-self::*[position() < 3]/" if has_inner_table else "//"
 
+    def css_to_rows(self, *, has_inner_table: bool) -> str | None:
+        return None if has_inner_table else " "
+
 
 class Parsel(Plain):
-    """XPath on the tree that runtime.py prepares: no ``tbody``, and loose text in ``run``."""
+    """Parsel has ``has-class`` and regular expressions, and the module drops ``tbody``."""
 
-    text_run = "run"
-    any_node = "*"
-    ends_items = True
+    text_run = r"text()[re:test(., '\w')]"
 
     def has_class(self, name: str) -> str:
         return f"has-class({literal(name)})"
 
-    def is_like(self, roles: Sequence[str]) -> str:
-        return f"like({literal(' '.join(roles))})"
-
-    def has_label(self, label: str) -> str:
-        return f"label({literal(label)})"
-
-    def mistakes(self, label: str, other: str) -> bool:
-        return other == label
-
-    def is_after(self, label: str) -> str:
-        return f"after({literal(label)})"
-
     def to_rows(self, *, has_inner_table: bool) -> str:
         return "/"
+
+    def css_to_rows(self, *, has_inner_table: bool) -> str | None:
+        return " > "
