@@ -19,8 +19,10 @@ from schemafilter.outputs import Output, guard_outputs, is_folder
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.sources import PageSource
 from schemafilter.plugin.inputs import page_finder
+from schemafilter.schema.steps import Columns
 from schemafilter.tables.formats import OutputFormat
 from schemafilter.tables.write import choose_format, write_records
+from schemafilter.text.vocabulary import checked_names
 from schemafilter.wrapper.display import Records
 from schemafilter.wrapper.inputs import Markups, given_pages
 from schemafilter.wrapper.wrapper import Wrapper
@@ -55,6 +57,7 @@ def extract(
     output: StrPath | None = None,
     format: str | None = None,
     typed: bool = False,
+    fields: str | Sequence[str] | None = None,
     jobs: int | None = None,
     scheduler: Any = None,
     limits: Limits | None = None,
@@ -71,6 +74,7 @@ def extract(
     Dask address or client, and makes ``output`` a folder of parts. ``progress`` is called with
     the number of pages done. ``typed`` gives numbers, prices and dates instead of text. ``html`` is
     markup, in place of files. An ``output`` that is a folder gets a table for each template.
+    ``fields`` asks for exactly these columns by name, and the pages may then be of several sites.
 
     A page that cannot be used is logged and listed in the result's ``failures``. If no page can
     be read, InputError is raised and nothing is written.
@@ -79,7 +83,7 @@ def extract(
     if scheduler is None and is_folder(output):
         if report is not None:
             raise InputError("--report describes one table. Give -o a file's name")
-        options = {"typed": typed, "jobs": jobs, "base_url": base_url, **learning}
+        options = {"typed": typed, "fields": fields, "jobs": jobs, "base_url": base_url, **learning}
         return _extract_each(
             pages, _loaded(wrappers), Path(output or ""), format, limits, registry, options
         )
@@ -107,11 +111,18 @@ def extract(
         Output(report, "report", "--report"),
         inputs=(source.path for source in finder.files(inputs)),
     )
+    sites = None
     if chosen:
         _note_unused(learning)
+        chosen = [_with_columns(one, fields) for one in chosen] if fields else chosen
+    elif fields and scheduler is None:
+        from schemafilter.api.asked import Sites
+
+        sites = Sites(finder.pages(inputs), limits, base_url, registry, fields=fields, **learning)
+        chosen = sites.wrappers
     else:
         learned, set_aside = _learn(
-            inputs, base_url=base_url, limits=limits, registry=registry, **learning
+            inputs, fields=fields, base_url=base_url, limits=limits, registry=registry, **learning
         )
         chosen = [learned]
         if set_aside and scheduler is None:
@@ -131,7 +142,9 @@ def extract(
     else:
         with closing(run_job(job, finder.pages(inputs), jobs)) as outcomes:
             records = watcher.records_of(outcomes)
-            if typed:
+            if sites:
+                records = sites.records(watcher, result.tally, jobs, typed=typed)
+            elif typed:
                 from schemafilter.plugin.registry import load_plugins
                 from schemafilter.tables.typed import typed_records
 
@@ -155,9 +168,19 @@ def extract(
     return result
 
 
+def _with_columns(wrapper: Wrapper, fields: str | Sequence[str]) -> Wrapper:
+    """A finished wrapper can only give the columns that it has."""
+    columns = {name: name if name in wrapper.columns else None for name in checked_names(fields)}
+    for name in (name for name, column in columns.items() if column is None):
+        known = ", ".join(wrapper.columns)
+        log.warning("%s has no field %s, so it is null. It has: %s", wrapper.name, name, known)
+    return wrapper.with_steps([Columns(columns)])
+
+
 def _note_unused(learning: dict[str, Any]) -> None:
     """These options promise other records or fields, which a finished wrapper cannot give."""
     flags = {"examples": "--example", "region": "--region", "all_fields": "--all-fields"}
+    flags |= {"reference": "--reference", "rules": "--rules"}
     for keyword, flag in flags.items():
         if learning.get(keyword):
             log.info("%s has no effect with -w. Give it to learn, or leave out -w.", flag)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
@@ -15,6 +15,7 @@ from schemafilter.learning.study import Choices, Study, study_pages, tree_as_sav
 from schemafilter.outputs import Output, guard_outputs, is_folder
 from schemafilter.pages.find import Inputs
 from schemafilter.pages.load import Limits
+from schemafilter.pages.page import Page
 from schemafilter.plugin.inputs import find_pages
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.wrapper.inputs import Markups, given_pages
@@ -36,6 +37,7 @@ def learn(
     all_fields: bool = False,
     base_url: str | None = None,
     examples: Mapping[str, str] | None = None,
+    fields: str | Sequence[str] | None = None,
     reference: Sequence[StrPath] = (),
     rules: StrPath | None = None,
     tree: StrPath | None = None,
@@ -49,9 +51,18 @@ def learn(
     logged as a warning and left out. If ``output`` is a folder, each template among the pages
     gets a
     wrapper there, and that of the largest group is returned. ``html`` is markup, in place of files.
+    ``fields`` asks for columns by name; ``reference`` and ``rules`` then describe those.
     """
     choices = Choices(
-        extractor, passes, visual, records, region, all_fields, base_url, examples or {}
+        extractor,
+        passes,
+        visual,
+        records,
+        region,
+        all_fields,
+        base_url,
+        examples or {},
+        fields or (),
     )
     study = learn_in_detail(
         given_pages(pages, html),
@@ -94,14 +105,20 @@ def learn_in_detail(
         Output(report, "report", "--report"),
         inputs=(page.path for page in loaded),
     )
+    study_of: Callable[[Sequence[Page], Choices, Registry], Study] = study_pages
+    if choices.fields:
+        from schemafilter.api.asked import study_or_refuse, with_own_vocabulary
+
+        registry = with_own_vocabulary(registry, choices.fields, reference, rules)
+        study_of, reference, rules = study_or_refuse, (), None
     try:
-        study = study_pages(loaded, choices, registry)
+        study = study_of(loaded, choices, registry)
     except LonePageError as error:
         raise (why_alone(loaded[0], problems, copies) if problems or copies else error) from None
     if kin := _read_as_its_own(study.wrapper, problems):
         problems = [one for one in problems if one not in kin]
         if more := [one.stranger for one, has_records in kin.items() if has_records]:
-            study = study_pages([*loaded, *more], choices, registry)
+            study = study_of([*loaded, *more], choices, registry)
     study.problems = problems + [MisfitError(page.name, reason) for page, reason in study.misfits]
     for problem in study.problems:
         log.warning("%s", problem)

@@ -28,6 +28,7 @@ from schemafilter.syncing.sites import (
 )
 from schemafilter.syncing.trees import keys_of
 from schemafilter.tables.write import write_records
+from schemafilter.text.vocabulary import checked_names
 
 if TYPE_CHECKING:
     from schemafilter.pages.limits import Limits
@@ -47,6 +48,7 @@ def sync(
     output: StrPath | None = None,
     reference: Sequence[StrPath] = (),
     rules: StrPath | None = None,
+    fields: str | Sequence[str] | None = None,
     matcher: str | None = None,
     field_model: str | None = None,
     search: str = "columns",
@@ -76,6 +78,10 @@ def sync(
     guard_outputs(Output(report, "report", "--report"))
     if output is not None:
         _check_output(Path(output), paths, trusted)
+    if names := checked_names(fields or ()):
+        from schemafilter.api.asked import asked_table, with_own_vocabulary
+
+        registry, trusted, rules = with_own_vocabulary(registry, names, trusted, rules), [], None
     if trusted or rules:
         check_pass_is_on(registry, passes)
     known = read_rules(rules, registry.kinds.values()) if rules else []
@@ -85,6 +91,7 @@ def sync(
 
         return learn(
             [path],
+            fields=names,
             extractor=extractor,
             passes=passes,
             visual=visual,
@@ -99,10 +106,13 @@ def sync(
     learning = Learning(learn_source, base_url, limits, registry)
     references = read_references(trusted, learning)
     sites, problems = _read_sources(paths, learning)
-    if len(sites) == 1 and not references and not known:
+    if len(sites) == 1 and not (references or known or names):
         log.info("There is one source and nothing to compare it with, so its fields stay as given.")
     options = {"matcher": matcher, "field_model": field_model, "search": search, "rounds": rounds}
-    plan = plan_table(sites, references, known, registry, passes, options)
+    if names:
+        plan = asked_table(sites, names, registry)
+    else:
+        plan = plan_table(sites, references, known, registry, passes, options)
     synced = Synced(
         list(_rows(sites, plan)),
         plan.columns,

@@ -49,6 +49,8 @@ from schemafilter.cli.options import (
 @click.option("--typed", is_flag=True, help="Give numbers, prices and ISO dates, not text.")
 @learning_options
 @example_option
+@click.option("--reference", multiple=True, metavar="SOURCE", help="A table of known values.")
+@click.option("--rules", metavar="FILE", help="A TOML file of label and value patterns.")
 @with_limits
 @report_option
 @plugin_options
@@ -65,6 +67,7 @@ def command(
     \b
     Examples:
       schemafilter extract pages/
+      schemafilter extract shops/ --fields name,price,sku --typed -o prices.csv
       schemafilter extract pages/ -w shop.json -o books.csv
       schemafilter extract crawl.warc.gz -w shop.json -w blog.json -o all.jsonl
     """

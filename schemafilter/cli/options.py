@@ -85,6 +85,10 @@ def pass_names(_ctx: click.Context, _param: click.Parameter, text: str | None) -
     return [] if text == "none" else [name.strip() for name in text.split(",")]
 
 
+def _field_names(_ctx: click.Context, _param: click.Parameter, text: str | None) -> list[str]:
+    return [] if text is None else text.split(",")
+
+
 cleaning_options = _stack(
     click.option(
         "--passes",
@@ -102,6 +106,12 @@ cleaning_options = _stack(
 
 learning_options = _stack(
     cleaning_options,
+    click.option(
+        "--fields",
+        metavar="NAME,...",
+        callback=_field_names,
+        help="Give exactly these columns, found by their names. A missing value is null.",
+    ),
     click.option("--extractor", metavar="NAME", help="One of those that `plugins` lists."),
     click.option(
         "--records",

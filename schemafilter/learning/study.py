@@ -27,6 +27,7 @@ from schemafilter.plugin.registry import Registry
 from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.schema.source import Change, Source
 from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
+from schemafilter.text.vocabulary import checked_names
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.model import Learned
 from schemafilter.wrapper.wrapper import Wrapper
@@ -44,8 +45,10 @@ class Choices:
     all_fields: bool = False
     base_url: str | None = None
     examples: Mapping[str, str] = field(default_factory=dict)
+    fields: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "fields", checked_names(self.fields))
         if self.records not in ("auto", "list", "page"):
             raise unknown_name("kind of records", self.records, ("auto", "list", "page"))
         if self.visual not in ("auto", "on", "off"):

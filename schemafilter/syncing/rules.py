@@ -26,6 +26,10 @@ class Rule:
     name: str
     pattern: re.Pattern[str]
     """Matches a whole text. Its only group is the label, which may be missing."""
+    labels: tuple[str, ...] = ()
+    """As they are written."""
+    value: str = ""
+    """The regular expression of the value alone."""
 
     def label_in(self, text: str) -> str | None:
         """Return the label of a text that meets the rule ("" if it has none), or else None."""
@@ -69,7 +73,8 @@ def _rule(name: str, entry: Any, types: Mapping[str, str], where: str) -> Rule:
     label = _either(entry.get("label", []), types, f"{where}, label") or "(?!)"
     value = _either(entry["value"], types, f"{where}, value")
     labelled = rf"(?:({label})(?:\s+|(?<!\w)))?"
-    return Rule(name, re.compile(f"{labelled}(?:{value})", re.IGNORECASE))
+    labels = tuple(given) if isinstance(given := entry.get("label", []), list) else (given,)
+    return Rule(name, re.compile(f"{labelled}(?:{value})", re.IGNORECASE), labels, value)
 
 
 def _either(given: Any, types: Mapping[str, str], where: str) -> str:

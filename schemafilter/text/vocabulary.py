@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from schemafilter.errors import unknown_name
+from schemafilter.errors import InputError, unknown_name
 
 FORMS = (
     "text", "title", "name", "place", "code", "money", "number", "date", "prose", "lines", "choice",
@@ -49,6 +49,8 @@ class Term:
     """For the form "choice": each value, and the phrases that mean it. The first that fits wins."""
     examples: Sequence[str] = ()
     """Values from elsewhere. Those on the page should be like them."""
+    often_unlabelled: bool = False
+    """Pages often show it with nothing that names it. Otherwise such a value is never taken."""
 
     def __post_init__(self) -> None:
         if self.form not in FORMS:
@@ -69,6 +71,17 @@ class Vocabulary:
     terms: Sequence[Term]
     priority: int = 0
     """Where several know a name, the highest wins. The built-in one is below 0."""
+
+
+def checked_names(fields: str | Iterable[str]) -> list[str]:
+    """Return the asked names as a list, or raise ``InputError``."""
+    names = [one.strip() for one in (fields.split(",") if isinstance(fields, str) else fields)]
+    for at, name in enumerate(names):
+        if not plain_words(name) or name.startswith("_"):
+            raise InputError(f"--fields: a name needs a letter and cannot start with _: {name!r}")
+        if name in names[:at]:
+            raise InputError(f"--fields: {name!r} is asked for twice")
+    return names
 
 
 @lru_cache(maxsize=1 << 15)

@@ -62,7 +62,7 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
     )
     if data.records == "page":
         values = [node for one in right for hit in one.match.hits for node in hit.nodes]
-        _note_surroundings(locator, pages, values)
+        note_surroundings(locator, pages, values)
         return
     homes = _containers(right)
     for path in locator.paths:
@@ -71,10 +71,10 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
     if wrong:
         locator.unless = _telltales(wrong, right)
     locator.anywhere = _exclusive_class(records, pages)
-    _note_surroundings(locator, pages, [node for one in records[:100] for node in one.nodes])
+    note_surroundings(locator, pages, [node for one in records[:100] for node in one.nodes])
 
 
-def _note_surroundings(locator: Locator, pages: Sequence[Page], content: Sequence[Node]) -> None:
+def note_surroundings(locator: Locator, pages: Sequence[Page], content: Sequence[Node]) -> None:
     """Keep some of the names and texts that all the pages have around their content."""
     shared = sorted(set.intersection(*map(marks_of, pages)) - marks_in(content))
     locator.landmarks = shared[:: len(shared) // LANDMARKS + 1]

@@ -43,7 +43,7 @@ class Scope:
     def root(self) -> Element:
         """For a list's record, an element around a copy of it, so no selector can leave it."""
         if self.is_page:
-            return self.page.root
+            return self.nodes[0].element.getroottree().getroot()
         root = etree.Element("record")
         for node in self.nodes:
             if not node.is_text:
@@ -75,6 +75,8 @@ class Scope:
         if choices:
             values = [choice_in(one, choices) for one in values]
         values = list(filter(None, values))
+        if choices and selector.fact:  # A product is in stock if any of its offers is.
+            values.sort(key=list(choices).index, reverse=True)
         if selector.nth is not None:
             values = values[selector.nth : selector.nth + 1]
         if selector.join and values:

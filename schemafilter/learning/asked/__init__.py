@@ -1,0 +1,1 @@
+"""Finds the fields that the user asks for by name."""

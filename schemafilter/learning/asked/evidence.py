@@ -1,0 +1,126 @@
+"""Weighs all the candidates for a name against each other, and against other records."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import log1p
+from typing import NamedTuple
+
+from schemafilter.learning.asked.candidates import Candidate, RecordText
+from schemafilter.learning.asked.cuts import answers
+from schemafilter.learning.asked.features import features_of
+from schemafilter.learning.asked.names import AskedName
+from schemafilter.learning.asked.records import Features, RecordEvidence, comparable
+from schemafilter.wrapper.apply.assembly import absolute
+from schemafilter.wrapper.apply.selecting import Scope
+
+_OF_THE_MAIN_THING = ("money", "choice", "number")
+"""A recommended product has a price, a button and a rating too. Those are never candidates."""
+
+
+class Weighed(NamedTuple):
+    """The candidates of one record for one name."""
+
+    candidates: list[Candidate]
+    values: list[str]
+    """As ``comparable`` spells them."""
+    features: list[Features]
+
+
+def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
+    """Return each record's candidates for a name, with their features."""
+    weighed, spots = [], []
+    seen: dict[object, dict[int, str]] = defaultdict(dict)
+    holders: Counter[str] = Counter()
+    for number, record in enumerate(records):
+        candidates = answers(asked, record.text, record.worth_weighing(asked), record.stated)
+        if record.scope.is_page and asked.form in _OF_THE_MAIN_THING:
+            candidates = [one for one in candidates if not record.is_in_a_card(one.node)]
+        values = [key_of(one.value, asked, record.scope) for one in candidates]
+        features = [features_of(asked, one, record) for one in candidates]
+        _add_agreement(candidates, values, features)
+        if asked.form == "money":
+            _add_neighbours(candidates, values, features, record.text)
+        if not asked.term.often_unlabelled or (record.scope.is_page and not asked.is_known):
+            kept = [at for at, row in enumerate(features) if _has_evidence(row, asked)]
+            candidates = [candidates[at] for at in kept]
+            values, features = [values[at] for at in kept], [features[at] for at in kept]
+        spots.append([_spot_of(one, record) for one in candidates])
+        for spot, value, row in zip(spots[-1], values, features, strict=True):
+            row["not the first there"] = number in seen[spot]
+            seen[spot].setdefault(number, value)
+        holders.update(set(values))
+        weighed.append(Weighed(candidates, values, features))
+    if (others := len(records) - 1) and asked.form != "choice":
+        trust = min(1.0, others / 3) ** 0.5  # Two records may well agree by chance.
+        varied = {spot: len(set(found.values())) for spot, found in seen.items()}
+        for one, its_spots in zip(weighed, spots, strict=True):
+            for spot, value, row in zip(its_spots, one.values, one.features, strict=True):
+                row["missing elsewhere"] = trust * (1 - (len(seen[spot]) - 1) / others)
+                row["same elsewhere"] = trust * (holders[value] - 1) / others
+                row["never varies"] = trust * (varied[spot] == 1 < len(seen[spot]))
+    return weighed
+
+
+def _has_evidence(row: Features, asked: AskedName) -> bool:
+    """Where a value stands cannot show that it is the wingspan. Some word or pattern must."""
+    like = max(row.get("of its kind", 0) * (asked.form == "text"), row.get("like the examples", 0))
+    words = ("named somewhere", "class above", "property above", "words after")
+    return any(map(row.get, words)) or like > 0.5
+
+
+def _add_neighbours(
+    candidates: Sequence[Candidate],
+    values: Sequence[str],
+    features: Sequence[Features],
+    text: RecordText,
+) -> None:
+    """Of two prices side by side, the lower is mostly the current one."""
+    amounts: dict[int, float] = {}
+    for one, value, row in zip(candidates, values, features, strict=True):
+        if one.node and row.get("of its kind") and not row.get("unlike label"):
+            amounts[text.start[one.node]] = float(value or 0)
+    for one, value, row in zip(candidates, values, features, strict=True):
+        if one.node:
+            at, own = text.start[one.node], float(value or 0)
+            near = [amounts[other] for other in range(at - 3, at + 4) if other in amounts]
+            row["beside a higher price"] = any(own < other < 3 * own for other in near)
+            row["beside a lower price"] = any(own / 3 < other < own for other in near)
+
+
+def key_of(value: str, asked: AskedName, scope: Scope) -> str:
+    is_address = asked.form in ("link", "image")
+    return absolute(value, scope.page.url) if is_address else comparable(value, asked.form)
+
+
+def _spot_of(one: Candidate, record: RecordEvidence) -> object:
+    way = one.way and (one.way.xpath, one.way.fact, one.way.cut, bool(one.items))
+    if one.node is None:
+        return way
+    before = record.text.before(one.first or one.node)
+    label = before.text if before and before.text.endswith((":", "：")) else ""
+    return record.place(one.node).spot, way, label
+
+
+def _add_agreement(
+    candidates: Sequence[Candidate], values: Sequence[str], features: Sequence[Features]
+) -> None:
+    """What is said of a value in one place also speaks for it in the others."""
+    sources: dict[str, set[str]] = defaultdict(set)
+    named: dict[str, float] = defaultdict(float)
+    counts = Counter(values)
+    for one, value, row in zip(candidates, values, features, strict=True):
+        sources[value].add(one.source)
+        named[value] = max(named[value], row["best name"])
+    best = max(named.values(), default=0.0)
+    earlier: set[str] = set()
+    for one, value, row in zip(candidates, values, features, strict=True):
+        row["times said"] = log1p(counts[value] - 1) / 2
+        row["sources that agree"] = (len(sources[value]) - 1) / 2
+        row["named somewhere"] = named[value]
+        row["a rival is better named"] = best - named[value]
+        if one.source in ("text", "line", "list") and row["best name"] >= 0.5:
+            row["first so named"] = not earlier - {value}
+            if row.get("furniture", 0) < 0.5 and not row.get("is the label"):
+                earlier.add(value)
