@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -129,8 +130,13 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
 
 
 def _is_struck(element: Element) -> bool:
-    looks = f"{element.get('class', '')} {element.get('style', '')}"
-    return element.tag in _STRUCK_TAGS or _CALLED_STRUCK.search(looks) is not None
+    looks = element.get("class"), element.get("style")
+    return element.tag in _STRUCK_TAGS or any(map(_is_called_struck, filter(None, looks)))
+
+
+@lru_cache(maxsize=4096)
+def _is_called_struck(attribute: str) -> bool:
+    return _CALLED_STRUCK.search(attribute) is not None
 
 
 def _holds_only_two_prices(element: Element) -> bool:

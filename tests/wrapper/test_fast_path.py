@@ -240,6 +240,26 @@ def test_a_new_label_in_a_known_shape_is_remarked_on():
     assert remarks("Binding: cloth") == ['the wrapper has no field for "Binding"']
 
 
+def test_a_rating_in_a_class_is_read_from_a_common_shape(monkeypatch):
+    monkeypatch.setattr(shapes, "COMMON", 1)
+    wrapper = learn_books()
+    price = next(one for one in wrapper.data.template.walk() if "price" in one.classes)
+    price.attributes["class:rating"] = "stars"
+    wrapper.data.fields.append(Field(name="stars", slot="stars"))
+    html = listing(THIRD).replace('"price"', '"price stars-4"')
+    fast = Skimmer(wrapper.data)
+    for page, stars in ((html, "4"), (html.replace("stars-4", "stars-2"), "2")):
+        assert {one["stars"] for one in fast.skim(Markup.of(page, "", None)).records} == {stars}
+
+
+def test_a_lift_runs_on_the_list_without_the_page(monkeypatch):
+    wrapper = learn_books()
+    html = re.sub(r"(\$\d+)\.(\d\d)", r"\1<sup>\2</sup>", listing(BOOKS * 2))
+    assert compare(wrapper, [html])
+    monkeypatch.delattr(Markup, "parse")
+    assert records(wrapper, html) == as_records(BOOKS * 2)
+
+
 def shelves(*lists, after=""):
     cards = ("".join(card(*book).replace(' class="book"', "") for book in one) for one in lists)
     return shell("".join(f'<div class="col-6"><ul>{one}</ul>{after}</div>' for one in cards))

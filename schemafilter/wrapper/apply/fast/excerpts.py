@@ -13,6 +13,7 @@ from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import UNREAD_TAGS, Node, loose_text, read_class
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import USUAL_DEPTH, is_xml, parse_alone
+from schemafilter.wrapper.apply.fast.lifting import lifted_list
 from schemafilter.wrapper.apply.fast.picks import Pick, Picker, text_pick
 from schemafilter.wrapper.apply.fast.scanning import START_TAG, Route, class_of, scan
 from schemafilter.wrapper.apply.fast.shapes import Shapes
@@ -152,7 +153,7 @@ class Container(Node):
 class Excerpt(Page):
     """A page of which only the list is known. To ask for its tree raises ``NeedsTreeError``."""
 
-    is_lifted = True  # A page that needs a lift is never read from an excerpt.
+    is_lifted = True  # The lifts have run on the source of the list.
 
     def __init__(self, markup: Markup, url: str | None, containers: list[Container]) -> None:
         self.name, self.url, self.path = markup.name, url, markup.path
@@ -196,7 +197,7 @@ class Excerpter:
     """Cuts the list out of the pages of one wrapper."""
 
     def __init__(self, data: WrapperFile, shapes: Shapes) -> None:
-        self.shapes = shapes
+        self._data, self.shapes = data, shapes
         self.routes = [Route(path) for path in data.locator.paths]
         self.own_class = data.locator.anywhere
         self._marked = (f"{with_class(self.own_class)}::attr(class)",) if self.own_class else ()
@@ -231,7 +232,9 @@ class Excerpter:
             # Two paths may lead to one element, and XHTML has its own way to write a text.
             if any(source == one.source for one in known) or (is_xhtml and _CDATA in source):
                 raise NeedsTreeError
-            container = Container(source, route.path[-1].tag)
+            if (lifted := lifted_list(source, route.around, self._data)) is None:
+                raise NeedsTreeError
+            container = Container(lifted, route.path[-1].tag)
             if not self.own_class or self.own_class not in (class_of(source) or "").split():
                 container.open(route.around, self.shapes)
                 found.append(container)

@@ -122,10 +122,7 @@ class Skeleton:
         )
 
     def recogniser(self, skeleton: str, values: Values) -> re.Pattern[str]:
-        """Compile a pattern whose groups are the values, for sources of the same shape as one.
-
-        The inner elements' classes are given as empty, since the shape says all about them.
-        """
+        """Compile a pattern whose groups are the values, for sources of the same shape as one."""
         pieces = [re.escape(piece) for piece in skeleton.split("\0")]
         classes, styles, spans = map(set, self._numbers)
         for at, (opener, value) in enumerate(zip(skeleton.split("\0")[1::2], values, strict=True)):
@@ -138,8 +135,7 @@ class Skeleton:
             else:
                 *simple, general = _PATTERNS[opener]
                 pattern = next((one for one in simple if re.fullmatch(one, value)), general)
-            is_settled = at in classes and at not in self.attributes[0].values()
-            pieces[2 * at + 1] += f"(){pattern}" if is_settled else f"({pattern})"
+            pieces[2 * at + 1] += f"({pattern})"
         return re.compile("".join(pieces))
 
 

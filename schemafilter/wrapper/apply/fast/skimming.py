@@ -12,10 +12,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from frostwork import UnsupportedSelector
-from lxml import etree
 
 from schemafilter.align.siblings import inside_of
-from schemafilter.lifts.catalogue import shows_signs
 from schemafilter.pages.attributes import INNER
 from schemafilter.pages.embedded.scripts import only_scripts
 from schemafilter.pages.load import Markup
@@ -29,6 +27,7 @@ from schemafilter.wrapper.apply.fast.excerpts import (
     NeedsTreeError,
     Unparsed,
 )
+from schemafilter.wrapper.apply.fast.lifting import LOCAL, source_of
 from schemafilter.wrapper.apply.fast.picks import Picker, texts_pick
 from schemafilter.wrapper.apply.fast.shapes import Shapes
 from schemafilter.wrapper.apply.fast.skeletons import Values
@@ -51,8 +50,8 @@ class Skimmer(Reader):
             return  # A selector reads an attribute from its own element only.
         self.finder = _SelectingFinder(data.locator, self.pattern)
         self.vetter.leftovers = _RememberingLeftovers(data, self.vetter.values)
-        needs_elements = data.lifts or any(one.xpath for f in data.fields for one in f.select)
-        if data.locator.paths and not needs_elements:
+        needs_elements = any(one.xpath for f in data.fields for one in f.select)
+        if data.locator.paths and LOCAL.issuperset(data.lifts) and not needs_elements:
             self._excerpter = Excerpter(data, self.finder.shapes)
 
     def skim(self, page: Markup | Page) -> Reading:
@@ -64,10 +63,7 @@ class Skimmer(Reader):
                 return reading
         if self._excerpter:
             with suppress(NeedsTreeError, UnsupportedSelector):
-                excerpt = self._excerpter.excerpt(page)
-                watched = excerpt.containers if self.data.lifts_if_met else ()
-                if not any(shows_signs(one.source) for one in watched):
-                    return self.read(excerpt)
+                return self.read(self._excerpter.excerpt(page))
         return self.read(page.parse())
 
     def pairer_for(self, page: Page) -> Pairer:
@@ -92,8 +88,7 @@ class _SelectingFinder(Finder):
         if isinstance(top, Unparsed):
             shape, values = top.shape, top.values
         else:
-            source = etree.tostring(top.element, encoding="unicode", with_tail=False)
-            if not pattern.children or "&#xFFFD;" in source:  # That stands for a control character.
+            if not pattern.children or (source := source_of(top.element)) is None:
                 return super().match(matcher, pattern, nodes)
             shape, values = self.shapes.cut(source)
         if match := self.shapes.select(pairer, pattern, top, shape, values):
