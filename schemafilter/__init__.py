@@ -16,6 +16,7 @@ __all__ = [
     "Context",
     "Convention",
     "Corpus",
+    "Decision",
     "Extractor",
     "Feature",
     "FieldModel",
@@ -26,6 +27,7 @@ __all__ = [
     "Judgement",
     "Kind",
     "Label",
+    "Leaf",
     "Limits",
     "Matcher",
     "MisfitError",
@@ -37,6 +39,7 @@ __all__ = [
     "PageSource",
     "Pass",
     "PluginError",
+    "Region",
     "Registry",
     "Rule",
     "SchemaType",
@@ -46,6 +49,7 @@ __all__ = [
     "Spans",
     "Split",
     "Strip",
+    "Style",
     "Term",
     "TextRange",
     "Token",
@@ -108,12 +112,14 @@ if TYPE_CHECKING:
         PluginError,
         SchemafilterError,
     )
+    from schemafilter.learning.fields.leaves import Leaf
+    from schemafilter.learning.regions.region import Region
     from schemafilter.pages.addresses import ADDRESS_ATTRIBUTES
     from schemafilter.pages.embedded.facts import facts_of
     from schemafilter.pages.filenames import pages_among
     from schemafilter.pages.load import Limits, parse_page
     from schemafilter.pages.nodes import Node
-    from schemafilter.pages.page import Box, Page
+    from schemafilter.pages.page import Box, Page, Style
     from schemafilter.pages.sources import PageReader, PageSource
     from schemafilter.plugin.context import Context
     from schemafilter.plugin.hooks import hookimpl
@@ -136,6 +142,7 @@ if TYPE_CHECKING:
     from schemafilter.text.kinds import Convention, ValueKind
     from schemafilter.text.tokens import Token, tokens_of
     from schemafilter.text.vocabulary import Term, Vocabulary
+    from schemafilter.wrapper.model import Decision
     from schemafilter.wrapper.wrapper import Wrapper
 else:
     # A name is imported on first use, so that a command pays only for what it needs.
@@ -170,7 +177,9 @@ else:
         "pages.embedded.facts": "facts_of",
         "pages.load": "Limits parse_page",
         "pages.nodes": "Node",
-        "pages.page": "Box Page",
+        "pages.page": "Box Page Style",
+        "learning.fields.leaves": "Leaf",
+        "learning.regions.region": "Region",
         "plugin.context": "Context",
         "schema.source": "Change Source",
         "plugin.hooks": "hookimpl",
@@ -181,6 +190,7 @@ else:
         "text.datatypes": "DATA_TYPES",
         "syncing.rules": "Rule",
         "schema.steps": "Columns Join Split Strip",
+        "wrapper.model": "Decision",
         "wrapper.wrapper": "Wrapper",
     }
 

@@ -13,7 +13,7 @@ FITTED = Path(__file__).with_name("fitted.json")
 
 @hookimpl
 def register_features() -> list[Feature]:
-    from schemafilter_features import subtrees, values
+    from schemafilter_features import fields, regions, subtrees, values
 
     fitted = json.loads(FITTED.read_bytes())
     return [
@@ -24,5 +24,14 @@ def register_features() -> list[Feature]:
         *(
             Feature(name, one, "subtree", is_quiet=True, **fitted[name])
             for name, one in subtrees.MEASURES.items()
+        ),
+        # The decisions' own weights are fitted, so these declare none.
+        *(
+            Feature(name, one, "region", weight=0, is_quiet=True)
+            for name, one in regions.MEASURES.items()
+        ),
+        *(
+            Feature(name, one, "field", weight=0, is_quiet=True)
+            for name, one in fields.MEASURES.items()
         ),
     ]

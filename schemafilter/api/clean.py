@@ -53,7 +53,8 @@ def clean(
     )
     before = outline_of_type(source.root)
     if passes is None or (passes and passes != "none"):
-        add_boxes(source.pages, visual)
+        is_styled = any(page.has_style_sheet for page in source.pages)
+        add_boxes(source.pages if is_styled or visual == "on" else (), visual)
     containers = {one for one in source.root.walk() if one.children}
     changes = run_passes(Context([source], registry, inducer(registry)), passes, "source")
     compiled = None if wrapper is None else _compile(source, containers, registry)

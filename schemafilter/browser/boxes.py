@@ -49,7 +49,8 @@ def add_boxes(pages: Iterable[Page], visual: str = "auto") -> bool:
     try:
         for page in pages:
             try:
-                page.boxes = page.boxes or _draw(page, lambda renderer: renderer.boxes)
+                if not page.boxes:
+                    page.boxes, page.computed = _draw(page, lambda renderer: renderer.boxes)
             except PageError as error:
                 log.warning("%s, so it has no boxes", error)
     except BrowserError as error:

@@ -14,7 +14,7 @@ from playwright.async_api import Error, Route
 from playwright.async_api import Page as Tab
 
 from schemafilter.browser.chromium import VIEWPORT, Chromium
-from schemafilter.pages.page import Box, Page
+from schemafilter.pages.page import Box, Page, Style
 from schemafilter.text.controls import without_controls
 
 if TYPE_CHECKING:
@@ -54,16 +54,28 @@ _UNPAINTED = "html { opacity: 0 !important }"
 
 _READ_BOXES = """number => {
     const boxes = [], range = document.createRange(), page = document.scrollingElement;
+    const struck = new Set(), clear = new Set();
     for (const element of document.querySelectorAll(`[${number}]`)) {
+        const style = getComputedStyle(element), parent = element.parentElement;
         let box = element.getBoundingClientRect();
-        if (!box.width && !box.height && getComputedStyle(element).display == "contents") {
+        if (!box.width && !box.height && style.display == "contents") {
             range.selectNodeContents(element);
             box = range.getBoundingClientRect();
         }
-        boxes.push([+element.getAttribute(number), box.x, box.y, box.width, box.height]);
+        // Neither a line through text nor transparency is inherited, yet both reach all inside.
+        if (struck.has(parent) || style.textDecorationLine.includes("line-through"))
+            struck.add(element);
+        if (element != document.documentElement && (clear.has(parent) || style.opacity == "0"))
+            clear.add(element);
+        const seen = box.width > 1 && box.right > 0 && style.visibility == "visible";
+        boxes.push([
+            +element.getAttribute(number), box.x, box.y, box.width, box.height,
+            parseFloat(style.fontSize) || 0, +style.fontWeight || 400,
+            struck.has(element), seen && !clear.has(element),
+        ]);
     }
     const whole = page || document.documentElement;
-    boxes.push([0, 0, 0, whole.scrollWidth, whole.scrollHeight]);
+    boxes.push([0, 0, 0, whole.scrollWidth, whole.scrollHeight, 16, 400, false, true]);
     return JSON.stringify(boxes);  // Playwright passes one string much faster than many numbers.
 }"""
 
@@ -77,11 +89,12 @@ class Renderer:
         self._document = b""
         self._folder: Path | None = None
 
-    async def boxes(self, page: Page) -> dict[Element, Box]:
+    async def boxes(self, page: Page) -> tuple[dict[Element, Box], dict[Element, Style]]:
         tab = await self._show(page, _AT_REST + _UNPAINTED)
         elements = list(page.root.iter())
         rows = json.loads(await tab.evaluate(_READ_BOXES, _NUMBER))
-        return {elements[number]: Box(*map(float, box)) for number, *box in rows}
+        boxes = {elements[row[0]]: Box(*map(float, row[1:5])) for row in rows}
+        return boxes, {elements[row[0]]: Style(*row[5:]) for row in rows}
 
     async def screenshot(self, page: Page) -> bytes:
         tab = await self._show(page, _AT_REST)

@@ -56,7 +56,8 @@ def variants(comparer: Comparer, instances: Sequence[Instance]) -> list[list[Ins
     alike: dict[object, list[Instance]] = defaultdict(list)
     for instance in instances:
         tree = comparer.semantic_tree(instance)
-        alike[tree.shape, tree.place, comparer.constancy(tree) >= CONSTANT].append(instance)
+        is_constant = comparer.constancy(tree) >= CONSTANT
+        alike[tree.shape, tree.place, is_constant, comparer.marks(instance)].append(instance)
 
     def rank(group: list[Instance]) -> tuple[object, ...]:
         tree = typical(comparer, group)

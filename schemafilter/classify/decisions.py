@@ -25,6 +25,8 @@ Row = Mapping[str, float]
 WEIGHTS = Path(__file__).with_name("weights")
 """One JSON file for each decision, as the scripts in benchmarks/ fitted it."""
 MOST_REASONS = 4
+PRESUMED = 0.9
+"""Log-odds for what holds unless a plugin objects. A feature with a weight of 1 overturns it."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
-from math import log1p
+from math import expm1, log1p, sqrt
 
 from rapidfuzz.distance import LCSseq
 
@@ -29,6 +29,10 @@ CONSTANT = 0.99
 """From this constancy up, an element is the template's own text, such as a header row."""
 
 
+DECISIVE_SPREADS = 50
+"""A feature that reaches the limit by itself within this many spreads tells types apart alone."""
+
+
 class Comparer:
     """Compares the instances of one site, and remembers what it has measured."""
 
@@ -36,6 +40,8 @@ class Comparer:
         self.features = tuple(features)
         self._of_values = tuple(one for one in self.features if one.of == "value")
         self._of_subtrees = tuple(one for one in self.features if one.of == "subtree")
+        steps = ((one, _deciding_step(one)) for one in self._of_subtrees)
+        self._decisive = [(one, step) for one, step in steps if step is not None]
         self._measure_text = measurer(self._of_values)
         self._pages = spaced_sample(pages, MOST_PAGES + 1)
         self._trees: dict[object, SemanticTree] = {}
@@ -54,6 +60,14 @@ class Comparer:
 
     portrait = semantic_tree
     """Another name for ``semantic_tree``."""
+
+    def marks(self, instance: Instance) -> tuple[int | None, ...]:
+        """Where an instance stands on each feature that is weighty enough to decide by itself.
+
+        Instances with different marks are compared, even if their markup is the same.
+        """
+        numbers = ((one.measure(instance), step) for one, step in self._decisive)
+        return tuple(None if number is None else round(number / step) for number, step in numbers)
 
     def distance(self, a: SemanticTree, b: SemanticTree) -> float:
         """The sum of the costs, as a share of the limit: above 1, two types are likelier than one.
@@ -155,6 +169,14 @@ def _weighted(costs: dict[str, float]) -> dict[str, float]:
 def _gap(feature: Feature, a: float, b: float) -> float:
     """The difference of two members has twice the variance of one."""
     return feature.weight * log1p(((a - b) / feature.spread) ** 2 / 2)
+
+
+def _deciding_step(feature: Feature) -> float | None:
+    """The difference at which the feature's ``_gap`` is the limit, if that is within reach."""
+    limit = FITTED["subtree"]["limit"]
+    if _gap(feature, 0, DECISIVE_SPREADS * feature.spread) < limit:
+        return None
+    return feature.spread * sqrt(2 * expm1(limit / feature.weight))
 
 
 def _unshared(shared: int, ours: int, theirs: int) -> float:

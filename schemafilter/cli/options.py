@@ -100,7 +100,7 @@ cleaning_options = _stack(
         "--visual",
         type=click.Choice(["auto", "on", "off"]),
         default="auto",
-        help="Use a browser's boxes. auto: if there is a browser.",
+        help="Use a browser's boxes. auto: only for a close choice on pages with styles.",
     ),
 )
 

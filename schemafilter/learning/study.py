@@ -21,8 +21,11 @@ from schemafilter.learning.lifting import Lifting
 from schemafilter.learning.regions.choice import Choice, choose_records
 from schemafilter.learning.regions.examples import fields_by_example, records_by_example
 from schemafilter.learning.regions.grouping import add_places, items_of
+from schemafilter.learning.regions.survey import Survey
+from schemafilter.learning.trial import check_count, without_empty_fields
 from schemafilter.pages.page import Page
 from schemafilter.plugin.context import Context
+from schemafilter.plugin.parts import Extractor
 from schemafilter.plugin.registry import Registry
 from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.schema.source import Change, Source
@@ -112,31 +115,21 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
         named = {column.name for _, column in facts}
         shown = {name: one for name, one in choices.examples.items() if name not in named}
         choices = replace(choices, records="page", examples=shown)
-    has_boxes = False
-    if choices.visual != "off":
-        from schemafilter.browser.boxes import add_boxes
-
-        has_boxes = add_boxes(pages, choices.visual)
+    if choices.visual == "on":
+        _add_boxes(pages, "on")
     with collector_paused():
         lifting = Lifting(pages)
         lifting.lift_all("list" if choices.region or choices.examples else choices.records)
         if lifting.has_article:
             choices = replace(choices, records="page")
         pages = lifting.pages
-        page_extractor = extractor if extractor.scope == "page" else registry.extractor()
-        root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
-        source = Source(pages[0].name, root, pages)
-        changes = _induce_and_clean(source, page_extractor.name, choices, registry)
-        if not root.children and not page_extractor.is_default:
-            raise InputError(f"the extractor {page_extractor.name!r} found nothing on these pages")
-        if not page_extractor.is_default and (adopted := adopt(root, pages, extractor.name)):
+        source, changes = induce_tree(pages, choices, registry)
+        is_foreign = not _page_extractor(choices, registry).is_default
+        if is_foreign and (adopted := adopt(source.root, pages, extractor.name)):
             return _study_embedded(*adopted, pages, choices, registry)
         if choices.examples:
-            add_attributes(root, is_list=False, everything=True)
-        choice = _choose(source, choices)
-        if choice.is_list and choices.region is None and not choices.examples:
-            induce = inducer(registry, page_extractor.name)
-            choice = replace(choice, records=items_of(choice.records, root, induce))
+            add_attributes(source.root, is_list=False, everything=True)
+        choice = _choose(source, choices, registry)
         if extractor.scope == "record":
             changes += _redo_records(source, choice, choices, registry)
         if choice.is_list:
@@ -149,7 +142,7 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
         learned = Learned(
             extractor="" if extractor.is_default else extractor.name,
             passes=[name for name in passes if choices.passes is None or name in choices.passes],
-            boxes=has_boxes,
+            boxes=any(page.boxes for page in pages),
             all_fields=choices.all_fields,
             base_url=choices.base_url,
         )
@@ -161,6 +154,9 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
         elif len(choices.examples) < len(order):
             wrapper = with_facts(wrapper, choice.records, facts, order)
         readings = {page: wrapper.read(page) for page in lifting.saved}
+        if not choices.examples and (trimmed := without_empty_fields(wrapper, readings.values())):
+            wrapper, readings = trimmed, {page: trimmed.read(page) for page in lifting.saved}
+        check_count(wrapper, readings.values())
         add_expectations(wrapper, readings.values(), registry)
     return Study(wrapper, source, choice.records, changes, readings, bool(lifting.changed))
 
@@ -171,11 +167,25 @@ def tree_as_saved(
     """Return the tree for a tree file, whose XPaths must address the pages as they were saved."""
     if not study.is_lifted:
         return study.source, study.changes
-    pages, extractor = list(study.readings), registry.extractor(choices.extractor)
+    return induce_tree(list(study.readings), choices, registry)
+
+
+def induce_tree(
+    pages: Sequence[Page], choices: Choices, registry: Registry
+) -> tuple[Source, list[Change]]:
+    """Return the pages' schema tree as the passes leave it, and what they changed."""
+    extractor = _page_extractor(choices, registry)
     root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
     source = Source(pages[0].name, root, pages)
-    name = extractor.name if extractor.scope == "page" else None
-    return source, _induce_and_clean(source, name, choices, registry)
+    changes = _induce_and_clean(source, extractor.name, choices, registry)
+    if not root.children and not extractor.is_default:
+        raise InputError(f"the extractor {extractor.name!r} found nothing on these pages")
+    return source, changes
+
+
+def _page_extractor(choices: Choices, registry: Registry) -> Extractor:
+    extractor = registry.extractor(choices.extractor)
+    return extractor if extractor.scope == "page" else registry.extractor()
 
 
 def _induce_and_clean(
@@ -187,10 +197,23 @@ def _induce_and_clean(
     return run_passes(Context([source], registry, induce), choices.passes, "source")
 
 
-def _choose(source: Source, choices: Choices) -> Choice:
+def _choose(source: Source, choices: Choices, registry: Registry) -> Choice:
+    survey = Survey(source.root, source.pages, registry)
+    if choices.region is None and not choices.examples:
+        induce = inducer(registry, _page_extractor(choices, registry).name)
+        survey = replace(survey, refine=lambda one: items_of(one, source.root, induce))
     if choices.examples and choices.region is None:
-        return records_by_example(source.root, source.pages, choices.examples, choices.records)
-    return choose_records(source.root, source.pages, choices.records, choices.region)
+        return records_by_example(survey, choices.examples, choices.records)
+    may_look = choices.visual == "auto" and choices.records != "page"
+    if may_look and survey.could_use_boxes and _add_boxes(source.pages, "auto"):
+        survey = replace(survey)  # Forget what was measured without the boxes.
+    return choose_records(survey, choices.records, choices.region)
+
+
+def _add_boxes(pages: Sequence[Page], visual: str) -> bool:
+    from schemafilter.browser.boxes import add_boxes
+
+    return add_boxes(pages, visual)
 
 
 def _redo_records(

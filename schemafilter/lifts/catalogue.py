@@ -81,9 +81,10 @@ def shows_signs(source: str) -> bool:
 def working_copy(page: Page) -> Page:
     """Return a copy for lifts to change. Its nodes must not be read until they have run."""
     root = deepcopy(page.root.getroottree()).getroot()
-    twins = zip(page.root.iter(), root.iter(), strict=True) if page.boxes else ()
+    twins = list(zip(page.root.iter(), root.iter(), strict=True)) if page.boxes else []
     boxes = {twin: page.boxes[one] for one, twin in twins if one in page.boxes}
-    return replace(page, root=root, boxes=boxes, is_lifted=True)
+    computed = {twin: page.computed[one] for one, twin in twins if one in page.computed}
+    return replace(page, root=root, boxes=boxes, computed=computed, is_lifted=True)
 
 
 def run_lift(copy: Page, lift: str) -> list[Element]:

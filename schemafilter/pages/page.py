@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote, urlsplit
 
 from schemafilter.pages.nodes import Node
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
+
+OWN_STYLES = 20_000
+"""Characters of CSS in the page itself, which lay it out even if its linked sheets are missing."""
 
 
 class Box(NamedTuple):
@@ -20,6 +25,18 @@ class Box(NamedTuple):
     y: float
     width: float
     height: float
+
+
+class Style(NamedTuple):
+    """How the browser drew an element's text."""
+
+    size: float
+    """Of the font, in CSS pixels."""
+    weight: float
+    """400 is normal, and 700 bold."""
+    is_struck: bool
+    is_visible: bool
+    """It takes up room on the page, and is neither hidden nor transparent."""
 
 
 @dataclass(eq=False)
@@ -42,6 +59,8 @@ class Page:
     """What it was parsed from, in UTF-8."""
     is_lifted: bool = field(default=False, repr=False, kw_only=True)
     """It is a copy that was rewritten to say what a reader sees, with tables as plain grids."""
+    computed: dict[Element, Style] = field(default_factory=dict, repr=False, kw_only=True)
+    """The computed styles. They come with the ``boxes``."""
 
     @cached_property
     def body(self) -> Node:
@@ -69,3 +88,25 @@ class Page:
         """Return the node's box; a text node has that of its parent."""
         owner = node.parent if node.is_text and node.parent else node
         return self.boxes.get(owner.element)
+
+    def style(self, node: Node) -> Style | None:
+        """Return the node's computed style; a text node has that of its parent."""
+        owner = node.parent if node.is_text and node.parent else node
+        return self.computed.get(owner.element)
+
+    @cached_property
+    def has_style_sheet(self) -> bool:
+        """Whether it was saved with its styles, so that a browser draws it as visitors saw it."""
+        links = (
+            one for one in self.root.iter("link") if "stylesheet" in one.get("rel", "").lower()
+        )
+        saved = [self._has_file(link.get("href", "")) for link in links]
+        inline = sum(len(one.text or "") for one in self.root.iter("style"))
+        return any(saved) or bool(self.styles) or inline > (OWN_STYLES if saved else 0)
+
+    def _has_file(self, address: str) -> bool:
+        with suppress(OSError, ValueError):
+            parts = urlsplit(address)
+            if self.path and not parts.netloc:
+                return (self.path.parent / unquote(parts.path).lstrip("/")).is_file()
+        return False

@@ -27,6 +27,8 @@ class Outline:
     """How many instances it has, where that is known."""
     samples: tuple[str, ...]
     children: tuple[Outline, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Lines that are drawn below it."""
 
     def __str__(self) -> str:
         return self.draw()
@@ -44,7 +46,8 @@ class Outline:
             rows.append(
                 (branch + title, one.kind, count, f"{one.fill:.0%}", " | ".join(one.samples))
             )
-        return draw_rows(rows, width, right=(2, 3))
+        notes = ("".join(filter(str.isprintable, note)) for note in self.notes)
+        return "\n".join([draw_rows(rows, width, right=(2, 3)), *[""] * bool(self.notes), *notes])
 
     def _branches(self, own: str, below: str) -> Iterator[tuple[str, Outline]]:
         yield own, self

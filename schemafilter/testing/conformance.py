@@ -12,6 +12,8 @@ from typing import Any
 from lxml import etree
 
 from schemafilter.errors import SchemafilterError
+from schemafilter.learning.fields.leaves import leaves_of
+from schemafilter.learning.regions.region import find_regions, novel_text
 from schemafilter.pages.page import Box
 from schemafilter.plugin.blame import Blame
 from schemafilter.plugin.discovery import name_plugin
@@ -69,9 +71,9 @@ def check_extractor(extractor: Extractor, pages: Pages = (), xpath: str | None =
 
 
 def check_feature(feature: Feature) -> None:
-    """It gives a finite number or None, and the same one twice, for any text or subtree."""
+    """It gives a finite number or None, and the same one twice, for anything of its sort."""
     measure = _watched(feature, "features").measure
-    for name, subject in trials.TEXTS.items() if feature.of == "value" else _subtrees():
+    for name, subject in _subjects(feature.of):
         with _trying(f"feature {feature.name!r} on {name}"):
             _require(measure(subject) == measure(subject), "two calls gave different numbers")
 
@@ -126,6 +128,18 @@ def _trying(what: str) -> Iterator[None]:
 def _require(holds: bool, otherwise: str) -> None:
     if not holds:
         raise AssertionError(otherwise)
+
+
+def _subjects(of: str) -> Iterator[tuple[str, object]]:
+    if of in ("value", "name"):
+        yield from trials.TEXTS.items()
+    elif of in ("subtree", "record"):
+        yield from _subtrees()
+    else:
+        for name, [tree] in trials.page_sources(load_plugins()).items():
+            regions = find_regions(tree.root, tree.pages, novel_text(tree.root, len(tree.pages)))
+            leaves = [leaf for one in regions for leaf in leaves_of(one.type, ())]
+            yield from ((name, one) for one in (regions if of == "region" else leaves))
 
 
 def _subtrees() -> Iterator[tuple[str, Instance]]:

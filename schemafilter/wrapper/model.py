@@ -147,6 +147,23 @@ class Field(_Data, kw_only=True):
             yield from inner.walk()
 
 
+class Decision(_Data, kw_only=True):
+    """A choice that a classifier made in learning."""
+
+    question: str
+    answer: str
+    confidence: float
+    """The probability that the answer is right."""
+    features: list[str] = []
+    """Those that decided it, the weightiest first."""
+    rival: str = ""
+    """The next best answer, after the flag that picks it."""
+
+    def __str__(self) -> str:
+        why = f", by {', '.join(self.features)}" if self.features else ""
+        return f"{self.question.capitalize()}: {self.answer} ({self.confidence:.0%} sure{why})"
+
+
 class Learned(_Data, kw_only=True):
     """The choices that the wrapper was learned with."""
 
@@ -159,6 +176,7 @@ class Learned(_Data, kw_only=True):
     pages: int = 0
     records: int = 0
     is_edited: bool = False
+    decisions: list[Decision] = []
 
 
 class WrapperFile(_Data, kw_only=True):

@@ -10,7 +10,8 @@ from schemafilter.wrapper.model import Field, WrapperFile
 def outline_of_wrapper(data: WrapperFile) -> Outline:
     kind = "list" if data.records == "list" else "one a page"
     fields = tuple(map(_outline_of_field, shown_fields(data)))
-    return Outline("", "records", kind, 1.0, data.learned.records or None, (), fields)
+    notes = tuple(map(str, data.learned.decisions))
+    return Outline("", "records", kind, 1.0, data.learned.records or None, (), fields, notes)
 
 
 def _outline_of_field(field: Field) -> Outline:

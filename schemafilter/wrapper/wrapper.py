@@ -6,6 +6,7 @@ import logging
 import os
 from collections.abc import Iterable
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import msgspec
@@ -23,7 +24,7 @@ from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.display import Records, wrapper_as_html
 from schemafilter.wrapper.inputs import to_page
-from schemafilter.wrapper.model import WrapperFile
+from schemafilter.wrapper.model import Decision, WrapperFile
 from schemafilter.wrapper.validation import fault_in
 from schemafilter.wrapper.versions import FORMATS, format_for
 
@@ -67,6 +68,16 @@ class Wrapper:
     def columns(self) -> list[str]:
         """The keys of its records, in order, without those that start with ``_``."""
         return list(apply_steps(self._reader.assembler.record((), None), self.data.steps))
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """What the classifiers chose in learning, how surely, and by which features."""
+        return list(self.data.learned.decisions)
+
+    @property
+    def confidence(self) -> float:
+        """The probability that all those choices are right. It is 1 if the user made them all."""
+        return prod(one.confidence for one in self.decisions) * 1.0
 
     @property
     def labels(self) -> dict[str, str]:

@@ -11,6 +11,7 @@ from schemafilter.learning.compile.paths import paths_to
 from schemafilter.learning.compile.template import build_template
 from schemafilter.learning.fields.drafts import DraftField, plan_fields
 from schemafilter.learning.regions.choice import Choice, records_of_tree, shell_error
+from schemafilter.learning.regions.survey import Survey
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import assign_ids
 from schemafilter.wrapper.apply.reading import Reading
@@ -29,7 +30,7 @@ def wrapper_for(source: Source, registry: Registry) -> Wrapper:
     """Compile a tree that came from a file. Its main list, if it has one, holds the records."""
     if not source.pages:
         raise InputError(f"{source.name}: a wrapper needs pages, and this tree has only text")
-    choice = records_of_tree(source.root, source.pages)
+    choice = records_of_tree(Survey(source.root, source.pages, registry))
     wrapper = compile_wrapper(choice, source.pages, Learned(), registry)
     add_expectations(wrapper, map(wrapper.read, source.pages), registry)
     return wrapper
@@ -42,7 +43,7 @@ def compile_wrapper(
     assign_ids(records)
     columns = plan_fields(
         records,
-        list(registry.kinds.values()),
+        registry,
         is_list=choice.is_list,
         all_fields=learned.all_fields,
         only=choice.fields,
@@ -55,6 +56,7 @@ def compile_wrapper(
         )
     slots: dict[str, str] = {}
     fields = [_field(column, slots) for column in columns]
+    learned.decisions = list(choice.decisions)
     learned.pages, learned.records = len(pages), len(records.instances)
     data = WrapperFile(
         format=FORMAT,

@@ -5,19 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from schemafilter.learning.fields.leaves import Leaf, leaves_of
 from schemafilter.learning.fields.selection import select
+from schemafilter.learning.fields.titles import is_called_title, own_link_among, title_among
 from schemafilter.learning.fields.variants import join_twins
-from schemafilter.learning.naming.proposals import Namer, plural, singular, title_among
+from schemafilter.learning.naming.proposals import Namer, plural, singular
+from schemafilter.learning.naming.spelling import respelled
+from schemafilter.plugin.parts import Feature
 from schemafilter.schema.types import SchemaType
-from schemafilter.text.kinds import ValueKind
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
 
 FIRST = ("title", "name", "url", "price")
 """The names that lead a record. The others keep the page's order, with links and images last."""
 SELDOM = 0.1
-RARE = 0.25
-"""A field that fewer records than this have goes behind the usual ones."""
 
 
 @dataclass(eq=False)
@@ -35,20 +39,24 @@ class DraftField:
         return self.leaf.fill if self.leaf else max(column.fill for column in self.columns)
 
     @property
+    def is_minor(self) -> bool:
+        return self.leaf.is_minor if self.leaf else all(one.is_minor for one in self.columns)
+
+    @property
     def is_address(self) -> bool:
         return self.leaf is not None and self.leaf.kind != "text"
 
 
 def plan_fields(
     records: SchemaType,
-    kinds: Sequence[ValueKind],
+    registry: Registry,
     *,
     is_list: bool,
     all_fields: bool = False,
     only: Sequence[SchemaType] = (),
 ) -> list[DraftField]:
     """Return the fields. With ``only``, they are these named types, in this order."""
-    leaves = join_twins(leaves_of(records, kinds), len(records.instances))
+    leaves = join_twins(leaves_of(records, list(registry.kinds.values())), len(records.instances))
     if only:
         chosen = [next(leaf for leaf in leaves if one in (leaf.type, *leaf.twins)) for one in only]
         return [
@@ -57,13 +65,23 @@ def plan_fields(
             )
             for one, leaf in zip(only, chosen, strict=True)
         ]
-    kept = select(leaves, is_list=is_list)
+    kept = select(leaves, registry, is_list=is_list, announce=not all_fields)
     if all_fields:
         kept = leaves
     elif named := [leaf for leaf in leaves if leaf.type.name and leaf not in kept]:
         kept = [leaf for leaf in leaves if leaf in kept or leaf in named]
     namer = Namer(kept, records, is_list=is_list)
-    return _name_and_order(_nest(kept, 0), namer, is_list=is_list)
+    columns = _name_and_order(_nest(kept, 0), namer, registry, is_list=is_list)
+    if features := registry.features_of("name"):
+        _respell(columns, features)
+    return columns
+
+
+def _respell(columns: Sequence[DraftField], features: Sequence[Feature]) -> None:
+    for column in columns:
+        label = column.leaf.header or column.leaf.label if column.leaf else ""
+        column.name = respelled(column.name, label, features, {one.name for one in columns})
+        _respell(column.columns, features)
 
 
 def _nest(leaves: Sequence[Leaf], depth: int) -> list[DraftField]:
@@ -99,31 +117,39 @@ def _is_scattered(leaf: Leaf) -> bool:
     return leaf.kind != "text"
 
 
-def _name_and_order(columns: list[DraftField], namer: Namer, *, is_list: bool) -> list[DraftField]:
+def _name_and_order(
+    columns: list[DraftField], namer: Namer, registry: Registry, *, is_list: bool
+) -> list[DraftField]:
     names = _Names()
     leaves = [column.leaf for column in columns if column.leaf and not column.many]
-    title = title_among(leaves, is_list=is_list)
+    title = title_among(leaves, registry, is_list=is_list)
     texts = [column for column in columns if not column.is_address]
     for column in sorted(texts, key=lambda one: (one.leaf is not title, -round(one.fill, 1))):
         column.name = names.claim(_proposals(column, title, namer), columns.index(column) + 1)
         if column.columns:  # The parts of an element, such as amount and unit, read in page order.
-            _name_and_order(column.columns, namer, is_list=False)
+            _name_and_order(column.columns, namer, registry, is_list=False)
             column.columns.sort(key=lambda one: one.is_address)
             _name_as_pair(column.columns)
     addresses = [column for column in columns if column.is_address]
     owners = {column: _text_of_link(column, texts) for column in addresses}
+    titled = [one.leaf for one in addresses if (text := owners[one]) and text.leaf is title]
+    own = own_link_among([leaf for leaf in leaves if leaf in titled]) or own_link_among(leaves)
+    if is_list and title and own and not title.type.name:
+        [head] = [column for column in texts if column.leaf is title]
+        if "title" not in names.taken and is_called_title(head.name, title, own, registry):
+            head.name = names.claim(["title"], 0)
     for column in sorted(
-        addresses,
-        key=lambda one: (not (owner := owners[one]) or owner.leaf is not title, -one.fill),
+        addresses, key=lambda one: (one.leaf not in (own, *titled), one.leaf is not own, -one.fill)
     ):
-        column.name = names.claim(_address_names(column, owners[column], title, namer), 0)
+        proposals = _address_names(column, owners[column], title, namer)
+        is_own = is_list and own is not None and column.leaf is own and not own.type.name
+        column.name = names.claim(["url"] if is_own else proposals, 0)
 
     def rank(column: DraftField) -> tuple[int, bool, bool]:
         is_title = title is not None and column.leaf is title
         lead = 0 if is_title else FIRST.index(column.name) if column.name in FIRST else len(FIRST)
-        is_marginal = column.leaf is not None and column.leaf.worth < RARE
         is_tabled = any(one.leaf and one.leaf.header for one in columns)
-        return 0 if is_tabled else lead, column.is_address, is_marginal and not is_tabled
+        return 0 if is_tabled else lead, column.is_address, column.is_minor and not is_tabled
 
     return sorted(columns, key=rank)
 

@@ -31,6 +31,8 @@ _TRAILING_SEPARATOR = re.compile(r"(?:[|•·›»,;(\[]|(?<=\s)[-–—/])$")
 
 @dataclass(eq=False)
 class Leaf:
+    """A field to be. A feature with ``of="field"`` or ``of="title"`` gets one."""
+
     type: SchemaType
     lists: tuple[SchemaType, ...]
     """The lists inside the record that it is in, outermost first."""
@@ -45,7 +47,8 @@ class Leaf:
     unit: str = ""
     """For a number, the word after it, as in "12" "reviews"."""
     unit_of: Leaf | None = None
-    worth: float = 1.0
+    is_minor: bool = False
+    """It goes behind the record's main facts."""
     twins: list[SchemaType] = field(default_factory=list)
     """The types that hold the same field in records that are built differently."""
 
@@ -55,6 +58,7 @@ class Leaf:
         return [instance for found in self.by_record.values() for instance in found]
 
     def absorb(self, twin: Leaf, total: int) -> None:
+        """Take in the same field from records that are built differently."""
         for record, found in twin.by_record.items():
             self.by_record[record] = [*self.by_record.get(record, ()), *found]
         self.fill = len(self.by_record) / total
@@ -64,6 +68,7 @@ class Leaf:
 
     @property
     def kind(self) -> Literal["text", "link", "image"]:
+        """What its values are."""
         return kind_of_attribute(self.instances[0].attribute)
 
     def value_kind(self, share: float = USUAL) -> str | None:
@@ -72,6 +77,7 @@ class Leaf:
 
     @property
     def node(self) -> Node:
+        """Where its first value starts."""
         return self.instances[0].nodes[0]
 
     @cached_property
@@ -83,12 +89,16 @@ class Leaf:
     @property
     def is_struck(self) -> bool:
         """It is crossed out, as a former price is."""
+        page = self.instances[0].page
+        if page and (style := page.style(self.element)) and style.is_struck:
+            return True
         return any(
             one.tag in ("del", "s", "strike") for one in (self.element, self.element.parent) if one
         )
 
     @cached_property
     def cells(self) -> dict[Instance, tuple[str, ...]]:
+        """Each record's texts."""
         return {record: tuple(i.text for i in found) for record, found in self.by_record.items()}
 
     @cached_property

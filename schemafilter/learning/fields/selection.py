@@ -2,54 +2,118 @@
 
 from __future__ import annotations
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from itertools import groupby, islice
+from typing import TYPE_CHECKING
 
 from schemafilter.align.evidence import has_words
+from schemafilter.classify.decisions import PRESUMED, Scorer, measure
+from schemafilter.learning.fields.evidence import field_rows
 from schemafilter.learning.fields.leaves import Leaf, leads_in
 from schemafilter.learning.naming.class_names import is_called_a_fact
-from schemafilter.pages.furniture import MARGIN, Furniture
+from schemafilter.pages.furniture import FURNITURE, Furniture
 from schemafilter.schema.types import Instance
 from schemafilter.text.labels import unit_of
 
-PAGE_FIELDS = 70
-"""The most texts that a whole-page record keeps; the rest is the site around the record."""
-PAGE_ADDRESSES = 8
-MAIN_FACTS = 10
-"""So many texts from the heading on count double."""
-STRAY = 0.2
-"""Below this worth a field is an accident of one page, or a marginal box."""
-VARYING = 0.3
-"""The least that a place is worth if its text changes from page to page, as no menu's does."""
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
+
+log = logging.getLogger("schemafilter")
+
+PAGE_FIELDS = 26
+"""How many texts a whole-page record keeps; the rest is mostly the site around the record."""
+PAGE_ADDRESSES = 6
+MAIN_FACTS = 12
+"""So many of a page's texts come before the others."""
+RARE = 0.25
+"""A field that fewer records than this have goes behind the usual ones."""
+TABLE_OF_FACTS = 4
+"""This many labelled values in a row are a page's data sheet, which is kept whole."""
 ALWAYS = 0.92
 """Fixed text in fewer records than this is a badge, which says something about those records."""
 
 _CONTROLS = frozenset({"label", "button", "th", "dt"})
 
 
-def select(leaves: Sequence[Leaf], *, is_list: bool) -> list[Leaf]:
-    furniture = Furniture()
-    data = [leaf for leaf in leaves if _is_data(leaf, is_list)]
-    for leaf in data:
-        leaf.worth = _worth(leaf, furniture, is_list)
-    data = _without_duplicates([leaf for leaf in data if leaf.worth > 0])
+def select(
+    leaves: Sequence[Leaf], registry: Registry, *, is_list: bool, announce: bool = False
+) -> list[Leaf]:
+    """Return the leaves to keep, and mark the minor ones."""
+    data = set(field_candidates(leaves, is_list=is_list))
+    declared = [one for one in registry.features_of("field") if one.weight]
+    scorer = Scorer({"is_data": PRESUMED}).joined_by(declared)
+    kept = [
+        leaf
+        for leaf in leaves
+        if scorer.judge(leaf, {"is_data": 2 * (leaf in data) - 1, **measure(leaf, declared)}).score
+        > 0
+    ]
+    for leaf in kept:
+        leaf.is_minor = leaf.fill < RARE
     if is_list:
-        return data
-    data = _without_echoes(_without_lone_constants(data))
-    for leaf in _near_the_heading(data):
-        leaf.worth *= 2
-    # The parts of a list's elements stay or go together.
-    best: dict[object, float] = defaultdict(float)
-    for leaf in data:
-        group = leaf.lists[-1] if leaf.lists else leaf
-        best[group] = max(best[group], leaf.worth)
-    worth = {leaf: best[leaf.lists[-1] if leaf.lists else leaf] for leaf in data}
-    ranked = sorted((leaf for leaf in data if worth[leaf] >= STRAY), key=lambda leaf: -worth[leaf])
-    texts = [leaf for leaf in ranked if leaf.kind == "text"][:PAGE_FIELDS]
-    addresses = [leaf for leaf in ranked if leaf.kind != "text"][:PAGE_ADDRESSES]
-    kept = {*texts, *addresses}
-    return [leaf for leaf in data if leaf in kept]
+        return kept
+    likeliest = _likeliest(kept, registry)
+    if announce and len(likeliest) < len(kept):
+        log.info(
+            "%d lesser fields are left out. --all-fields keeps them.", len(kept) - len(likeliest)
+        )
+    return [leaf for leaf in kept if leaf in likeliest]
+
+
+def field_candidates(leaves: Sequence[Leaf], *, is_list: bool) -> list[Leaf]:
+    """Return the leaves that are data, each value once."""
+    data = [leaf for leaf in leaves if _is_data(leaf, is_list) and not _is_unseen(leaf)]
+    data = _without_duplicates(data)
+    return data if is_list else _without_echoes(_without_lone_constants(data))
+
+
+def _likeliest(leaves: Sequence[Leaf], registry: Registry) -> set[Leaf]:
+    """The fields of a whole page that are likeliest to be wanted."""
+    scorer = Scorer.load("field").joined_by(registry.features_of("field"))
+    texts = [leaf for leaf in leaves if leaf.kind == "text"]
+    ranked = [one.candidate for one in scorer.rank(texts, field_rows(texts, registry))]
+    for leaf in ranked[MAIN_FACTS:]:
+        leaf.is_minor = True
+    furniture = Furniture()
+    placed = [leaf for leaf in texts if furniture.worth(leaf.element) > FURNITURE]
+    longest = sorted(
+        placed, key=lambda one: -sum(len(i.text) for i in one.instances) * _varies(one)
+    )
+    wanted = [
+        leaf
+        for leaf in ranked
+        if leaf in placed or _is_named(leaf) or _is_heading(leaf) or _varies(leaf)
+    ]
+    kept = {*wanted[:PAGE_FIELDS], *longest[:1], *_data_sheets(placed)}
+    addresses = [leaf for leaf in leaves if leaf.kind != "text"]
+    worth = {leaf: furniture.worth(leaf.element) * leaf.fill**2 for leaf in addresses}
+    addresses.sort(key=lambda leaf: -worth[leaf] * (1 + 0.5 * (leaf.kind == "image")))
+    return kept | {leaf for leaf in addresses[:PAGE_ADDRESSES] if worth[leaf] > FURNITURE}
+
+
+def _data_sheets(texts: Sequence[Leaf]) -> list[Leaf]:
+    runs = (list(run) for is_named, run in groupby(texts, key=_is_labelled) if is_named)
+    return [leaf for run in runs if len(run) >= TABLE_OF_FACTS for leaf in run]
+
+
+def _is_labelled(leaf: Leaf) -> bool:
+    return bool(leaf.label or leaf.header)
+
+
+def _is_named(leaf: Leaf) -> bool:
+    near = (leaf.element, leaf.element.parent or leaf.element)
+    return _is_labelled(leaf) or any(one.get("itemprop") for one in near)
+
+
+def _varies(leaf: Leaf) -> bool:
+    """It changes from page to page, as no menu's text does."""
+    return len(leaf.cells) > 1 and 2 * len(set(leaf.cells.values())) > len(leaf.cells)
+
+
+def _is_unseen(leaf: Leaf) -> bool:
+    return leaf.element.hidden and leaf.element.is_inline and not _is_named(leaf)
 
 
 def _is_data(leaf: Leaf, is_list: bool) -> bool:
@@ -75,36 +139,6 @@ def _is_data(leaf: Leaf, is_list: bool) -> bool:
 def _awaits_a_value(text: str) -> bool:
     """A label is no badge, even in the records where nothing follows it."""
     return text.endswith((":", "：")) or leads_in(text)
-
-
-def _worth(leaf: Leaf, furniture: Furniture, is_list: bool) -> float:
-    """How much a field is wanted; 0 is not at all."""
-    element = leaf.element
-    near = (element, element.parent or element)
-    is_named = bool(leaf.label or leaf.header) or any(one.get("itemprop") for one in near)
-    is_heading = _is_heading(leaf)
-    if element.hidden and element.is_inline and not is_named:
-        return 0.0
-    if is_list:
-        return leaf.fill * (0.5 if furniture.is_hidden(element) else 1.0) * (1 + is_named)
-    place = max(furniture.worth(element), MARGIN * is_named, is_heading)
-    variety = len(set(leaf.cells.values())) / len(leaf.cells)
-    if len(leaf.cells) > 2 and variety > 0.5 and leaf.kind == "text":
-        place = max(place, VARYING)
-    return (
-        place
-        * leaf.fill**2
-        * (0.5 + variety)
-        * (1 + is_named + 3 * is_heading + 0.5 * (leaf.kind == "image"))
-        * (0.7 if len(leaf.lists) > 1 else 1.0)
-    )
-
-
-def _near_the_heading(leaves: list[Leaf]) -> list[Leaf]:
-    """The main facts follow the heading, often without a label: who made it, where, and when."""
-    texts = [leaf for leaf in leaves if leaf.kind == "text"]
-    start = next((at for at, leaf in enumerate(texts) if _is_heading(leaf)), len(texts))
-    return texts[start : start + MAIN_FACTS]
 
 
 def _without_lone_constants(leaves: list[Leaf]) -> list[Leaf]:
@@ -145,7 +179,12 @@ def _without_duplicates(leaves: list[Leaf]) -> list[Leaf]:
     """Drop a field that only ever repeats another. Two labelled fields may agree by chance."""
     holders: dict[tuple[Instance, tuple[str, ...]], list[Leaf]] = defaultdict(list)
     kept = set()
-    for leaf in sorted(leaves, key=lambda leaf: (-len(leaf.cells), -leaf.worth)):
+    furniture = Furniture()
+
+    def preference(leaf: Leaf) -> tuple[float, ...]:
+        return len(leaf.cells), _is_heading(leaf), _is_named(leaf), furniture.worth(leaf.element)
+
+    for leaf in sorted(leaves, key=preference, reverse=True):
         first = next(iter(leaf.cells.items()))
         if not any(_repeats(leaf, other) for other in holders[first]):
             kept.add(leaf)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from schemafilter.pages.furniture import words_of
 from schemafilter.pages.nodes import Node
@@ -55,8 +55,13 @@ _GLUED = re.compile(r"\w{3,}(title|description|price|author|category|rating|comm
 _VOWEL = re.compile(r"[aeiouy]")
 
 
-def names_in_markup(elements: Sequence[Node]) -> tuple[list[str], list[str]]:
-    """Return the names built on a known word, and the other ones, nearest element first."""
+def names_in_markup(
+    elements: Sequence[Node], styling: Container[str] = ()
+) -> tuple[list[str], list[str]]:
+    """Return the names built on a known word, and the other ones, nearest element first.
+
+    A ``styling`` class gives none of the others.
+    """
     plain: list[str] = []
     odd: list[str] = []
     for element in elements:
@@ -69,7 +74,7 @@ def names_in_markup(elements: Sequence[Node]) -> tuple[list[str], list[str]]:
             tail = _meaningful(words_of(name.split("--")[0].rpartition("__")[2]))
             if known := _known_name(words, tail):
                 plain.append(known)
-            elif tail and not _GENERATED.search(name):
+            elif tail and name not in styling and not _GENERATED.search(name):
                 odd.append("_".join(tail[-2:]))
     return plain, odd
 

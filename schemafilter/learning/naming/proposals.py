@@ -7,15 +7,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import sqrt
 from statistics import fmean
 
 from schemafilter.align.evidence import form_of
 from schemafilter.learning.fields.leaves import Leaf
 from schemafilter.learning.naming.class_names import names_in_markup
 from schemafilter.learning.naming.jsonld import LinkedData
+from schemafilter.learning.naming.styling import ClassUsage
 from schemafilter.learning.naming.surroundings import name_in_icon, name_in_links, name_in_tooltips
-from schemafilter.pages.nodes import Node, tidy
+from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import SchemaType
 from schemafilter.text.labels import unit_of
 
@@ -61,6 +61,7 @@ class Namer:
         self.linked = LinkedData()
         self.tops = {node for record in records.instances for node in record.nodes}
         self.is_list = is_list
+        self.usage = ClassUsage({record.page for record in records.instances if record.page})
         # A class names a field only on an element that holds few others.
         self.load: Counter[Node] = Counter()
         for leaf in leaves:
@@ -74,6 +75,9 @@ class Namer:
             if one in self.tops:
                 break
         return line
+
+    def _styling(self, leaf: Leaf) -> set[str]:
+        return self.usage.styling({n for one in leaf.instances for n in self._line(one.nodes[0])})
 
     def own_elements(self, leaf: Leaf, others: int = 0) -> list[Node]:
         """The elements around the first value that hold at most so many other fields."""
@@ -105,7 +109,7 @@ class Namer:
         kind = leaf.value_kind()
         yield "old_price" * (kind == "price" and leaf.is_struck)
         own = self.own_elements(leaf)
-        plain, odd = names_in_markup(own)
+        plain, odd = names_in_markup(own, self._styling(leaf))
         plain = [name for name in plain if _suits(name, leaf.values)]
         yield from (name for name in plain if kind not in ("price", "date") or kind in name)
         yield kind or ""
@@ -131,7 +135,7 @@ class Namer:
     def markup_names(self, leaf: Leaf) -> Iterator[str]:
         if len(words := leaf.element.text.split()) <= 3 and leaf.element.text[:1].isalpha():
             yield snake_case(" ".join(words))  # The fixed text of a link, such as "Download".
-        for names in names_in_markup(self.own_elements(leaf)):
+        for names in names_in_markup(self.own_elements(leaf), self._styling(leaf)):
             yield from (name for name in names if not _PICTURE.search(name) and len(name) < 16)
 
     def list_names(self, one: SchemaType) -> Iterator[str]:
@@ -141,7 +145,8 @@ class Namer:
         around = [node for node in (first, *islice(first.ancestors(), 2)) if node not in self.tops]
         around = [node for node in around if self.load[node] <= self.load[first] + 2]
         yield from (snake_case(item) for node in around[:1] if (item := node.get("itemprop")))
-        for names in names_in_markup(around):
+        elements = {n for i in one.instances for n in self._line(i.nodes[0])[:3]}
+        for names in names_in_markup(around, self.usage.styling(elements)):
             yield from names
 
 
@@ -155,45 +160,3 @@ def _suits(name: str, values: Sequence[str]) -> bool:
     if not name.endswith(("price", "count", "year")):
         return True
     return 2 * sum(form_of(value) in ("number", "code") for value in values) >= len(values)
-
-
-def _names_the_document(leaf: Leaf) -> float:
-    """How much of the pages' ``title`` elements its values make up."""
-    shares = []
-    for instance in leaf.instances[:5]:
-        title = tidy(instance.page.root.findtext("head/title") or "") if instance.page else ""
-        shares.append(
-            min(1.0, 3 * len(instance.text) / len(title)) if instance.text in title else 0
-        )
-    return fmean(shares)
-
-
-def title_among(leaves: Sequence[Leaf], *, is_list: bool) -> Leaf | None:
-    """The field that a person would call the record's title, if one stands out."""
-
-    def score(place: int, leaf: Leaf) -> float:
-        line = [leaf.element, *islice(leaf.element.ancestors(), 3)]
-        tags = [node.tag for node in line]
-        words = set(names_in_markup(line[:3])[0])
-        length = fmean(map(len, leaf.values))
-        variety = len(set(leaf.values)) / len(leaf.values)
-        evidence = (
-            3.0 * ("h1" in tags)
-            + 2.0 * any(tag in _HEADINGS for tag in tags)
-            + 1.5 * bool(words & {"title", "name", "headline"})
-            + (1.0 * ("a" in tags) + 0.5 * ("b" in tags or "strong" in tags)) * is_list
-            + (0.9 * (place == 0) if is_list else 3.0 * _names_the_document(leaf))
-            + min(length, 30) / 60
-            - 2.5 * (length > 130)
-            - 0.02 * place
-        )
-        return evidence * leaf.fill * sqrt(variety)
-
-    texts = [leaf for leaf in leaves if leaf.kind == "text" and not leaf.lists]
-    scores = {
-        leaf: score(place, leaf)
-        for place, leaf in enumerate(texts)
-        if leaf.value_kind() in (None, "year") and any(c.isalpha() for c in leaf.values[0])
-    }
-    best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] >= (0.9 if is_list else 1.8) else None

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from difflib import get_close_matches
 
 from schemafilter.errors import InputError
-from schemafilter.learning.regions.choice import Choice, list_evidence
-from schemafilter.learning.regions.ranking import rank_regions
+from schemafilter.learning.regions.choice import Choice
+from schemafilter.learning.regions.survey import Survey
 from schemafilter.pages.nodes import tidy
-from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance, Kind, SchemaType
 from schemafilter.text.labels import split_label
 
@@ -21,12 +20,11 @@ SHORT_VALUE = 3
 _Place = tuple[SchemaType, Instance]
 
 
-def records_by_example(
-    root: SchemaType, pages: Sequence[Page], example: Mapping[str, str], records: str
-) -> Choice:
+def records_by_example(survey: Survey, example: Mapping[str, str], records: str) -> Choice:
     """Return the best list with an element that holds all the values, or else the whole page."""
+    root, pages = survey.root, survey.pages
     places = _places(root, example)
-    regions = [] if records == "page" else rank_regions(root, pages)
+    regions = [] if records == "page" else survey.regions
     holding = [region for region in regions if _record_with(region.type, places)]
     if not holding and records == "list":
         raise InputError("no element of any list holds all the example's values")
@@ -35,7 +33,7 @@ def records_by_example(
         is_also_outside = all(
             any(one not in listed for one, _ in found) for found in places.values()
         )
-        if is_also_outside and sum(list_evidence(root, pages, regions).values()) <= 0:
+        if is_also_outside and not survey.is_list:
             return Choice(root, is_list=False)
     return Choice(holding[0].type, is_list=True) if holding else Choice(root, is_list=False)
 

@@ -7,9 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from schemafilter.align.siblings import inside_of, table_headers
-from schemafilter.learning.regions.ranking import Region
+from schemafilter.classify.decisions import PRESUMED, Scorer, measure
+from schemafilter.classify.distance import Comparer
+from schemafilter.errors import InputError
+from schemafilter.learning.regions.region import SEVERAL_FIELDS, Region
 from schemafilter.pages.furniture import Furniture
 from schemafilter.pages.nodes import Node
+from schemafilter.plugin.registry import Registry
 from schemafilter.schema.types import Instance, SchemaType
 
 LEAST_SHARE = 0.25
@@ -21,9 +25,13 @@ LEAST_CONTENT = 0.4
 _ADVERT = re.compile(r"\W*(?:ads?|advert\w*|sponsored.*|promoted.*|anzeige|publicité)\W*", re.I)
 
 
-def whole_list(best: Region, regions: Sequence[Region]) -> SchemaType:
+def whole_list(best: Region, regions: Sequence[Region], registry: Registry) -> SchemaType:
+    marks = Comparer(registry.features.values()).marks
     kinds = [best.type] + [
-        one.type for one in regions if _is_another_kind(one, best) or _continues(one, best)
+        one.type
+        for one in regions
+        if (_is_another_kind(one, best) or _continues(one, best))
+        and marks(one.records[0]) in map(marks, best.examples)
     ]
     records = best.type
     if len(kinds) > 1:
@@ -37,6 +45,17 @@ def whole_list(best: Region, regions: Sequence[Region]) -> SchemaType:
     return _without_margins(_without_table_ends(records))
 
 
+def wanted_records(records: SchemaType, registry: Registry) -> SchemaType:
+    """Leave out the records that plugins' features speak against."""
+    features = registry.features_of("record")
+    scorer = Scorer({}, bias=PRESUMED).joined_by(features)
+    kept = [one for one in records.instances if scorer.judge(one, measure(one, features)).score > 0]
+    if not kept:
+        names = ", ".join(one.name for one in features)
+        raise InputError(f"no record of the list is left by the features {names}")
+    return records if len(kept) == len(records.instances) else replace(records, instances=kept)
+
+
 def _is_another_kind(other: Region, best: Region) -> bool:
     """Search results mix products with articles, say, in one container and under one tag."""
     count, main = len(other.type.instances), len(best.type.instances)
@@ -45,8 +64,8 @@ def _is_another_kind(other: Region, best: Region) -> bool:
         and not best.type.instances[0].nodes[0].is_grid_row
         and count >= max(LEAST_RECORDS, LEAST_SHARE * main)
         and other.content / count >= LEAST_CONTENT * best.content / main
-        and other.terms["main"] >= best.terms["main"]
-        and other.terms["fields"] >= 1.5
+        and other.worth >= best.worth
+        and other.fields >= SEVERAL_FIELDS
         and not _places(other.type).isdisjoint(_places(best.type))
         and all(len(one.nodes) == 1 for kind in (other, best) for one in kind.type.instances)
         and not any(
@@ -65,8 +84,8 @@ def _continues(other: Region, best: Region) -> bool:
         and bool(main.roles)
         and (first.tag, first.roles) == (main.tag, main.roles)
         and inside_of(first) == inside_of(main)
-        and other.terms["main"] >= best.terms["main"]
-        and best.terms["fields"] >= 1.5
+        and other.worth >= best.worth
+        and best.fields >= SEVERAL_FIELDS
         and other.type not in best.type.walk()
         and best.type not in other.type.walk()
     )

@@ -1,0 +1,79 @@
+"""Decides which field a person would call the record's title, and which link is its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from schemafilter.classify.decisions import Scorer, measure
+from schemafilter.learning.fields.evidence import field_rows
+from schemafilter.learning.fields.leaves import Leaf
+from schemafilter.text.vocabulary import plain_words
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
+
+LEAST_LIKELY = 0.1
+"""Below this even the likeliest field is no title, and the record has none."""
+OWN_LINK = 0.5
+"""A record's own link is in this share of the records, and differs in this share of those."""
+LONG_TITLE = 5
+"""Words. No name of a person, place or product is usually this long."""
+
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf)\b", re.IGNORECASE)
+
+
+def title_candidates(leaves: Sequence[Leaf]) -> list[Leaf]:
+    texts = (leaf for leaf in leaves if leaf.kind == "text" and not leaf.is_label)
+    return [
+        leaf
+        for leaf in texts
+        if leaf.value_kind() in (None, "year") and any(map(str.isalpha, "".join(leaf.values[:3])))
+    ]
+
+
+def title_among(leaves: Sequence[Leaf], registry: Registry, *, is_list: bool) -> Leaf | None:
+    candidates, declared = title_candidates(leaves), registry.features_of("title")
+    scorer = Scorer.load("title" if is_list else "page_title").joined_by(declared)
+    rows = field_rows(candidates, registry)
+    rated = (
+        scorer.judge(leaf, row | measure(leaf, declared))
+        for leaf, row in zip(candidates, rows, strict=True)
+    )
+    best = max(rated, key=lambda one: one.score, default=None)
+    return best.candidate if best and best.probability >= LEAST_LIKELY else None
+
+
+def own_link_among(leaves: Sequence[Leaf]) -> Leaf | None:
+    """For a title that is no link: the first that leads somewhere else in each record."""
+
+    def merit(leaf: Leaf) -> float:
+        return round(leaf.fill * len(set(leaf.values)) / len(leaf.values), 1)
+
+    links = (one for one in leaves if one.kind == "link" and not _is_contact(one))
+    best = max(links, key=merit, default=None)
+    return best if best and merit(best) >= OWN_LINK**2 else None
+
+
+def _is_contact(link: Leaf) -> bool:
+    return link.values[0].startswith(("tel:", "mailto:"))
+
+
+def is_called_title(stated: str, title: Leaf, link: Leaf, registry: Registry) -> bool:
+    """Whether the page's own name for a linked record's title only says that it is the title.
+
+    "Título" does, and so does "Name of the act" over long texts, or "Description" over documents.
+    """
+    meanings = ("name", "description") if all(map(_DOCUMENT.search, link.values[:5])) else ("name",)
+    terms = (term for vocabulary in registry.vocabularies.values() for term in vocabulary.terms)
+    known = {
+        plain_words(word)
+        for term in terms
+        if term.name in meanings
+        for word in (term.name, *term.labels, "title")
+    }
+    said = plain_words(stated)
+    is_long = fmean(len(value.split()) for value in title.values) >= LONG_TITLE
+    return said != "name" and (said in known or (is_long and not known.isdisjoint(said.split())))
