@@ -1,6 +1,6 @@
 """Does ``check`` notice a redesign, and does ``repair`` undo it?
 
-    python benchmarks/redesign.py CASES SCORER [--only TEXT] [-v]
+    python benchmarks/redesign.py CASES SCORER [--only TEXT] [--every N] [-v]
 
 A wrapper is learned from pages 1 and 2 of each list site, without boxes. Only the sites whose
 page 3 it extracts well (cell F1 of 0.9) go on. Its records of that page are then the truth for
@@ -28,13 +28,15 @@ import schemafilter
 from schemafilter.pages.load import load_page
 from schemafilter.plugin.inputs import find_pages
 
+NUMBER = "benchmark-number"
+
 
 def well_extracted_sites(options, registry):
     """Yield each such site's folder, its wrapper, and its records of page 3."""
     sys.path.insert(0, str(options.scorer))
     from suites.lists import score_page
 
-    for site in sorted((options.cases / "lists").iterdir()):
+    for site in sorted((options.cases / "lists").iterdir())[:: options.every]:
         if options.only not in site.name:
             continue
         truth = json.loads((site / "truth.json").read_bytes())["3.html"]
@@ -49,21 +51,37 @@ def well_extracted_sites(options, registry):
 
 
 def detail_sites(options, registry):
-    for site in sorted((options.cases / "details").iterdir()):
+    for site in sorted((options.cases / "details").iterdir())[:: options.every]:
         if options.only in site.name:
             pages = sorted(site.glob("*.html"))
             wrapper = schemafilter.learn(pages[:5], records="page", visual="off", registry=registry)
             yield site, wrapper, pages[5:8]
 
 
+def blocks_of_fields(hits):
+    """The blocks around values, but for those whose order is part of a value, as in a list."""
+    inside = defaultdict(list)
+    for hit in (hit for hit in hits if hit.nodes):
+        for node in hit.nodes[0].ancestors():
+            inside[node].append(hit.slot)
+    above = (list(hit.nodes[0].ancestors())[1:2] for hit in hits if hit.nodes)
+    blocks = dict.fromkeys(node for some in above for node in some)
+    return [node for node in blocks if len(inside[node]) == len(set(inside[node]))]
+
+
 def redesigned(path, wrapper, redesign):
     page = load_page(next(find_pages([path])))
+    # A wrapper may read a rewritten copy of the page, so the elements are numbered to find them by.
+    elements = list(page.root.iter(etree.Element))
+    for number, element in enumerate(elements):
+        element.set(NUMBER, str(number))
     found = wrapper.read(page).found
     nodes = [node for one in found for node in one.nodes]
     if wrapper.data.records == "page":  # The blocks that hold its values stand for the records.
-        above = (list(hit.nodes[0].ancestors())[1:2] for one in found for hit in one.match.hits)
-        nodes = dict.fromkeys(node for some in above for node in some)
-    redesign(page.root, [node.element for node in nodes if not node.is_text])
+        nodes = blocks_of_fields([hit for one in found for hit in one.match.hits])
+    records = [elements[int(node.get(NUMBER))] for node in nodes if node.get(NUMBER)]
+    etree.strip_attributes(page.root, NUMBER)
+    redesign(page.root, list(dict.fromkeys(records)))
     html = etree.tostring(page.root, method="html", encoding="unicode")
     return schemafilter.parse_page(html, name=path.name, url=page.url)
 
@@ -120,6 +138,7 @@ def parse_options(description):
     parser.add_argument("cases", type=Path, help="the folder of unpacked benchmark cases")
     parser.add_argument("scorer", type=Path, help="the scorer's folder")
     parser.add_argument("--only", default="", help="only the sites with this in their name")
+    parser.add_argument("--every", type=int, default=1, help="only every Nth site")
     parser.add_argument("-v", "--verbose", action="store_true", help="show what went wrong")
     logging.disable()
     return parser.parse_args()
@@ -133,7 +152,8 @@ def report(title, sites, options, registry):
         passed.append(verdict.passed)
         if not verdict.passed:
             log(f"{site.name}: false alarm\n{verdict}")
-        wanted = records_of(wrapper, map(load_page, find_pages(paths)))
+        # Writing a page out escapes the blanks in its links, which is no part of a redesign.
+        wanted = records_of(wrapper, [redesigned(one, wrapper, lambda *_: None) for one in paths])
         for kind, redesign in REDESIGNS.items():
             pages = [redesigned(path, wrapper, redesign) for path in paths]
             found = measure(f"{site.name} {kind}", pages, wrapper, wanted, registry, log)

@@ -100,7 +100,7 @@ class Checker:
         findings += _new_fields(baseline, seen)
         if not any(one.kind == "refusal" for one in findings):
             findings += hollow_copies(baseline.fields, seen)
-        findings = with_losses_added_up(findings, baseline.fields)
+        findings = with_losses_added_up(findings, baseline.fields, drifted=bool(drifted))
         findings = [
             replace(one, field=self._names.get(one.field or "", one.field)) for one in findings
         ]

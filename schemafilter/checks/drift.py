@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
 from schemafilter.checks.fields import EXAMPLES, FieldBaseline
@@ -11,7 +13,7 @@ from schemafilter.checks.symptoms import ACCEPTED
 from schemafilter.checks.verdict import Finding, counted
 from schemafilter.pages.nodes import Node, text_of
 from schemafilter.text.quoting import shortened
-from schemafilter.wrapper.apply.locating import marks_in
+from schemafilter.wrapper.apply.locating import Found, marks_in
 
 if TYPE_CHECKING:
     from schemafilter.checks.baseline import Baseline
@@ -29,6 +31,8 @@ FOREIGN = 0.25
 FAULTY_SHARE = 0.2
 # Sound detail pages differ in the odd part. With this share moved, a record has other markup.
 RESTYLED = 0.1
+# So it has with this share of its values under other tags, or out of their order.
+RETAGGED = REORDERED = 0.2
 # How far above the list to look for records that have been put in another container.
 LEVELS_UP = 2
 # Judging is slow beside reading, and a redesign shows on the first pages.
@@ -65,6 +69,16 @@ class Drift:
             for name, one in baseline.fields.items()
             if name in texts and one.values and one.usual.get("missing", 0) <= MOST_MISSING
         }
+        self._tags: dict[str, set[str]] = defaultdict(set)
+        for holder in wrapper.data.template.walk():
+            for part in (one for one in holder.children if one.text):
+                self._tags[part.text] |= {
+                    part.tag,
+                    holder.tag,
+                    *(one.split(".")[0] for one in holder.folds),
+                }
+        slots = dict.fromkeys(part.text for part in wrapper.data.template.walk() if part.text)
+        self._places = {slot: at for at, slot in enumerate(slots)}
         self._records, self._labels = 0, ""
         self._moved, self._restyled = _Tally(), _Tally()
         self._lost, self._foreign = _Tally(), _Tally()
@@ -81,12 +95,26 @@ class Drift:
             return
         self._records += len(reading.found)
         self._moved.add(page, [""] * reading.moved)
-        matches = [one.match for one in reading.found]
-        self._restyled.add(page, ["" for one in matches if one.moved > RESTYLED * len(one.hits)])
+        self._restyled.add(page, ["" for one in reading.found if self._has_other_markup(one)])
         if self._data.records == "list" and len(self._telling) >= FEWEST_FIELDS:
             self._lost.add(page, [text_of(nodes) for nodes in self._left_behind(reading)])
             pairs = zip(reading.found, reading.records, strict=True)
             self._foreign.add(page, [text_of(f.nodes) for f, r in pairs if self._is_foreign(r)])
+
+    def _has_other_markup(self, found: Found) -> bool:
+        """Whether its values are under other classes or tags, or in another order."""
+        hits = [one for one in found.match.hits if one.slot in self._places and one.nodes]
+        if found.match.moved > RESTYLED * len(found.match.hits):
+            return True
+        retagged = sum(_tag_around(one.nodes[0]) not in self._tags[one.slot] for one in hits)
+        if retagged > RETAGGED * len(hits):
+            return True
+        if self._data.records != "page":
+            return False
+        order = {node: at for at, node in enumerate(found.nodes[0].walk())}
+        firsts = {one.slot: order.get(one.nodes[0], 0) for one in reversed(hits)}
+        places = [self._places[slot] for slot in sorted(firsts, key=firsts.__getitem__)]
+        return sum(a > b for a, b in pairwise(places)) > max(1, REORDERED * len(places))
 
     @property
     def records_drifted(self) -> bool | None:
@@ -146,6 +174,10 @@ class Drift:
             if -minus >= ACCEPTED and not any(text in t or t in text for t in placed.values()):
                 placed.setdefault(name, text)
         return len(placed) >= RECORD_LIKE * len(self._telling)
+
+
+def _tag_around(node: Node) -> str:
+    return node.parent.tag if node.is_text and node.parent else node.tag
 
 
 def _level(count: int, total: int) -> Literal["failure", "note"]:

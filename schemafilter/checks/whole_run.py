@@ -71,15 +71,20 @@ def _steady(fields: Mapping[str, FieldBaseline]) -> list[str]:
 
 
 def with_losses_added_up(
-    findings: Sequence[Finding], fields: Mapping[str, FieldBaseline]
+    findings: Sequence[Finding], fields: Mapping[str, FieldBaseline], *, drifted: bool
 ) -> list[Finding]:
-    """In a few records, one empty field may be chance. The title, or many at once, are not."""
+    """In a few records, one empty field may be chance. The title, or many at once, are not.
+
+    Nor is any usual field, if the markup has ``drifted`` too.
+    """
     steady = _steady(fields)
     lost = {one.field for one in findings if one.kind == "gone" and one.field in steady}
     first = [name for name in list(fields)[:1] if fields[name].distinct == 1]
     titles = lost.intersection([*first, *(name for name in steady if name.casefold() in _TITLES)])
     are_many = len(lost) >= min(max(LOST_TOGETHER, LOST_SHARE * len(steady)), MANY_LOST)
     failed = lost if are_many else titles
+    if drifted:
+        failed = {one.field for one in findings}
     return [
         replace(one, level="failure") if one.kind == "gone" and one.field in failed else one
         for one in findings

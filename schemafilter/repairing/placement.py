@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 from schemafilter.checks.fields import FieldBaseline
 from schemafilter.checks.signs import plain
-from schemafilter.classify.assignment import best_pairs, name_likeness
+from schemafilter.classify.assignment import best_pairs
 from schemafilter.classify.values import ValueClassifier, spaced_sample
+from schemafilter.repairing.labels import Labels
 from schemafilter.text.quoting import shortened
 from schemafilter.wrapper.model import Field
 
@@ -22,6 +24,8 @@ WEIGHTS = {
     "label": 0.5,
     "name": 0.15,
     "guessed name": 0.03,
+    "title": 0.45,
+    "address": 0.4,
     "agreement": 0.5,
     "fixed": -0.6,
 }
@@ -34,10 +38,14 @@ LEAST_LEAD = 0.04
 # Two links to one page differ in the odd record.
 TWIN_SHARE = 0.9
 MOST_JUDGED = 60
-# A reworded label, as "Directed by" for "Director", counts for this much of an equal one.
-REWORDED = 0.5
+# On a few pages, some text or other is as often missing as a rarer field was.
+USUAL_FILL = 0.7
 # A list in place of one text is joined. Beyond this many times the old length, it is no such text.
 MOST_GROWTH = 2
+
+_TITLES = ("title", "name", "headline")
+_HOST = re.compile(r"^(?:\w+:)?//[^/]*")
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,7 @@ class Old:
     """What the old wrapper makes of it on the changed pages."""
     is_single: bool = False
     """It has one text per record, being neither a list nor inside one."""
+    labels: Labels | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,10 @@ class New:
     """Every page has the same text there, as with a heading or a menu."""
     is_lone: bool = False
     """There is one page and one record, so nothing shows whether it is such a text."""
+    is_of_page: bool = False
+    """Each record is a page, so there are few values, and many texts that are none."""
+    as_title: float = 0.0
+    """Half if learning took it for the title, and half if the pages' own titles repeat it."""
 
     @property
     def example(self) -> str:
@@ -85,45 +98,67 @@ class Placement:
 
 
 def score(old: Old, new: New) -> float:
+    return sum(WEIGHTS[name] * term for name, term in _terms(old, new).items())
+
+
+def _terms(old: Old, new: New) -> dict[str, float]:
     if old.field.kind != new.field.kind or not old.expected or not new.texts:
-        return 0.0
+        return {}
     if old.is_single and new.joined_length > MOST_GROWTH * old.expected.length[1]:
-        return 0.0
+        return {}
     fits = fmean(map(old.expected.fit, spaced_sample(new.texts, MOST_JUDGED)))
     before, now = set(old.still_read), set(new.texts)
-    terms = {
+    label = old.labels.likeness(old.field, new.field) if old.labels else 0.0
+    fill = 1 - abs(1 - old.expected.usual.get("missing", 0) - new.fill)
+    is_fixed = new.is_fixed and now.isdisjoint(old.field.samples)
+    return {
         "column": old.expected.likeness(new.classifier),
         "values": fits,
-        "fill": 1 - abs(1 - old.expected.usual.get("missing", 0) - new.fill),
-        "label": _label_likeness(old.field, new.field),
+        # A few pages show neither how often a labelled value comes, nor all that it may look like.
+        "fill": 1.0 if label == 1 and new.is_of_page else fill,
+        "label": label,
         "name": fits * (plain(old.field.name) in plain(new.markup)),
         "guessed name": fits * (old.field.name == new.field.name),
+        "title": (old.field.name in _TITLES) * new.as_title * min(1.0, 4 * fits),
+        "address": _pattern_likeness(old, new) if old.field.kind != "text" else 0.0,
         # The old wrapper may be reading the wrong place, so it counts as far as the values fit.
         "agreement": fits * len(before & now) / len(before | now),
-        "fixed": old.expected.distinct * (new.is_fixed and now.isdisjoint(old.field.samples)),
+        "fixed": old.expected.distinct * is_fixed * (0.5 if label == 1 else 1.0),
     }
-    return sum(WEIGHTS[name] * term for name, term in terms.items())
 
 
-def _label_likeness(old: Field, new: Field) -> float:
-    """From -0.5 to 1. Where the new field has no label, its guessed name may tell of one."""
-    if not plain(old.label):
+def _pattern_likeness(old: Old, new: New) -> float:
+    """From -1 to 1: how much of what never varied in the old addresses is in all the new ones."""
+    known = old.expected.sample if old.expected and old.expected.sample else old.field.samples
+    ours, theirs = _steady_words(known), _steady_words(new.texts[:MOST_JUDGED])
+    if not ours:
         return 0.0
-    if plain(old.label) == plain(new.label):
-        return 1.0
-    if name_likeness(old.label, new.label or new.name):
-        return REWORDED
-    return -0.5 if plain(new.label) else 0.0
+    kept, extra = len(ours & theirs) / len(ours), len(theirs - ours) / (len(theirs) or 1)
+    return max(0.0, 3 * kept - 2) - (extra / 2 if len(new.texts) > 1 else 0.0) * kept
+
+
+def _steady_words(addresses: Sequence[str]) -> set[str]:
+    """Of their paths and queries: the host is the same for all of a site's links."""
+    words = [set(_WORD.findall(_HOST.sub("", one).casefold())) for one in addresses]
+    return set.intersection(*words) if words else set()
 
 
 def _is_a_guess(old: Old, new: New) -> bool:
-    """A few words on a lone page could be any heading, unless something else vouches for them."""
-    if not new.is_lone or set(old.still_read) & set(new.texts):
+    """A few words on a few pages could be anything, unless something else vouches for them."""
+    terms = _terms(old, new)
+    if not new.is_of_page or terms["agreement"] or set(old.still_read) & set(new.texts):
         return False
-    if _label_likeness(old.field, new.field) > 0 or plain(old.field.name) in plain(new.markup):
+    if max(terms["label"], terms["name"], terms["title"] - 0.5, terms["address"] - 0.5) > 0:
         return False
+    if old.field.kind == "link":
+        return True
     is_wording = not any(map(str.isdigit, new.texts[0]))
-    return score(old, new) < SURE_SCORE or (is_wording and bool(old.field.label))
+    is_rare = old.field.fill < USUAL_FILL
+    return (
+        score(old, new) < SURE_SCORE
+        or is_rare
+        or (new.is_lone and is_wording and bool(old.field.label))
+    )
 
 
 def complements(
@@ -170,7 +205,7 @@ def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Placeme
     """Match the fields one to one, for the greatest total score."""
     import numpy as np
 
-    names = list(news)
+    names, samples = list(news), [old.field.samples for old in olds.values()]
     scores = np.array([[score(old, new) for new in news.values()] for old in olds.values()])
     scores = scores.reshape(len(olds), len(news))
     pairs, total = best_pairs(scores, LEAST_SCORE)
@@ -182,7 +217,15 @@ def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Placeme
         without = scores.copy()
         without[row, twins] = 0
         others, second = best_pairs(without, LEAST_SCORE)
-        if total - second >= LEAST_LEAD and not _is_a_guess(olds[name], news[names[column]]):
+        # Two fields that used to differ cannot both be the same text now.
+        is_taken = any(
+            news[names[theirs]].texts == news[names[column]].texts
+            and scores[other, theirs] > scores[row, column]
+            and set(samples[other]).isdisjoint(samples[row])
+            for other, theirs in pairs.items()
+        )
+        is_clear = total - second >= LEAST_LEAD and not is_taken
+        if is_clear and not _is_a_guess(olds[name], news[names[column]]):
             places[name] = Placement(names[column], round(float(scores[row, column]), 2))
         else:
             rivals = [column, *([others[row]] if row in others else [])]

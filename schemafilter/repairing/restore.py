@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import Observed
 from schemafilter.classify.values import ValueClassifier
 from schemafilter.errors import InputError, unknown_name
+from schemafilter.repairing.labels import Labels, by_label
 from schemafilter.repairing.outcome import Move, Repair
 from schemafilter.repairing.placement import New, Old, Placement, complements, place, score
 from schemafilter.repairing.template_edits import (
@@ -50,12 +52,18 @@ class Mender:
         self.old, self.expected, self.pages = old, expected, pages
         self.shown = shown_names(old.data)
         still = self._observe(old.data)
+        vocabularies = expected.registry.vocabularies.values() if expected.registry else ()
+        self.labels = Labels(
+            old.data.fields, pages if old.data.records == "page" else (), vocabularies
+        )
+        self._titles = " ".join(page.root.findtext("head/title") or "" for page in pages)
         self.olds = {
             name: Old(
                 field,
                 expected.fields.get(name),
                 still.texts.get(name, ()),
                 is_single=not field.many and "[]." not in name,
+                labels=self.labels,
             )
             for name, field in _leaves(old.data.fields)
         }
@@ -69,15 +77,28 @@ class Mender:
 
     def attempt(self, data: WrapperFile) -> Attempt:
         data = with_own_selectors(with_whole_texts(data), self.old.data)
+        if data.records == "page" and not data.locator.embedded:
+            data = replace(data, fields=[*data.fields, *self.labels.offered()])
         news = self._candidates(data)
-        places = place(self.olds, news)
-        if pairs := complements(self.olds, news, places):
+        sought = {name: old for name, old in self.olds.items() if name not in self._absent}
+        places = place(sought, news)
+        if pairs := complements(sought, news, places):
             data = with_joined_slots(
                 data, {news[a].field.slot: news[b].field.slot for a, b in pairs}
             )
             news = self._candidates(data)
-            places = place(self.olds, news)
-        return Attempt(data, news, places)
+            places = place(sought, news)
+        return Attempt(data, news, {**dict.fromkeys(self._absent, Placement(None)), **places})
+
+    @cached_property
+    def _absent(self) -> set[str]:
+        """The optional fields that these pages do not show, and that go by their labels."""
+        olds = self.olds.items()
+        return {
+            name
+            for name, old in olds
+            if self.labels.is_only_absent(old.field) and not old.still_read
+        }
 
     def unchanged(self) -> Attempt:
         """The old template as it is. A field that is on none of these pages stays where it was."""
@@ -95,7 +116,7 @@ class Mender:
                 filled, chances = seen.filled(name)
                 rows = {number: row[name][0] for number, row in enumerate(seen.rows) if name in row}
                 classifier = ValueClassifier.learn(texts, self.expected.features)
-                markup = field.fact or _markup(data.template, field.slot)
+                markup = _place_of(field, data.template)
                 lists = [", ".join(row[name]) for row in seen.rows if len(row.get(name, ())) > 1]
                 is_page = data.records == "page"
                 news[name] = New(
@@ -108,8 +129,14 @@ class Mender:
                     joined_length=median(map(len, lists)) if 2 * len(lists) > len(rows) else 0.0,
                     is_fixed=is_page and len(rows) > 1 and len(set(rows.values())) == 1,
                     is_lone=is_page and len(seen.rows) == 1,
+                    is_of_page=is_page,
+                    as_title=((name == "title") + (is_page and self._are_titles(texts))) / 2,
                 )
-        return news
+        return _without_doubles(news)
+
+    def _are_titles(self, texts: Sequence[str]) -> bool:
+        is_own = len(set(texts)) == len(texts) <= len(self.pages)
+        return is_own and all(" " in text and text in self._titles for text in texts)
 
     def told(self, attempt: Attempt, given: Mapping[str, str]) -> Attempt:
         """Place the fields again, now that the user has named the new field for some columns."""
@@ -135,9 +162,15 @@ class Mender:
         if attempt.data is old:
             return Repair(Wrapper(deepcopy(old)), tuple(self._moves(attempt)))
         found = {name: attempt.news[one.found] for name, one in attempt.places.items() if one.found}
+        fields = [
+            _by_its_label(before) if field.name in self._absent - found.keys() else field
+            for before, field in zip(
+                old.fields, _rebuilt(old.fields, "", found, attempt.data), strict=True
+            )
+        ]
         data = replace(
             attempt.data,
-            fields=_rebuilt(old.fields, "", found, attempt.data),
+            fields=fields,
             learned=replace(attempt.data.learned, all_fields=old.learned.all_fields),
             steps=old.steps,
             expects=old.expects,
@@ -153,15 +186,51 @@ class Mender:
         for name, old in self.olds.items():
             if (column := self._column(name)) is None:
                 continue  # It was dropped, so nobody misses it.
-            before = old.field.fact or _markup(self.old.data.template, old.field.slot)
+            before = _place_of(old.field, self.old.data.template)
             where = attempt.places[name]
             if new := attempt.news.get(where.found or ""):
                 yield Move(column, before, new.markup, examples_of(new.texts))
+            elif name in self._absent and attempt.data is not self.old.data:
+                after = f'after "{old.field.label}"'
+                yield Move(column, after, after)
             elif where.found:
                 yield Move(column, before, before)
             else:
                 rivals = tuple((one, attempt.news[one].example) for one in where.rivals)
                 yield Move(column, before, None, tuple(old.field.samples), rivals)
+
+
+def _without_doubles(news: dict[str, New]) -> dict[str, New]:
+    """Leave out the field of a label that learning has found by itself."""
+    offered = {name for name, new in news.items() if new.field.slot.startswith("label:")}
+    learned = [
+        (new.field.label, new.texts)
+        for name, new in news.items()
+        if name not in offered and "[]." not in name
+    ]
+    return {
+        name: new
+        for name, new in news.items()
+        if name not in offered or (new.field.label, new.texts) not in learned
+    }
+
+
+def _by_its_label(old: Field) -> Field:
+    select = by_label(old.label, many=old.many).select
+    return replace(old, slot=f"absent:{old.name}", fact="", prefix="", select=select)
+
+
+def _place_of(field: Field, template: Part) -> str:
+    """Where a field is read, in a few words."""
+    for selector in field.select[:1]:
+        if selector.slot:
+            return _markup(template, selector.slot)
+        return (
+            f'after "{selector.label}"'
+            if selector.label
+            else selector.xpath or selector.fact or "address"
+        )
+    return field.fact or _markup(template, field.slot)
 
 
 def _carried_over(old: Field, new: New) -> Field:
@@ -201,7 +270,7 @@ def _rebuilt(
         elif name in found:
             rebuilt.append(_carried_over(field, found[name]))
         else:
-            rebuilt.append(replace(field, slot=nowhere, fact="", fill=0.0))
+            rebuilt.append(replace(field, slot=nowhere, fact="", select=[], fill=0.0))
     return rebuilt
 
 

@@ -106,6 +106,8 @@ class Selector(_Data, kw_only=True):
     """What the template puts into this slot."""
     address: bool = False
     """The page's own address."""
+    label: str = ""
+    """What first stands after this label, in the singular or the plural."""
     lines: bool = False
     """An element gives each of its lines by itself."""
     cents: bool = False

@@ -65,8 +65,9 @@ def _fault_in_fields(fields: Sequence[Field]) -> str | None:
 
 
 def fault_in_selector(selector: Selector) -> str | None:
-    if sum(map(bool, (selector.xpath, selector.fact, selector.slot, selector.address))) != 1:
-        return "a selector needs exactly one of xpath, fact, slot and address"
+    sources = selector.xpath, selector.fact, selector.slot, selector.address, selector.label
+    if sum(map(bool, sources)) != 1:
+        return "a selector needs exactly one of xpath, fact, slot, address and label"
     if selector.fact and selector.fact.partition(":")[0] not in SOURCES:
         return f"the address {selector.fact!r} must start with one of: {', '.join(SOURCES)}"
     try:

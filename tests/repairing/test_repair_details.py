@@ -75,3 +75,50 @@ def test_a_field_that_is_gone_is_not_placed_on_the_menu_or_footer(wrapper, regis
     repair = schemafilter.repair(pages, wrapper, registry=registry)
     assert "writer" in repair.unplaced
     assert read(repair, new_page(film(99), labels)).items() <= film(99).items()
+
+
+def repaired(wrapper, registry, render, seeds=range(10, 13)):
+    pages = parsed(render(film(seed)) for seed in seeds)
+    return schemafilter.repair(pages, wrapper, registry=registry)
+
+
+def test_a_label_finds_a_value_that_is_the_same_on_all_the_pages(wrapper, registry):
+    def render(one):
+        return new_page({**one, "runtime": "95 min"}, LABELS, "<p>{}: {}</p>")
+
+    repair = repaired(wrapper, registry, render, range(10, 12))
+    assert read(repair, new_page(film(99), LABELS, "<p>{}: {}</p>")) == film(99)
+
+
+def test_labels_that_share_no_word_with_the_old_ones_do_not_count_against_a_field(
+    wrapper, registry
+):
+    labels = {"runtime": "Length", "director": "Directed by", "writer": "Written by"}
+    repair = repaired(wrapper, registry, lambda one: new_page(one, labels))
+    assert read(repair, new_page(film(99), labels)) == {
+        key: value for key, value in film(99).items() if key in ("title", *labels)
+    }
+
+
+def test_an_optional_field_that_these_pages_lack_is_read_when_it_comes(registry):
+    def old(seed):
+        prize = f"<tr><th>Prize:</th><td>{WORDS[seed]} Lion</td></tr>" * (seed % 2)
+        return old_page(film(seed)).replace("</table>", f"{prize}</table>")
+
+    wrapper = schemafilter.learn(
+        parsed(map(old, range(6))), visual="off", records="page", registry=registry
+    )
+    repair = repaired(wrapper, registry, lambda one: new_page(one, LABELS))
+    assert repair.unplaced == []
+    winner = {**film(99), "prize": "Iron Bear"}
+    assert read(repair, new_page(winner, {"prize": "Prize", **LABELS})) == winner
+    assert repair.wrapper.extract(html=new_page(film(98), LABELS))[0]["prize"] is None
+
+
+def test_a_field_that_two_restyled_pages_lack_fails_the_check(wrapper, registry):
+    def render(seed):
+        page = old_page(film(seed)).replace("Gross:", "Takings:")
+        return page.replace("<h1>", "<header><h2>").replace("</h1>", "</h2></header>")
+
+    verdict = schemafilter.check(parsed(map(render, (10, 11))), wrapper=wrapper, registry=registry)
+    assert [(one.kind, one.field) for one in verdict.failures] == [("gone", "gross")]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
+from dataclasses import dataclass
+from itertools import islice, takewhile
 
 from schemafilter.align.evidence import has_words, label_of
 from schemafilter.pages.nodes import Node, text_of
+from schemafilter.text.labels import split_label
 from schemafilter.wrapper.apply.aligner import Hit
 from schemafilter.wrapper.model import Field
 
@@ -23,32 +24,76 @@ def hits_by_label(body: Node, fields: Sequence[Field], found: Sequence[Hit]) -> 
     missing = {one.label: one for one in labelled if one.slot not in filled}
     if 2 * len(missing) <= len(labelled):
         return []
-    places: dict[str, list[Sequence[Node]]] = defaultdict(list)
-    for node in body.walk():
-        label = label_of([node]) if node.is_text else None
-        if label and label.text in missing:
-            if not label.is_alone and missing[label.text].prefix:
-                places[label.text].append([node])
-            elif label.is_alone and (value := _value_after(node, label.has_colon)):
-                places[label.text].append(value)
+    found_by_label = labelled_in([body])
     return [
-        Hit(missing[text].slot, text_of(values[0]), values[0])
-        for text, values in places.items()
-        if len({text_of(value) for value in values}) == 1
+        Hit(missing[label].slot, value.text, value.nodes)
+        for label, value in found_by_label.items()
+        if label in missing and value.is_marked and value.is_sole
     ]
 
 
-def _value_after(label: Node, is_marked: bool) -> list[Node]:
+@dataclass
+class LabelledValue:
+    text: str
+    nodes: Sequence[Node]
+    is_marked: bool
+    """A colon or a tag such as ``dt`` shows that the words before it are a label."""
+    is_sole: bool = True
+    """No other value stands under the same label."""
+
+    def items(self) -> list[str]:
+        """The value as a list: the texts of its links, lines or items."""
+        texts = (one.text for node in self.nodes for one in node.walk() if one.is_text)
+        return [text for text in texts if has_words(text) and text in self.text] or [self.text]
+
+
+def labelled_in(tops: Sequence[Node]) -> dict[str, LabelledValue]:
+    """Return what follows each would-be label. Of several, the first that is marked counts.
+
+    >>> from schemafilter import parse_page
+    >>> page = parse_page("<p><b>Pay:</b> £21k<br>Place: Leeds</p>")
+    >>> {label: value.text for label, value in labelled_in([page.body]).items()}
+    {'Pay': '£21k', 'Place': 'Leeds'}
+    """
+    found: dict[str, LabelledValue] = {}
+    for node in (node for top in tops for node in top.walk() if node.is_text):
+        label = label_of([node])
+        if label is None:
+            continue
+        if label.is_alone:
+            value = _value_after(node, label.has_colon)
+        else:
+            nodes = [node, *_rest_of_line(node)]
+            value = LabelledValue(split_label(text_of(nodes))[1], nodes, is_marked=True)
+        if value is None or not value.text:
+            continue
+        first = found.setdefault(label.text, value)
+        if value.is_marked and not first.is_marked:
+            found[label.text] = value
+        elif value.is_marked and value.text != first.text:
+            first.is_sole = False
+    return found
+
+
+def _rest_of_line(node: Node) -> list[Node]:
+    siblings = node.parent.children if node.parent else [node]
+    rest = islice(siblings, siblings.index(node) + 1, None)
+    return list(takewhile(lambda one: one.is_inline and not one.text.endswith(":"), rest))
+
+
+def _value_after(label: Node, is_marked: bool) -> LabelledValue | None:
     node = label
     for _ in range(CLIMB + 1):
         if node.parent is None:
             break
         is_marked = is_marked or node.tag in ("dt", "th")
         siblings = node.parent.children
-        rest = siblings[siblings.index(node) + 1 :]
-        value = list(takewhile(lambda one: one.is_inline and not one.text.endswith(":"), rest))
-        value = value or rest[:1]
-        if has_words(text_of(value)) or node.tag in ("td", "th", "dt"):
-            return value if is_marked and not text_of(value).endswith(":") else []
+        later = islice(siblings, siblings.index(node) + 1, None)
+        value = _rest_of_line(node)
+        if not has_words(text_of(value)):
+            value = list(islice((one for one in later if one.tag != "br" and one not in value), 1))
+        text = text_of(value).lstrip(":： ").rstrip("|•· ")
+        if has_words(text) or node.tag in ("td", "th", "dt"):
+            return None if text.endswith(":") else LabelledValue(text, value, is_marked)
         node = node.parent
-    return []
+    return None

@@ -11,12 +11,14 @@ from typing import Any
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from schemafilter.align.evidence import spellings_of
 from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import text_of_value, values_at
 from schemafilter.pages.nodes import Node, text_of, tidy
 from schemafilter.pages.page import Page
 from schemafilter.text.vocabulary import plain_words
 from schemafilter.wrapper.apply.aligner import START, BareHit, Hit
+from schemafilter.wrapper.apply.by_label import LabelledValue, labelled_in
 from schemafilter.wrapper.model import Field, Selector
 
 LONGEST_CHOICE = 120
@@ -59,6 +61,10 @@ class Scope:
     def embedded(self) -> EmbeddedData:
         return EmbeddedData(self.page)
 
+    @cached_property
+    def labelled(self) -> dict[str, LabelledValue]:
+        return labelled_in(self.nodes)
+
     def hits_of(self, field: Field) -> list[Hit]:
         """Return what the first of the field's selectors that finds anything gives."""
         values = next(filter(None, (self.read(one, field.choices) for one in field.select)), [])
@@ -89,6 +95,10 @@ class Scope:
         if selector.xpath:
             found = compiled(selector.xpath)(self.root)
             return found if isinstance(found, list) else [found]
+        if selector.label:
+            spellings = (selector.label, *spellings_of(selector.label))
+            value = next(filter(None, map(self.labelled.get, spellings)), None)
+            return [] if value is None else value.items() if selector.lines else [value.text]
         if selector.fact:
             values = values_at(*self.embedded.locate(selector.fact))
             if selector.join and values and isinstance(parts := values[0], dict):
