@@ -45,6 +45,8 @@ def constancy(
         # A scraper may stamp a whole run with one time, but then the baseline's was stamped too.
         is_one_minute = is_all and is_unique and _CLOCK.search(text) is not None
         is_wrong = is_one_minute or (is_unheard_of and field.distinct >= SPREAD)
+    elif field.values < FEWEST_UNIQUE and field.usual.get("missing", 0) > SPREAD:
+        is_wrong = False  # The odd value of a rare field does not show that its values vary.
     elif field.is_list and field.distinct <= SPREAD:
         is_wrong = False  # Of a few recurring tags or links, each record may have the same one.
     else:

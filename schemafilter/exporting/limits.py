@@ -52,7 +52,7 @@ def _leave_out_the_unreadable(scope: Scope) -> None:
 
 def _reasons(field: Field, attribute: str) -> Iterator[str]:
     if field.select:
-        sources = (one.xpath or one.fact or "the page" for one in field.select)
+        sources = (one.xpath or one.fact or one.label or "the page" for one in field.select)
         yield f"it is read and cut by rules of its own, from {', '.join(dict.fromkeys(sources))}"
     if field.fact:
         yield f"it is read from the embedded data, at {field.fact}"

@@ -1,4 +1,4 @@
-"""``check`` and ``repair`` for values that are not plain text: cells, attributes, JSON, selectors."""
+"""``check`` and ``repair`` for values that are not plain text: cells, attributes and JSON."""
 
 import json
 
