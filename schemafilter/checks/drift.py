@@ -82,6 +82,7 @@ class Drift:
         self._records, self._labels = 0, ""
         self._moved, self._restyled = _Tally(), _Tally()
         self._lost, self._foreign = _Tally(), _Tally()
+        self._loose, self._unfilled = _Tally(), set(texts)
         self._labelled, self._empty = _Tally(), _Tally()
 
     def add(self, page: Page, reading: Reading) -> None:
@@ -97,6 +98,9 @@ class Drift:
         self._moved.add(page, [""] * reading.moved)
         self._restyled.add(page, ["" for one in reading.found if self._has_other_markup(one)])
         if self._data.records == "list" and len(self._telling) >= FEWEST_FIELDS:
+            loose = (" ".join(part.text for part in one.match.strays) for one in reading.found)
+            self._loose.add(page, [text for text in dict.fromkeys(loose) if text.strip()])
+            self._unfilled -= {name for one in reading.records for name in one if one[name]}
             self._lost.add(page, [text_of(nodes) for nodes in self._left_behind(reading)])
             pairs = zip(reading.found, reading.records, strict=True)
             self._foreign.add(page, [text_of(f.nodes) for f, r in pairs if self._is_foreign(r)])
@@ -135,6 +139,14 @@ class Drift:
             seen = f"{foreign:,} of {self._records:,} records look like something else"
             level = _level(foreign, self._records)
             yield self._foreign.finding("incorrect", seen, "one kind of record", level)
+        # Even a rare field's absence is suspect, if the new markup has text that goes nowhere.
+        if self._is_restyled and self._unfilled and 2 * self._loose.count > self._records:
+            seen = (
+                f"{self._loose.count:,} of {self._records:,} records have text that no field takes"
+            )
+            yield self._loose.finding(
+                "incomplete", seen, "it in a field that is now empty", "failure"
+            )
         if self._labels:
             yield self._labelled.finding("new", self._labels, "the labels that were learned")
         if self._empty.count and self._records:

@@ -84,7 +84,7 @@ def with_losses_added_up(
     are_many = len(lost) >= min(max(LOST_TOGETHER, LOST_SHARE * len(steady)), MANY_LOST)
     failed = lost if are_many else titles
     if drifted:
-        failed = {one.field for one in findings}
+        failed = {one.field for one in findings if one.field}
     return [
         replace(one, level="failure") if one.kind == "gone" and one.field in failed else one
         for one in findings

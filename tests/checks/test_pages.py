@@ -103,3 +103,17 @@ def test_an_unreadable_page_is_an_error_and_never_a_pass(shop_wrapper, tmp_path)
     (tmp_path / "2.html").write_text("")
     with pytest.raises(InputError, match=r"2\.html: it is empty"):
         schemafilter.check(tmp_path, wrapper=shop_wrapper)
+
+
+def test_a_rare_field_that_is_lost_in_new_markup_fails_by_the_text_that_is_left(check, registry):
+    branded = ITEM.replace("</li>", '<p class="brand">{brand} {added}</p></li>')
+    first = page(items(books(3, 1), branded) + items(books(17)))
+    wrapper = schemafilter.learn(
+        [schemafilter.parse_page(first)], visual="off", all_fields=True, registry=registry
+    )
+    restyled = ITEM.replace("h3", "h2").replace("author", "by")
+    assert check(page(items(LATER, restyled)), wrapper=wrapper).passed
+    lost = restyled.replace("</li>", "<div><div><div><b>{brand} {added}</b></div></div></div></li>")
+    assert ("failure", "incomplete", None) in found(
+        check(page(items(LATER, lost)), wrapper=wrapper)
+    )
