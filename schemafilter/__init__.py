@@ -72,6 +72,7 @@ __all__ = [
     "hookimpl",
     "label_of",
     "learn",
+    "link_in",
     "load_plugins",
     "match",
     "pages_among",
@@ -86,6 +87,7 @@ __all__ = [
 if TYPE_CHECKING:
     from schemafilter.align.evidence import Label, form_of, label_of
     from schemafilter.align.sequences import align_sequences
+    from schemafilter.align.siblings import link_in
     from schemafilter.api.baseline import baseline
     from schemafilter.api.capture import capture
     from schemafilter.api.check import check
@@ -154,6 +156,7 @@ else:
         "text.vocabulary": "Term Vocabulary",
         "align.evidence": "Label form_of label_of",
         "align.sequences": "align_sequences",
+        "align.siblings": "link_in",
         "api.baseline": "baseline",
         "api.capture": "capture",
         "api.check": "check",

@@ -36,10 +36,18 @@ def elements_below(parent: SchemaType) -> list[Instance]:
     return [one for child in parent.children if child.kind is Kind.SET for one in child.instances]
 
 
+def _headers(one: SchemaType) -> list[str | None]:
+    """The headers of its columns, if its instances are the rows of a data table."""
+    rows = (node for first in one.instances[:1] for node in first.nodes[:1] if node.is_grid_row)
+    return [cell.header for row in rows for cell in row.children]
+
+
 def _split(
     editor: Editor, parent: SchemaType, one: SchemaType, company: list[Instance]
 ) -> list[SchemaType]:
     if one.kind is not Kind.SET or len(one.instances) < 2 or editor.is_boilerplate(one):
+        return []
+    if _headers(one):  # They say which rows belong together, whatever their values are.
         return []
     groups = editor.classifier(one.instances).clusters(company)
     if len(groups) == 1:
@@ -74,6 +82,7 @@ def join_siblings(editor: Editor, parent: SchemaType) -> list[SchemaType]:
     for one in list(parent.children):
         while one.kind is Kind.SET and one in parent.children:
             peers = [other for other in parent.children if are_peers(editor, one, other, company)]
+            peers = [other for other in peers if _headers(other) == _headers(one)]
             if len(peers) > 1 and not stay_together(editor, [one, *peers], company):
                 del peers[1:]
             if not peers:

@@ -1,4 +1,4 @@
-"""A price stays one value when its sign or its cents have an element of their own."""
+"""A price or a measure stays one value when its sign, cents or unit has an element of its own."""
 
 from __future__ import annotations
 
@@ -10,19 +10,35 @@ from itertools import pairwise
 from schemafilter import DATA_TYPES, Node
 
 _SIGN = DATA_TYPES["currency"]
-_WHOLE = re.compile(rf"{_SIGN} ?\d[\d.,]*|\d[\d.,]* ?(?:{_SIGN}|%)")
-_PIECES = re.compile(r"sn?f?(?<!s)|nf?s|mf")
-"""Over a letter per sibling: s is a sign, n a number, f a fraction, and m money."""
+_MEASURE = (
+    r"(?:[kcmµ]?m|[кс]?м|ft|in|yd|mi)\.?[²³23]?|sq\.? ?(?:ft|mi?)\.?|qm|ha|acres?|[km]?g|lbs?|oz|t"
+    r"|[mcd]?[lL]|km/h|mph|[kMG]?(?:Wh?|Hz)|mAh|V|[KMGT]i?B|hp|PS|CV|cc|k?[cC]al|kJ|°[CF]?|%|‰"
+    r"|h|hrs?|mins?|m?s|sec|к?г|км|л|㎡|畳|坪"
+)
+_UNIT = rf"(?:{_MEASURE}|{_SIGN})(?: ?/ ?[^\W\d]{{1,6}}[²³.]?)?"
+_NUMBER = r"[-−+]?\d[\d.,]*(?: \d{3}[\d.,]*)*"
+_WHOLE = re.compile(rf"{_SIGN} ?\d[\d.,]*|{_NUMBER} ?{_UNIT}")
+_PIECES = re.compile(r"sn?f?(?<!s)|nf?[su]|mf")
+"""Over a letter per sibling: s is a sign, n a number, f a fraction, m money and u a unit."""
 _LETTERS = {
     "s": re.compile(_SIGN),
     "n": re.compile(r"\d[\d.,]*"),
     "f": re.compile(r"[.,]\d\d?"),
     "m": re.compile(rf"{_SIGN} ?\d[\d,]*"),
+    "u": re.compile(_UNIT),
 }
 
 
-def is_amount(element: Node) -> bool:
-    """Whether the element is one price. "$", "18" and "99" side by side are not $1899."""
+def are_amounts(elements: Sequence[Node]) -> bool:
+    """Whether all are prices or measures, but for a few that say "On request" in their place."""
+    others = [one for one in elements if not _is_amount(one)]
+    return 2 * len(others) < len(elements) and all(
+        sum(node.is_text for node in one.walk()) == 1 for one in others
+    )
+
+
+def _is_amount(element: Node) -> bool:
+    """Whether it is one price or measure. "$", "18" and "99" side by side are not $1899."""
     texts = [node.text for node in element.walk() if node.is_text]
     glued = any(a[-1:].isdigit() and b[:1].isdigit() for a, b in pairwise(texts))
     return not glued and _WHOLE.fullmatch(element.text) is not None

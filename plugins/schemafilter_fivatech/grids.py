@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from schemafilter import Instance, Kind, Node, SchemaType
+from schemafilter import Instance, Kind, Node, SchemaType, form_of
 
 STRUCTURED = 0.5
 """A column falls into several fields if more than this share of its cells has parts."""
-RECURRING = 0.5
+RECURRING = 0.3
 """Two columns are labels and values if this share of the first one's texts is in other tables."""
 
 LISTED = 0.1
@@ -33,13 +33,16 @@ def are_labelled_values(tables: Sequence[Sequence[Node]]) -> bool:
     """Whether tables of two columns, given by their rows, name the same things again."""
     if any(len(rows[0].children) != 2 for rows in tables):
         return False
+    every = [row for rows in tables for row in rows]
     labels = Counter(text for rows in tables for text in {row.children[0].text for row in rows})
-    pages = {rows[0].element.getroottree().getroot() for rows in tables}
-    is_marked = all(row.children[0].tag == "th" for rows in tables for row in rows)
     recurring = sum(count for count in labels.values() if count > 1)
-    is_headed = all(cell.header for rows in tables for cell in rows[0].children)
-    is_one_each = len(pages) == len(tables) or not is_headed
-    return (is_one_each or is_marked) and recurring >= RECURRING * sum(map(len, tables))
+    # A column that is all figures measures one thing, so each row is a record.
+    figures = sum(form_of(row.children[1].text) == "number" for row in every)
+    return (
+        labels.total() >= STEADY * len(every)
+        and recurring >= RECURRING * len(every)
+        and figures < STEADY * len(every)
+    )
 
 
 def cells_by_column(rows: Sequence[Instance]) -> list[list[Instance]]:

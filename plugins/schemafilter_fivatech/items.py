@@ -26,6 +26,7 @@ FULL_LINE = 50
 
 _SIGNS = frozenset({"®", "™", "°", "*", "…", "..."})
 _TITLES = frozenset({"h1", "h2", "h3", "h4", "strong", "b"})
+_NAME = re.compile(r"name|title", re.I)
 _WORD = re.compile(r"\w")
 _JOINER = re.compile(r"[\W_]*(?:(?:and|und|et|or)[\W_]*)?")
 _HIGHLIGHT = re.compile(r"highlight|hilite|match|keyword|searchword|term\b|\bhl\b", re.I)
@@ -115,7 +116,7 @@ def _markup_to_fold(siblings: Sequence[Sequence[Node]], shapes: Shapes) -> set[M
         for markup, seen in uses.items()
         if markup[0] != "br" and _is_part_of_text(seen, texts, len(siblings), plain)
     }
-    return folded | {m for m, seen in uses.items() if m[0] == "br" and _only_wraps(seen)}
+    return folded | {m for m, seen in uses.items() if m[0] == "br" and _only_wraps(seen, plain)}
 
 
 def _text_at(nodes: Sequence[Node], at: int) -> str:
@@ -173,7 +174,9 @@ def _are_labels(uses: list[_Use]) -> bool:
     return sum(count == samples > 1 for count in recurring.values()) > 1
 
 
-def _only_wraps(breaks: list[_Use]) -> bool:
+def _only_wraps(breaks: list[_Use], plain: int) -> bool:
+    """Whether breaks only wrap a line. ``plain`` samples are one text without any."""
+
     def line_before(use: _Use) -> str:
         siblings = use.node.parent.children if use.node.parent else []
         pieces = []
@@ -183,11 +186,23 @@ def _only_wraps(breaks: list[_Use]) -> bool:
             pieces.append(node.text)
         return " ".join(reversed(pieces))
 
-    if len(breaks) <= 2 * len({use.sample for use in breaks}) and _is_in_title(breaks[0].node):
-        return True
+    holders = len({use.sample for use in breaks})
+    if len(breaks) <= 2 * holders:
+        are_cuts = all(use.before and use.after and ":" not in use.after for use in breaks)
+        if _is_in_title(breaks[0].node) or (are_cuts and (plain > holders or _is_a_name(breaks))):
+            return True
     lines = [line for use in breaks[:40] if (line := line_before(use))]
     wrapped = sum(len(line) >= FULL_LINE and line[-1] not in ".!?:。" for line in lines)
     return 2 * wrapped > len(lines)
+
+
+def _is_a_name(breaks: list[_Use]) -> bool:
+    """A few words without a figure, in a link or under a class that calls them a name."""
+    holder = breaks[0].node.parent
+    is_named = holder is not None and (holder.tag == "a" or any(map(_NAME.search, holder.classes)))
+    lines = [line for use in breaks for line in (use.before, use.after)]
+    words = sum(len(line.split()) for line in lines)
+    return is_named and words <= 2 * len(lines) and not any(map(str.isdigit, "".join(lines)))
 
 
 def _is_in_title(node: Node) -> bool:

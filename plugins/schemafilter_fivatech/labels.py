@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
@@ -12,16 +13,23 @@ from schemafilter_fivatech.items import TEXT, Item
 LABELLED = 0.5
 """Peers are labelled rows, not a list, when this share of them has a label that recurs."""
 
+FEW_KNOWN = 0.1
+"""That share will do where the markup says that the rows are labels and values."""
+ROW_TEXTS = 3
+"""A labelled row has about this many texts at most; a record has more."""
+
 MANY_ROWS = 20
 STEADY = 0.6
 """A label without a colon is in this share of the samples; a seller's name recurs less."""
 
+_CALLED_A_LABEL = re.compile(r"label|key|term|(?:spec|attr|prop)\w*[-_]+(?:name|title)", re.I)
 _NAMING_TAGS = frozenset({"dt", "th", "label", "b", "strong", "h2", "h3", "h4", "h5", "h6"})
 
 
 def key_by_label(sequences: Sequence[list[Item]], groups: list[list[Item]]) -> None:
     """Give each labelled item its key: "ISBN" for a row, ">ISBN" for a value after its label."""
     if len(sequences) < 2:
+        _key_by_colon(sequences[0] if sequences else [])
         return
     labels = {
         item: label
@@ -49,6 +57,32 @@ def key_by_label(sequences: Sequence[list[Item]], groups: list[list[Item]]) -> N
         for item, label in chosen.items():
             is_value = label is not labels.get(item)
             item.key = ">" * is_value + label.text
+
+
+def _key_by_colon(items: list[Item]) -> None:
+    """In one sample nothing recurs, but words that are set apart and end in a colon are labels."""
+    labels = {
+        item: label
+        for item in items
+        if 0 < item.shape.texts <= ROW_TEXTS
+        and (label := label_of(item.instance.nodes))
+        and label.has_colon
+        and (label.is_alone or _first_text(item).endswith((":", "：")))
+    }
+    if len(labels) < 2 or len({label.text for label in labels.values()}) < len(labels):
+        return
+    keys = dict(labels)
+    _pass_labels_on(items, labels, set(), keys)
+    sizes = Counter(item.symbol for item in items if not item.shape.is_empty)
+    keyed = Counter(item.symbol for item in keys)
+    for item, label in keys.items():
+        if keyed[item.symbol] >= STEADY * sizes[item.symbol] and item.shape.texts <= ROW_TEXTS:
+            item.key = ">" * (label is not labels.get(item)) + label.text
+
+
+def _first_text(item: Item) -> str:
+    nodes = (node for top in item.instance.nodes for node in top.walk())
+    return next(node.text for node in nodes if node.is_text)
 
 
 def _exclude_each_other(chosen: dict[Item, Label], recurring: set[str]) -> bool:
@@ -104,7 +138,7 @@ def _are_labelled_rows(
 ) -> bool:
     known = [item for item, label in keyed.items() if label.text in recurring]
     if len(known) < LABELLED * len(members):
-        return False
+        return _are_varied_facts(members, keyed, known)
     per_sample = Counter(item.sample for item in members)
     has_colons = 2 * sum(keyed[item].has_colon for item in known) > len(known)
     if not has_colons and _is_a_common_value(known, keyed, per_sample):
@@ -117,6 +151,38 @@ def _are_labelled_rows(
     recurrence = fmean(seen[label.text] for label in keyed.values()) / len(per_sample)
     is_headed = any(node.tag == "th" for node in known[0].node.children[:1])
     return is_headed or (recurrence >= STEADY and not _are_records(members, keyed, recurrence))
+
+
+def _are_varied_facts(members: list[Item], keyed: dict[Item, Label], known: list[Item]) -> bool:
+    """Products of different kinds share only a label or two, such as "Article number"."""
+    samples = len({item.sample for item in members})
+    seen = Counter(keyed[item].text for item in known)
+    is_marked = all(
+        item.tag in ("dt", "dd") or label.has_colon or _opens_with_a_label(item)
+        for item, label in keyed.items()
+    )
+    return (
+        is_marked
+        and len(keyed) >= 0.8 * len(members)
+        and len(known) >= FEW_KNOWN * len(members)
+        and max(seen.values(), default=0) >= max(2, STEADY * samples)
+        and fmean(item.shape.texts for item in members) <= ROW_TEXTS
+        and not any(_first_text_is_linked(item) for item in known)
+    )
+
+
+def _opens_with_a_label(item: Item) -> bool:
+    first = item.node.children[0] if item.node.children else item.node
+    is_called_so = any(_CALLED_A_LABEL.search(name) for name in first.classes)
+    is_first_of_two = first.tag == "td" and len(item.node.children) == 2
+    return first.tag in ("dt", "th", "label", "b", "strong") or is_called_so or is_first_of_two
+
+
+def _first_text_is_linked(item: Item) -> bool:
+    first = next((node for node in item.node.walk() if node.is_text), None)
+    return (
+        item.tag != "dd" and first is not None and any(one.tag == "a" for one in first.ancestors())
+    )
 
 
 def _is_a_common_value(known: list[Item], keyed: dict[Item, Label], sizes: Counter[int]) -> bool:

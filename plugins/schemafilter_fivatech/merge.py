@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from schemafilter import ADDRESS_ATTRIBUTES, Instance, Kind, Node, SchemaType
-from schemafilter_fivatech.amounts import is_amount
+from schemafilter import ADDRESS_ATTRIBUTES, Instance, Kind, Node, SchemaType, link_in
+from schemafilter_fivatech.amounts import are_amounts
 from schemafilter_fivatech.columns import AlignedRow, align_columns
 from schemafilter_fivatech.grids import (
     are_labelled_values,
@@ -26,6 +26,8 @@ from schemafilter_fivatech.wrapping import chains_to_text, without_wrappers
 
 BOILERPLATE_TEXTS = 8
 """A subtree with this many texts, the same on every page, is template and is not looked into."""
+LINKED = 0.6
+"""If this share of some texts has a link inside, the link is a field; in fewer, it is an aside."""
 
 
 def induce(samples: Sequence[Instance]) -> list[SchemaType]:
@@ -58,12 +60,15 @@ class _Merger:
         siblings = without_wrappers([_content(chain[-1]) for chain in chains])
         inner = self._align(parents, siblings)
         if is_free_prose(inner, elements):
-            return self._whole(parents, elements)
+            wholes = [one.child(node) for one, node in zip(parents, elements, strict=True)]
+            return self._whole(parents, elements) + _links_within(wholes)
         return inner + _addresses(parents, chains)
 
     def _column(self, cells: list[Instance]) -> list[SchemaType]:
         """A column is one field, unless its cells have a structure of their own."""
         elements = [cell.nodes[0] for cell in cells]
+        if elements[0].header and not any(len(one.element) or one.text for one in elements):
+            return [SchemaType(Kind.BASIC, cells)]  # A later page may fill it.
         is_plain = is_one_value(elements)
         if is_plain and not has_unlike_lines(elements):
             rows = [cell.parent or cell for cell in cells]
@@ -85,7 +90,7 @@ class _Merger:
         shapes = [self.shapes.of(element) for element in elements]
         if 2 <= max(shape.texts for shape in shapes) <= 4 and not any(s.images for s in shapes):
             # A currency sign or the cents in an element of their own are still one price.
-            return all(is_amount(one) for one in elements if one.text)
+            return are_amounts([one for one in elements if one.text])
         return (
             len(elements) > 1
             and shapes[0].texts >= BOILERPLATE_TEXTS
@@ -100,7 +105,7 @@ class _Merger:
         sequences = cut_into_items(parents, siblings, self.shapes)
         if all([item.tag for item in items] in ([], [TEXT]) for items in sequences):
             runs = [items[0].instance for items in sequences if items]
-            return _basic([_widened(run) for run in runs])
+            return _basic([_widened(run) for run in runs]) + _links_within(runs)
         assign_symbols(sequences)
         columns = align_columns(collapse_repeats(sequences))
         types = [one for column in columns for one in self._types_of(column, parents, siblings)]
@@ -123,8 +128,8 @@ class _Merger:
         ]
         instances = [item.instance for item in items]
         if not items or items[0].tag == TEXT:
-            return _basic(instances)
-        children = self.inside(instances)
+            return _basic(instances) + _links_within(instances)
+        children = self._lone_row(items) or self.inside(instances)
         if len(children) != 1 or children[0].kind in (Kind.OPTIONAL, Kind.DISJUNCTION):
             return [SchemaType(Kind.TUPLE, instances, children)] if children else []
         # An element with one thing in it adds nothing to the schema.
@@ -132,12 +137,20 @@ class _Merger:
             instance.parent = instance.parent and instance.parent.parent
         return children
 
+    def _lone_row(self, items: Sequence[Item]) -> list[SchemaType]:
+        """A labelled row that only one sample has is a label and a value like its neighbours."""
+        row, parts = items[0].instance, items[0].node.children
+        if len(items) > 1 or len(parts) < 2 or parts[0].text.rstrip(" :：") != items[0].key:
+            return []
+        return _basic([row.child(parts[0])]) + self._align([row], [parts[1:]])
+
     def _inside_elements(
         self, elements: list[Instance], tag: str, column: AlignedRow
     ) -> list[SchemaType]:
         is_lines = all(len(items) == 1 for slot in column.slots.values() for items in slot.rounds)
         if tag == TEXT and is_lines:
-            return _basic([line.child(*line.nodes) for line in elements])
+            lines = [line.child(*line.nodes) for line in elements]
+            return _basic(lines) + _links_within(lines)
         return self.inside(elements)
 
 
@@ -159,6 +172,17 @@ def _addresses(parents: Sequence[Instance], chains: list[list[Node]]) -> list[Sc
         pairs = zip(parents, firsts, strict=True)
         types += _basic([one.child(node, attribute=attribute) for one, node in pairs if node])
     return types
+
+
+def _links_within(texts: Sequence[Instance]) -> list[SchemaType]:
+    """The first link in each text, where the texts are mostly sentences around a link."""
+    firsts = (
+        (text, link_in(text.nodes))
+        for text in texts
+        if text.nodes[0].tag != "a" or len(text.nodes) > 1
+    )
+    links = [(text.parent or text).child(link, attribute="href") for text, link in firsts if link]
+    return _basic(links) if len(links) >= max(3, LINKED * len(texts)) else []
 
 
 def _content(element: Node) -> list[Node]:

@@ -30,6 +30,12 @@ def holder_of(node: Node) -> Node | None:
     return parent
 
 
+def link_in(nodes: Sequence[Node]) -> Node | None:
+    """Return the first link among some siblings or inside them."""
+    links = (node for top in nodes for node in top.walk() if node.tag == "a")
+    return next((link for link in links if link.get("href") is not None), None)
+
+
 def markup_name(node: Node) -> str:
     return ".".join((node.tag, *sorted(node.roles)))
 

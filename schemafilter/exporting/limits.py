@@ -8,8 +8,7 @@ from copy import deepcopy
 import msgspec
 
 from schemafilter.errors import InputError
-from schemafilter.lifts.tables import ROW_CLASS
-from schemafilter.pages.nodes import LIFTED
+from schemafilter.pages.nodes import LIFTED, ROW_CLASS
 from schemafilter.schema.steps import Step
 from schemafilter.wrapper.model import Field, WrapperFile
 from schemafilter.wrapper.selectors.dialects import Plain

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from schemafilter.lifts.articles import find_article
+from schemafilter.lifts.articles import BODY_CLASS, find_article
 from schemafilter.lifts.catalogue import GENERAL, SIGNS, body_of, is_lift, run_lift, working_copy
 from schemafilter.lifts.threads import find_thread
 from schemafilter.pages.page import Page
@@ -69,6 +69,13 @@ class Lifting:
         ):
             data.lifts_if_met = [lift for lift in SIGNS if lift not in data.lifts]
         return Wrapper(data)
+
+
+def name_body(root: SchemaType) -> None:
+    """Name the type that holds an article's text."""
+    for one in root.walk():
+        if one.kind is Kind.BASIC and BODY_CLASS in one.instances[0].nodes[0].classes:
+            one.name = "body"
 
 
 def _elements_near(records: Iterable[Instance], fields: Iterable[SchemaType]) -> set[Element]:

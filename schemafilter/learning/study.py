@@ -17,7 +17,7 @@ from schemafilter.learning.embedded.records import compile_region, record_column
 from schemafilter.learning.embedded.regions import JsonRegion
 from schemafilter.learning.example_cuts import with_cuts
 from schemafilter.learning.fields.attributes import add_attributes
-from schemafilter.learning.lifting import Lifting
+from schemafilter.learning.lifting import Lifting, name_body
 from schemafilter.learning.regions.choice import Choice, choose_records
 from schemafilter.learning.regions.examples import fields_by_example, records_by_example
 from schemafilter.learning.regions.grouping import add_places, items_of
@@ -134,6 +134,8 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
             changes += _redo_records(source, choice, choices, registry)
         if choice.is_list:
             add_places(choice.records, lifting)
+        elif lifting.has_article:
+            name_body(choice.records)
         if choices.examples:
             choice = replace(choice, fields=fields_by_example(choice.records, choices.examples))
         else:
@@ -167,7 +169,11 @@ def tree_as_saved(
     """Return the tree for a tree file, whose XPaths must address the pages as they were saved."""
     if not study.is_lifted:
         return study.source, study.changes
-    return induce_tree(list(study.readings), choices, registry)
+    source, changes = induce_tree(list(study.readings), choices, registry)
+    names = {tuple(one.values): one.name for one in study.records.walk() if not one.children}
+    for one in (one for one in source.root.walk() if one.kind is Kind.BASIC):
+        one.name = names.get(tuple(one.values))
+    return source, changes
 
 
 def induce_tree(

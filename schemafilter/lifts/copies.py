@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.lifts.trees import markup_of, replace_by_text, settable
-from schemafilter.pages.nodes import Node, read_class
+from schemafilter.lifts.trees import replace_by_text, settable
+from schemafilter.pages.nodes import read_class, unnumbered
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -21,6 +22,8 @@ SHARED = 0.85
 """The fuller copy has this share of the other's words. The rest are labels and buttons."""
 COMPARABLE = 0.25
 """The poorer copy has at least this share of the fuller one's words; a teaser has fewer."""
+LEAST_ITEMS = 4
+"""Without a class that says so, copies must each list this many items."""
 MOST_COMPARED = 12
 """More large siblings than this are the items of a list."""
 
@@ -30,44 +33,62 @@ _FOR_ONE_SCREEN = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"\w+")
+_WITH_LARGE_CHILDREN = etree.XPath("descendant-or-self::*[*[*][2]]")
+_TEXTS = etree.XPath(
+    ".//text()[normalize-space()][not(parent::script|parent::style)]", smart_strings=False
+)
 
 
 def lift_copies(body: Element) -> Iterator[Element]:
     """Remove the poorer of two copies, and yield the other."""
-    marked = [one for one in body.iterdescendants(etree.Element) if _is_for_one_screen(one)]
-    for parent in dict.fromkeys(one.getparent() for one in marked):
-        assert parent is not None
-        words = {one: found for one in parent if len(one) and (found := _words_in(one))}
-        if len(words) > MOST_COMPARED:
+    for parent in _WITH_LARGE_CHILDREN(body):
+        large = [one for one in parent if len(one)]
+        if len(large) > MOST_COMPARED:
             continue
-        for pair in combinations(list(words), 2):
-            if not all(one in words for one in pair) or not _may_be_copies(*pair):
-                continue
+        # Records of one list share their markup with others, however alike their words are.
+        kinds = Counter(map(_kind, large))
+        pairs = list(combinations((one for one in large if kinds[_kind(one)] == 1), 2))
+        words = {one: _words_in(one) for one in {one for pair in pairs for one in pair}}
+        for pair in pairs:
             fuller, poorer = sorted(pair, key=lambda one: -len(words[one]))
             shared = len(words[poorer] & words[fuller])
-            if shared >= max(SHARED * len(words[poorer]), COMPARABLE * len(words[fuller])):
-                del words[poorer]
+            enough = max(1, SHARED * len(words[poorer]), COMPARABLE * len(words[fuller]))
+            if shared >= enough and (_is_for_one_screen(*pair) or _list_the_same(*pair)):
+                words[poorer] = set()
                 replace_by_text(poorer)
-                shown = [
-                    name for name in fuller.get("class", "").split() if not read_class(name)[2]
-                ]
+                shown = (one for one in fuller.get("class", "").split() if not read_class(one)[2])
                 fuller.set("class", settable(" ".join(shown)))
                 yield fuller
 
 
-def _is_for_one_screen(element: Element) -> bool:
-    return _FOR_ONE_SCREEN.search(f"{element.get('class', '')} {element.get('id', '')}") is not None
+def _is_for_one_screen(*elements: Element) -> bool:
+    names = (one.get(name, "") for one in elements for name in ("class", "id"))
+    return _FOR_ONE_SCREEN.search(" ".join(names)) is not None
 
 
-def _may_be_copies(one: Element, other: Element) -> bool:
-    """Two records of one list have the same markup, however alike their words are."""
-    differ = any(one.get(name) != other.get(name) for name in ("class", "id"))
-    is_numbered = markup_of(one) == markup_of(other) and all(
-        re.search(r"\d", each.get("id", "")) for each in (one, other)
-    )
-    return differ and not is_numbered and (_is_for_one_screen(one) or _is_for_one_screen(other))
+def _kind(element: Element) -> object:
+    return element.tag, read_class(element.get("class"))[1], unnumbered(element.get("id", ""))
+
+
+def _list_the_same(one: Element, other: Element) -> bool:
+    """Whether each has a list of the same length. A table's header is not counted."""
+    lengths = [
+        {
+            sum(bool(item.get("class") or len(item)) and not _is_a_header(item) for item in holder)
+            for holder in copy.iter()
+            if len(holder) >= LEAST_ITEMS
+            and len({item.tag for item in holder}) == 1
+            and holder.tag != "tr"
+        }
+        for copy in (one, other)
+    ]
+    return max(lengths[0], default=0) == max(lengths[1], default=0) >= LEAST_ITEMS
+
+
+def _is_a_header(item: Element) -> bool:
+    return item.tag == "tr" and item.find("td") is None
 
 
 def _words_in(element: Element) -> set[str]:
-    texts = [node.text for node in Node(element).walk() if node.is_text]
+    texts = _TEXTS(element)
     return set(_WORD.findall(" ".join(texts))) if len(texts) >= LEAST_TEXTS else set()

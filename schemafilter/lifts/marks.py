@@ -23,7 +23,7 @@ _IN_BRACKETS = re.compile(r"(?:\[[^\[\]]{1,20}\] ?)+")
 _MARK = re.compile(r"\(?(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z]|[*†‡§¶]+)\)?")
 _ANNOTATED = re.compile(r"(?:\d ?|[%)€]|[^\W\d]{4}[.,]?)$")
 """What takes a footnote: a figure, or a word that is too long to be a variable."""
-_ORDINAL = re.compile(r"(?<![\d.,])\d\d?[eoah]")
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|[eè]re?|[eè]me)|\d\d?[eoah]")
 
 
 def lift_ruby(body: Element) -> Iterator[Element]:
@@ -53,10 +53,14 @@ def _reading(raised: Element) -> str | None:
     ):
         return mark.translate(_RAISED)
     if (raised.tail or "").startswith(("/", "⁄")) and mark.isdigit():
+        if (lowered := raised.getnext()) is not None and lowered.tag == "sub":
+            replace_by_text(lowered, text_in(lowered))
         return f" {mark}"  # The numerator of a fraction.
+    if _ORDINAL.fullmatch(before.split()[-1] + mark):
+        return mark
     if _IN_BRACKETS.fullmatch(mark):
         return ""
-    if not _MARK.fullmatch(mark) or _ORDINAL.fullmatch(before.split()[-1] + mark):
+    if not _MARK.fullmatch(mark):
         return None
     is_linked = any(one.get("href", "").startswith("#") for one in raised.iter("a"))
     return "" if is_linked or _ANNOTATED.search(before) else None

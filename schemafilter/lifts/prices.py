@@ -39,6 +39,11 @@ _CALLED_STRUCK = re.compile(
     r"|price[-_]*(?:old|was|before|compare)|(?:original|previous|former)[-_]*price",
     re.IGNORECASE,
 )
+_THEN_OR_NOW = re.compile(
+    r"\b(?:was|now|rrp|msrp|(?:regular|sale|list) price|statt|jetzt|uvp|au lieu de|antes|ahora"
+    r"|agora)\b:?",
+    re.IGNORECASE,
+)
 _STRUCK_TAGS = ("del", "s", "strike")
 _BLOCKS_OF_THEIR_OWN = ("td", "th", "tr", "li", "dd", "body")
 
@@ -114,6 +119,7 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
         if not pairs and struck.tag not in _STRUCK_TAGS:
             continue
         bare = [one for one in pairs if _holds_only_two_prices(one)]
+        _pass_classes_on(struck)
         set_text(struck, prices[0])
         struck.tag = "del"
         struck.attrib.clear()
@@ -121,12 +127,27 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
         if bare:
             replace_by_text(struck, " ")
             etree.strip_tags(bare[-1], "ins")
+            for one in bare[-1].iter():
+                one.text = settable(_THEN_OR_NOW.sub("", one.text or ""))
+                if one is not bare[-1]:
+                    one.tail = settable(_THEN_OR_NOW.sub("", one.tail or ""))
             if bare[-1].tag in _BLOCKS_OF_THEIR_OWN:
                 bare[-1].append(struck)
             else:
                 struck.tail, bare[-1].tail = settable(bare[-1].tail or ""), None
                 bare[-1].addnext(struck)
         yield struck
+
+
+def _pass_classes_on(struck: Element) -> None:
+    """Of ``price price--old``, the first belongs to the current price beside it."""
+    names = struck.get("class", "").split()
+    plain = [name for name in names if not _CALLED_STRUCK.search(name)]
+    for other in (struck.getnext(), struck.getprevious()) if plain != names else ():
+        if other is not None and _PRICE.fullmatch(text_in(other)):
+            own = other.get("class", "").split()
+            other.set("class", settable(" ".join(dict.fromkeys(plain + own))))
+            return
 
 
 def _is_struck(element: Element) -> bool:
@@ -140,7 +161,7 @@ def _is_called_struck(attribute: str) -> bool:
 
 
 def _holds_only_two_prices(element: Element) -> bool:
-    rest, count = _PRICE.subn("", text_in(element))
+    rest, count = _PRICE.subn("", _THEN_OR_NOW.sub("", text_in(element)))
     return count == 2 and not re.search(r"\w", rest) and element.find(".//img") is None
 
 

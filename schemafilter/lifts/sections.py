@@ -97,6 +97,7 @@ def _candidates(items: Sequence[Element]) -> Iterator[str]:
     """The markup of all that could be a heading among the items."""
     known, stack = set(items), [common_ancestor(items)]
     holders = {above for one in items for above in one.iterancestors()}
+    sections = holders.difference(stack)
     while stack:
         element = stack.pop()
         if element in known or (element not in holders and _is_an_advert(element, items[0])):
@@ -104,7 +105,9 @@ def _candidates(items: Sequence[Element]) -> Iterator[str]:
         is_heading = element.tag in (*HEADINGS, "dt", "summary", "legend")
         is_called_so = _CALLED_A_HEADING.search(markup_of(element).partition(".")[2])
         has_heading = next(element.iterdescendants(*HEADINGS), None) is not None
-        if element not in holders and (is_heading or (is_called_so and not has_heading)):
+        is_first = element.getprevious() is None and element.getparent() in sections
+        is_heading = is_heading or (not has_heading and bool(is_called_so or is_first))
+        if element not in holders and is_heading:
             if 0 < len(text_in(element)) <= LONGEST_HEADING:
                 yield markup_of(element)
         else:

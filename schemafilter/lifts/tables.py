@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -13,7 +14,7 @@ from lxml import etree
 
 from schemafilter.lifts.grid import Row, column_names, has_digit, header_length, rows_of
 from schemafilter.lifts.trees import HEADINGS, settable, text_in
-from schemafilter.pages.nodes import HEADER, LIFTED
+from schemafilter.pages.nodes import HEADER, LIFTED, ROW_CLASS
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
 CAPTION = f"{LIFTED}caption"
 GROUP = f"{LIFTED}group"
 """The attributes that give a row its table's caption, and the heading row that it is under."""
-ROW_CLASS = "grid-row-"
-"""Rows under the same headers have the same class, which starts with this."""
 
 REGULAR = 0.6
 """In a data table, at least this share of the rows is as wide as the header."""
@@ -33,6 +32,7 @@ FIGURES = 0.6
 HEADING_REACH = 3
 """How many elements may wrap a table below its heading, and how many may stand between them."""
 
+_TOTAL = re.compile(r"totaa?l|\bsum|gesamt|\bsomm|razem|итого|всего|合[計计]|합계|المجموع", re.I)
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")  # In a class, all numbers count the same.
 _TAGS_BY_ROLE = {
     "row": "tr", "columnheader": "th", "rowheader": "th", "cell": "td", "gridcell": "td",
@@ -74,6 +74,11 @@ def _cut_at_new_headers(table: Element) -> list[Element]:
     parts: list[Element] = []
     for above, row in zip(rows[length:], rows[length + 1 :], strict=False) if length else ():
         is_header = row.is_all_th and len(set(row.texts) - {""}) > 1 and not row.has_digits
+        is_header = (
+            is_header
+            and all(cell is None or cell.tag == "th" or cell in row.own for cell in row.cells)
+            and len(row.own) > 1
+        )
         is_new = is_header and row.section != "tfoot" and (parts or tuple(row.texts) not in known)
         if is_new and (above.is_banner or not above.is_all_th):
             parts.append(table.makeelement("table"))
@@ -150,24 +155,28 @@ def _holds_data(table: Element, header: Sequence[Row], body: Sequence[Row]) -> b
 
 def _groups(body: Sequence[Row]) -> dict[Row, str]:
     """Return the rows of data, each with the text of the heading row above it."""
-    has_headings = body[0].is_banner
+    first, banners = body[0], sum(row.is_banner for row in body)
+    has_headings = first.is_banner and (banners > 1 or len(first.cells) > 3 or _is_styled(first))
     groups, heading = {}, ""
     for row in body:
         if row.is_banner and (has_headings or row.is_all_th):
             heading = row.texts[0]
-        elif not _is_a_note(row, body):
+        elif not _is_a_note(row, is_last=row is body[-1]):
             groups[row] = heading
     return groups
 
 
-def _is_a_note(row: Row, body: Sequence[Row]) -> bool:
+def _is_a_note(row: Row, *, is_last: bool) -> bool:
     """A row across the table that is set off from the data, or a last one that sums it up."""
-    if row is body[-1] and len(body) > 2 and len(row.cells) > 1 and row.cells[0] is row.cells[1]:
-        return not any(len(one.cells) > 1 and one.cells[0] is one.cells[1] for one in body[:-1])
-    if not row.is_banner:
-        return False
+    if row.is_banner:
+        return len(row.cells) == 1 or _is_styled(row) or (is_last and len(row.cells) > 3)
+    is_spanned = len(row.cells) > 1 and row.cells[0] is row.cells[1]
+    return is_last and is_spanned and _TOTAL.search(row.texts[0]) is not None
+
+
+def _is_styled(row: Row) -> bool:
     cell = row.own[0]
-    return len(row.cells) == 1 or len(cell) > 0 or "class" in (*cell.keys(), *row.element.keys())
+    return len(cell) > 0 or cell.tag == "th" or bool(cell.get("class") or row.element.get("class"))
 
 
 def _fill(row: Row, names: Sequence[str], used: set[Element]) -> None:

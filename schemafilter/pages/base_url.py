@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
@@ -50,6 +51,16 @@ def base_address_from(
         if is_web_address(joined):
             return joined
     return address
+
+
+def own_address(root: Element, markup: bytes, base: str | None) -> str | None:
+    """Where a page says that it lives. It may say so relative to its ``base``."""
+    claims = [[value.strip() for value in hint(root)] for hint in _HINTS[1:]]
+    paths = (value for values in claims for value in values if re.match("/(?!/)", value))
+    relative = (urljoin(base, path) for path in paths if base and is_web_address(base))
+    with suppress(ValueError):
+        return _saved_from(markup) or _claimed(claims) or next(relative, None)
+    return None
 
 
 def _saved_from(markup: bytes) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from schemafilter.pages.base_url import base_address
+from schemafilter.pages.base_url import base_address, own_address
 from schemafilter.pages.decode import to_utf8
 from schemafilter.pages.limits import DEFAULT_LIMITS, Limits
 from schemafilter.pages.page import Page
@@ -27,6 +27,8 @@ class Markup:
     limits: Limits
     path: Path | None = None
     styles: str = ""
+    is_own_url: bool = True
+    """The ``url`` is where the page came from, and no base that a whole folder shares."""
 
     def __post_init__(self) -> None:
         check_is_html(self.data, self.name)
@@ -36,7 +38,8 @@ class Markup:
     def load(cls, source: PageSource, base_url: str | None, limits: Limits | None) -> Markup:
         limits = limits or DEFAULT_LIMITS
         data = to_utf8(read_source(source, limits), source.charset, source.url)
-        return cls(source.name, data, source.url or base_url, limits, source.path, source.styles)
+        url = source.url or base_url
+        return cls(source.name, data, url, limits, source.path, source.styles, bool(source.url))
 
     @classmethod
     def of(
@@ -63,6 +66,7 @@ class Markup:
             self.path,
             styles=self.styles,
             markup=self.data,
+            address=(self.is_own_url and self.url) or own_address(root, self.data, self.url),
         )
 
 

@@ -18,6 +18,8 @@ TEXT = "#text"
 LIFTED = "schemafilter-"
 """The attributes that lifts add start with this."""
 HEADER = f"{LIFTED}header"
+ROW_CLASS = "grid-row-"
+"""The rows of data tables with the same headers have the same class, which starts with this."""
 
 UNREAD_TAGS = frozenset(
     {"script", "style", "template", "noscript", "svg", "head", "title", "meta", "link", "base"}

@@ -57,6 +57,8 @@ class Page:
     """Style sheets that came with it in one file."""
     markup: bytes = field(default=b"", repr=False)
     """What it was parsed from, in UTF-8."""
+    address: str | None = field(default=None, repr=False, kw_only=True)
+    """Where it came from, or else where it says that it lives. ``url`` may only be a base."""
     is_lifted: bool = field(default=False, repr=False, kw_only=True)
     """It is a copy that was rewritten to say what a reader sees, with tables as plain grids."""
     computed: dict[Element, Style] = field(default_factory=dict, repr=False, kw_only=True)

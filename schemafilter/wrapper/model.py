@@ -49,7 +49,7 @@ class Part(_Data, kw_only=True):
     text: str = ""
     """The slot that takes its text."""
     attributes: dict[str, str] = {}
-    """The slot that takes each attribute."""
+    """The slot that takes each attribute. In a run of text, that of the first link."""
     folds: list[str] = []
     """The inline markup that is part of the text around it, as ``tag.role``."""
     children: list[Part] = []

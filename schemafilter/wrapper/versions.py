@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import msgspec
 
+from schemafilter.pages.nodes import TEXT
 from schemafilter.wrapper.model import FORMAT, WrapperFile
 
 FORMAT_2 = "schemafilter-wrapper/2"
@@ -36,6 +37,8 @@ _ATTRIBUTES_IN_VERSION_1 = frozenset({"href", "src"})
 def format_for(data: WrapperFile) -> str:
     """Return the oldest format that holds all that the wrapper uses."""
     attributes = {name for part in data.template.walk() for name in part.attributes}
+    if any(part.tag == TEXT and part.attributes for part in data.template.walk()):
+        return FORMAT_2
     return FORMAT if attributes <= _ATTRIBUTES_IN_VERSION_1 and _is_version_1(data) else FORMAT_2
 
 

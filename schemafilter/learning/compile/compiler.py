@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from schemafilter.errors import InputError
 from schemafilter.learning.compile.calibration import calibrate
+from schemafilter.learning.compile.own_address import add_own_address
 from schemafilter.learning.compile.paths import paths_to
 from schemafilter.learning.compile.template import build_template
 from schemafilter.learning.fields.drafts import DraftField, plan_fields
@@ -67,6 +68,8 @@ def compile_wrapper(
         template=build_template(records, slots, is_list=choice.is_list),
     )
     calibrate(data, records.instances, pages)
+    if not choice.is_list and not choice.fields:
+        add_own_address(data, pages)
     return Wrapper(data)
 
 

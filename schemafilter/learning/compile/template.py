@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from schemafilter.align.siblings import content_of, holder_of, markup_name
+from schemafilter.align.siblings import content_of, holder_of, link_in, markup_name
 from schemafilter.learning.compile.parts import Member, describe_parts, drop_needless_evidence
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
@@ -126,6 +126,10 @@ def _fill(part: Part, members: list[Member], marks: _Marks) -> None:
         return
     if part.tag == TEXT:
         part.text = _commonest_slot((marks.runs[n][0] for n in firsts if n in marks.runs), marks)
+        links = (link_in(member.nodes) for member in members)
+        found = (marks.attributes.get(link, {}).get("href", "") for link in links if link)
+        if slot := _commonest_slot(found, marks):
+            part.attributes["href"] = slot
         return
     part.text = _commonest_slot((marks.whole[n] for n in firsts if n in marks.whole), marks)
     for name in sorted({name for node in firsts for name in marks.attributes.get(node, ())}):
@@ -159,6 +163,9 @@ def _members(nodes: Sequence[Node], sample: int, marks: _Marks) -> Iterable[Memb
 
 def _group(sequences: list[list[Member]]) -> list[list[Member]]:
     """Group the members that share a type, directly or through others."""
+    members = [member for some in sequences for member in some]
+    if members and all(member.nodes[0].header is not None for member in members):
+        return _by_column(members)
     leader: dict[object, object] = {}
 
     def find(key: object) -> object:
@@ -173,7 +180,6 @@ def _group(sequences: list[list[Member]]) -> list[list[Member]]:
         at_depth = [(member.tag, *one) for one in member.types.items()]
         return [*at_depth, *((markup, one) for one in member.types)]
 
-    members = [member for some in sequences for member in some]
     for member in members:
         first, *others = keys(member) or [None]
         for key in others:
@@ -199,6 +205,18 @@ def _group(sequences: list[list[Member]]) -> list[list[Member]]:
         if len(found) == len({m.sample for m in found}) == len(sequences)
     ]
     return [*groups.values(), *always]
+
+
+def _by_column(cells: list[Member]) -> list[list[Member]]:
+    """In a data table, an empty cell belongs with the others under its header."""
+    firsts: dict[object, object] = {}
+    groups: dict[object, list[Member]] = defaultdict(list)
+    for cell in sorted(cells, key=lambda one: not one.types):
+        place = cell.nodes[0].header or cell.nodes[0].column
+        kind = next((firsts[one] for one in (*cell.types, (place,)) if one in firsts), cell)
+        firsts.update({one: firsts.get(one, kind) for one in (*cell.types, (place,))})
+        groups[kind].append(cell)
+    return list(groups.values())
 
 
 def _in_order(groups: list[list[Member]], sequences: list[list[Member]]) -> list[list[Member]]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import Literal
 
 from schemafilter.align.evidence import form_of, has_words
-from schemafilter.align.siblings import table_headers
+from schemafilter.align.siblings import markup_name, table_headers
 from schemafilter.learning.naming.class_names import is_called_a_fact
 from schemafilter.pages.addresses import kind_of_attribute
 from schemafilter.pages.nodes import Node
@@ -87,6 +87,13 @@ class Leaf:
         return nodes[0].parent or nodes[0] if len(nodes) > 1 or nodes[0].is_text else nodes[0]
 
     @property
+    def is_column(self) -> bool:
+        """Its values are the whole cells of a data table whose rows are the records."""
+        record, (first, *_) = next(iter(self.by_record.items()))
+        is_cell = not first.attribute and first.nodes[0].header is not None
+        return is_cell and record.nodes == (first.nodes[0].parent,)
+
+    @property
     def is_struck(self) -> bool:
         """It is crossed out, as a former price is."""
         page = self.instances[0].page
@@ -124,8 +131,11 @@ def leaves_of(records: SchemaType, kinds: Sequence[ValueKind]) -> list[Leaf]:
             _trim(leaf)
             leaf.header = _header(leaf, records)
     texts = [leaf for leaf in leaves if not leaf.instances[0].attribute]
+    rows = {_row_markup(label) for label, value in pairwise(texts) if _labels(label, value)}
     for label, value in pairwise(texts):
-        if _labels(label, value):
+        # A label that only one record has is known by standing where the others do.
+        is_in_line = len(label.type.instances) == 1 and _row_markup(label) in rows - {None}
+        if _labels(label, value, is_marked=is_in_line):
             label.is_label = True
             value.label = value.label or label.instances[0].text.strip(" :：-–•")
         elif _counts(label, value):
@@ -191,13 +201,27 @@ def _header(leaf: Leaf, records: SchemaType) -> str:
     return ""
 
 
-def _labels(label: Leaf, value: Leaf) -> bool:
+def _row_markup(leaf: Leaf) -> Hashable:
+    """For an element that opens a row, its markup with the row's and that of the row's holder."""
+    element = leaf.element
+    if element.parent is None or element.parent.children[0] is not element:
+        return None
+    return tuple(map(markup_name, (element, *islice(element.ancestors(), 2))))
+
+
+def _labels(label: Leaf, value: Leaf, *, is_marked: bool = False) -> bool:
     """Whether a leaf is fixed text that names the one after it."""
     text = label.instances[0].text
-    is_marked = text.endswith((":", "：")) or value.prefix.startswith(":")
+    is_marked = is_marked or text.endswith((":", "：")) or value.prefix.startswith(":")
     is_marked = is_marked or _is_within(label.element, ("dt", "th", "label")) or leads_in(text)
     is_first_cell = _is_first_of_two_cells(label.element)
-    if label.label or label.header or not has_words(text) or len(text) > LONGEST_LABEL + 1:
+    if (
+        label.is_column
+        or label.label
+        or label.header
+        or not has_words(text)
+        or len(text) > LONGEST_LABEL + 1
+    ):
         return False
     if not (label.type.is_constant or (is_marked and len(label.type.instances) == 1)):
         return False

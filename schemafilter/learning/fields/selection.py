@@ -117,6 +117,8 @@ def _is_unseen(leaf: Leaf) -> bool:
 
 
 def _is_data(leaf: Leaf, is_list: bool) -> bool:
+    if is_list and leaf.is_column:
+        return True
     if leaf.is_label or not any(map(has_words, leaf.values)):
         return False
     if not leaf.is_constant:
@@ -194,6 +196,8 @@ def _without_duplicates(leaves: list[Leaf]) -> list[Leaf]:
 
 
 def _repeats(leaf: Leaf, other: Leaf) -> bool:
+    if leaf.is_column:
+        return False
     if (leaf.label or leaf.header) and (leaf.label, leaf.header) != (other.label, other.header):
         return False
     # Short values, such as counts, agree by chance unless there are many different ones.

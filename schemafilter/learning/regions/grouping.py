@@ -10,7 +10,7 @@ from schemafilter.lifts.sections import SECTION, find_sections
 from schemafilter.lifts.tables import CAPTION, GROUP
 from schemafilter.lifts.threads import DEPTH, PARENT, POSITION
 from schemafilter.pages.nodes import LIFTED, Node
-from schemafilter.schema.types import Instance, Kind, SchemaType
+from schemafilter.schema.types import Kind, SchemaType
 
 MOST_OF_THE_TEXT = 0.6
 """Elements are mere sections if their items have this share of their text."""
@@ -22,20 +22,12 @@ def items_of(
     records: SchemaType, root: SchemaType, induce: Callable[[SchemaType], None]
 ) -> SchemaType:
     """Return the items if the records are only sections, and all tables with the same headers."""
-    rows = [node for one in records.instances for node in _grid_rows(one)]
-    if rows and _size(rows) >= MOST_OF_THE_TEXT * _size_of(records):
-        return all_rows_like(rows, records, root, induce)
-    return _inner_list(records) or records
+    items = _inner_list(records) or records
+    rows = [one.nodes[0] for one in items.instances if one.nodes and one.nodes[0].is_grid_row]
+    return _all_rows_like(rows, items, root, induce) if rows else items
 
 
-def _grid_rows(record: Instance) -> list[Node]:
-    tops = record.nodes
-    if tops and tops[0].is_grid_row:
-        return [tops[0]]
-    return [node for top in tops for node in top.walk() if node.is_grid_row]
-
-
-def all_rows_like(
+def _all_rows_like(
     rows: list[Node], records: SchemaType, root: SchemaType, induce: Callable[[SchemaType], None]
 ) -> SchemaType:
     """Join the tables that have the commonest headers among some rows."""
@@ -53,10 +45,6 @@ def all_rows_like(
     return joined
 
 
-def _size(nodes: list[Node]) -> int:
-    return sum(len(node.text) for node in nodes)
-
-
 def _size_of(one: SchemaType) -> int:
     return sum(len(instance.text) for instance in one.instances)
 
@@ -65,18 +53,20 @@ def _inner_list(records: SchemaType) -> SchemaType | None:
     """The list inside the records, if they have nothing else but a heading."""
     lists = [one for one in records.walk() if one.kind is Kind.SET and one is not records]
     inner = max(lists, key=_size_of, default=None)
-    if (
-        inner is None
-        or len(inner.instances) < LEAST_ITEMS * len(records.instances)
-        or _size_of(inner) < MOST_OF_THE_TEXT * _size_of(records)
-    ):
+    if inner is None or not inner.instances[0].nodes:
         return None
-    inside = set(inner.walk())
+    is_table = inner.instances[0].nodes[0].is_grid_row
+    held = [one for one in lists if one.instances[0].nodes[0].is_grid_row] if is_table else [inner]
+    if sum(len(one.instances) for one in held) < LEAST_ITEMS * len(records.instances):
+        return None
+    if not is_table and _size_of(inner) < MOST_OF_THE_TEXT * _size_of(records):
+        return None
+    inside = {part for one in held for part in one.walk()}
     fields = [one for one in records.walk() if one.kind is Kind.BASIC and not one.is_constant]
     own = [one for one in fields if one not in inside and _is_usual(one, records)]
     theirs = [one for one in fields if one in inside and _is_usual(one, inner)]
-    is_bare = not any(one.instances[0].attribute for one in own) and len(own) <= 1
-    is_listed = len(theirs) > 1 or inner.instances[0].nodes[0].tag == "li"
+    is_bare = not any(one.instances[0].attribute for one in own) and len(own) <= 1 + is_table
+    is_listed = is_table or len(theirs) > 1 or inner.instances[0].nodes[0].tag == "li"
     return _inner_list(inner) or inner if is_bare and is_listed else None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemafilter.align.siblings import content_of, markup_name
+from schemafilter.align.siblings import content_of, link_in, markup_name
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.nodes import TEXT, Node, text_of
 from schemafilter.wrapper.apply.pairing import Pairer, Pairs
@@ -64,7 +64,10 @@ class Aligner:
         if part.text:
             found.hits.append(Hit(part.text, text_of(nodes), nodes))
         for name, slot in part.attributes.items():
-            found.hits.append(Hit(slot, address_in(nodes[0].element, name) or "", nodes, name))
+            if holder := (link_in(nodes) if part.tag == TEXT else nodes[0]):
+                found.hits.append(
+                    Hit(slot, address_in(holder.element, name) or "", (holder,), name)
+                )
         if pattern.children:
             found.add(self.match_children(pattern, content_of(nodes[0]), detours))
         if part.starts and (found.hits or not pattern.children):

@@ -16,7 +16,7 @@ from schemafilter.align.siblings import (
     table_headers,
 )
 from schemafilter.pages.landmarks import roles_of
-from schemafilter.pages.nodes import TEXT, Node
+from schemafilter.pages.nodes import ROW_CLASS, TEXT, Node
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.assignment import NEAR_BEST, assign, is_settled
 from schemafilter.wrapper.apply.patterns import KEYED, REQUIRED, SURE, Pattern, Sibling
@@ -251,8 +251,8 @@ class Pairer:
         if table not in self._headers:
             self._headers[table] = table_headers(row)
         headers = self._headers[table]
-        if row.is_grid_row and self._is_another_table(pattern, row, headers):
-            return dict.fromkeys(range(len(row.children)), "?")
+        if self._is_another_table(pattern, row, headers):
+            return dict.fromkeys((cell.column or 0 for cell in row.children), "?")
         # A renamed header leaves its column where it was; a new or moved one does not.
         is_shifted = any(
             name in headers.values() and headers.get(column) != name
@@ -262,7 +262,8 @@ class Pairer:
 
     def _is_another_table(self, pattern: Pattern, row: Node, headers: dict[int, str]) -> bool:
         """Its headers are mostly others, or the page also has a table with the very same ones."""
-        if row.roles <= pattern.known:
+        is_grid = any(name.startswith(ROW_CLASS) for name in pattern.known)
+        if not is_grid or not pattern.known.isdisjoint(row.roles):
             return False
         shared = set(pattern.headers.values()).intersection(headers.values())
         return 2 * len(shared) < len(pattern.headers) or self.has_classes_of(pattern)

@@ -104,7 +104,7 @@ class Scope:
             if selector.join and values and isinstance(parts := values[0], dict):
                 values = [part for key, part in parts.items() if not key.startswith("@")]
             return list(map(text_of_value, values))
-        return [self.page.url or ""] if selector.address else self.slots.get(selector.slot, [])
+        return [self.page.address or ""] if selector.address else self.slots.get(selector.slot, [])
 
 
 def selected_hits(
