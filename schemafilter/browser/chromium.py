@@ -16,7 +16,7 @@ from schemafilter.errors import BrowserError
 from schemafilter.pages.filenames import in_natural_order
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser, Playwright, ViewportSize
+    from playwright.async_api import Browser, Page, Playwright, ViewportSize
 
 T = TypeVar("T")
 
@@ -74,6 +74,14 @@ def _playwright_builds() -> list[str]:
         for build in _PLAYWRIGHT_BUILDS
         for path in reversed(in_natural_order(map(str, folder.glob(build))))
     ]
+
+
+async def close_tab(tab: Page) -> None:
+    """Chromium never answers if it is asked to close a tab just as a new document arrives."""
+    from playwright.async_api import Error
+
+    with suppress(Error, TimeoutError):
+        await asyncio.wait_for(tab.close(), _CLOSING_SECONDS)
 
 
 def first_line(error: BaseException) -> str:

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import BrowserContext, Error, Page, Response
 from protego import Protego
 
-from schemafilter.browser.chromium import first_line
+from schemafilter.browser.chromium import close_tab, first_line
 
 AGENT = "schemafilter"
 """The name that robots.txt can address, and that ends the User-Agent header."""
@@ -82,7 +82,7 @@ class Politeness:
         tab.on("response", lambda response: answers.append(response))
         try:
             await _as_plain_text(tab)
-            response = await tab.goto(address, timeout=self._timeout * 1000, wait_until="commit")
+            response = await tab.goto(address, timeout=self._timeout * 1000)
             content = await response.body() if response and response.ok else b""
         except Error as error:
             # An error status without a body, or a download, is an answer but no page.
@@ -92,7 +92,7 @@ class Politeness:
                 return "the site's robots.txt cannot be read, so nothing may be opened"
             content = b""
         finally:
-            await tab.close()
+            await close_tab(tab)
         response = answers[-1]
         if response.status >= _SERVER_ERRORS or response.status == _TOO_MANY_REQUESTS:
             return f"the site's robots.txt gives HTTP {response.status}, so nothing may be opened"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 
 from playwright.async_api import BrowserContext, Error
 
-from schemafilter.browser.chromium import VIEWPORT, Chromium, first_line
+from schemafilter.browser.chromium import VIEWPORT, Chromium, close_tab, first_line
 from schemafilter.browser.politeness import AGENT, Politeness, site_of
 from schemafilter.browser.tab import Patience, Tab
 from schemafilter.errors import BrowserError, PageError
@@ -70,8 +70,7 @@ class Visitor:
                 raise
         finally:
             self._politeness.note_visit(url, tab.pause)
-            with suppress(Error):
-                await page.close()
+            await close_tab(page)
         return await self._fetch(url, may_retry=False)
 
 
