@@ -44,6 +44,7 @@ __all__ = [
     "Rule",
     "SchemaType",
     "SchemafilterError",
+    "Segment",
     "Source",
     "SourceField",
     "Spans",
@@ -137,7 +138,7 @@ if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry, load_plugins
     from schemafilter.plugin.sync_parts import Corpus, SourceField, Spans
     from schemafilter.schema.source import Change, Source
-    from schemafilter.schema.steps import Columns, Join, Split, Strip
+    from schemafilter.schema.steps import Columns, Join, Segment, Split, Strip
     from schemafilter.schema.types import Instance, Kind, SchemaType, TextRange
     from schemafilter.syncing.rules import Rule
     from schemafilter.text.datatypes import DATA_TYPES
@@ -192,7 +193,7 @@ else:
         "schema.types": "Instance Kind SchemaType TextRange",
         "text.datatypes": "DATA_TYPES",
         "syncing.rules": "Rule",
-        "schema.steps": "Columns Join Split Strip",
+        "schema.steps": "Columns Join Segment Split Strip",
         "wrapper.model": "Decision",
         "wrapper.wrapper": "Wrapper",
     }

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from statistics import fmean
+from typing import Any
 
 from schemafilter import Rule, SourceField
 from schemafilter_turbosync.datatypes import type_of
+from schemafilter_turbosync.meaning import Evidence
 from schemafilter_turbosync.names import column_name
 
 VALUE_WORD = 0.05
@@ -21,10 +23,17 @@ def name_columns(
     fields: Sequence[SourceField],
     groups: Iterable[Iterable[SourceField]],
     rules: Sequence[Rule],
-    parts: Collection[SourceField] = (),
+    placed: Mapping[SourceField, str],
 ) -> dict[str, list[SourceField]]:
-    """Return the fields of each column, the references' first and then the commonest."""
-    fixed = {field: field.name for field in fields if field.trusted} | _ruled(fields, rules)
+    """Return the fields of each column, the references' first and then the commonest.
+
+    ``placed`` holds the columns that some fields are known to belong in.
+    """
+    fixed = {field: field.name for field in fields if field.trusted}
+    filled = {(field.source, name) for field, name in placed.items()}
+    ruled = _ruled([field for field in fields if field not in placed], rules)
+    fixed |= {one: name for one, name in ruled.items() if (one.source, name) not in filled}
+    fixed |= placed
     columns: dict[str, list[SourceField]] = {}
     for field, name in fixed.items():
         columns.setdefault(name, []).append(field)
@@ -50,8 +59,31 @@ def name_columns(
         )
     )
     for group in free:
-        columns[unused(column_name(group, parts), columns)] = group
+        columns[unused(column_name(group), columns)] = group
     return columns
+
+
+def confidences(
+    fields: Sequence[SourceField],
+    columns: Mapping[str, Sequence[SourceField]],
+    placed: Mapping[SourceField, str],
+    rules: Sequence[Rule],
+) -> dict[SourceField, dict[str, Any]]:
+    """Return how sure it is that each field belongs with the rest of its column, and why."""
+    evidence, ruled = Evidence(fields), _ruled(fields, rules)
+    number = {field: at for at, field in enumerate(fields)}
+    found: dict[SourceField, dict[str, Any]] = {}
+    for column, group in columns.items():
+        for field in (field for field in group if not field.trusted and field not in placed):
+            others = [number[one] for one in group if one is not field]
+            if ruled.get(field) == column:
+                found[field] = {"confidence": 1.0, "evidence": ["the rule"]}
+            elif others:
+                found[field] = {
+                    "confidence": round(min(evidence.confidence(number[field], others), 0.99), 2),
+                    "evidence": evidence.reasons(number[field], others),
+                }
+    return found
 
 
 def unused(name: str, taken: Iterable[str]) -> str:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+
+from schemafilter_turbosync.datatypes import type_of
 
 Label = tuple[str, ...]
 Cells = Sequence[Sequence[str]]
@@ -15,6 +18,9 @@ USUAL = 0.3
 """The share of values that repeat a label. It is missing wherever its own value is."""
 NEARLY_ALL = 0.9
 """The share that must start with a word before it counts as a label without a colon."""
+SEEN_OFTEN = 0.1
+"""The share of strings that repeat a label, where each has only some of the fields."""
+_LABEL_OR_WORD = re.compile(r"[^\s,;|，；、:：]+(?:[:：](?!//))?|[,;|，；、]")
 
 
 def leading_labels(columns: Sequence[Cells]) -> list[Label]:
@@ -44,23 +50,35 @@ def _leading_label(cells: Cells) -> Label:
     firsts = Counter(cell[0] for cell in filled if len(cell) > 1)
     for word, count in firsts.most_common(1):
         varied = len({cell[1] for cell in filled if len(cell) > 1}) > 2
+        varied |= all(type_of(" ".join(cell[1:])) == "price" for cell in filled)
+        varied &= not any(type_of(" ".join(cell)) == "price" for cell in filled)  # As "CHF 5" is.
         if count >= NEARLY_ALL * len(filled) and varied and word.rstrip(".").isalpha():
             return (word,)
     return ()
 
 
-def inner_labels(cells: Cells, known: set[Label]) -> set[Label]:
+def inner_labels(cells: Cells, known: set[Label], share: float = USUAL) -> set[Label]:
     """Return the labels that recur inside the values. ``known`` ones start a field elsewhere."""
     filled = [cell for cell in cells if cell]
     bare = {label[0] for label in known if len(label) == 1}
     counts = Counter(run for cell in filled for run in set(_runs(cell, bare)))
-    usual = {run for run, count in counts.items() if count >= max(2, USUAL * len(filled))}
+    usual = {run for run, count in counts.items() if count >= max(2, share * len(filled))}
     found = set()
     for last in {run[-1] for run in usual}:
         steady = [r for r in usual if r[-1] == last and counts[r] >= NEARLY_ALL * counts[(last,)]]
         # Fixed words before a label may end the value before it. A label starts with a capital.
         found.add(min(steady, key=lambda r: (r not in known, not r[0][0].isupper(), len(r))))
     return found
+
+
+def labels_in(texts: Sequence[str]) -> list[str]:
+    """Return the labels that recur anywhere in the texts, with or without a space after them.
+
+    >>> labels_in(["Ran,Year:1985", "Year: 1950, Rashomon: a film"])
+    ['Year:']
+    """
+    found = inner_labels([_LABEL_OR_WORD.findall(text) for text in texts], set(), SEEN_OFTEN)
+    return sorted(" ".join(label) for label in found if label[0][0].isalpha())
 
 
 def _up_to_colon(cell: Sequence[str]) -> Label:
@@ -72,7 +90,7 @@ def _up_to_colon(cell: Sequence[str]) -> Label:
 
 def _runs(cell: Sequence[str], bare: set[str]) -> Iterator[Label]:
     for end, word in enumerate(cell, 1):
-        if word.endswith(":"):
+        if word.endswith((":", "：")):
             runs = (tuple(cell[start:end]) for start in range(max(0, end - LONGEST), end))
             yield from (run for run in runs if _is_wording(run) or len(run) == 1)
         elif word in bare:

@@ -43,6 +43,10 @@ class GivenField:
     label: str = ""
     can_change: bool = True
     """Lists, links and prose are matched, but neither split nor merged."""
+    is_text: bool = True
+    """It is no list and no link."""
+    is_cut: bool = False
+    """It was cut from a longer string, record by record."""
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,11 @@ from schemafilter import SourceField
 from schemafilter_turbosync.clustering import agglomerate
 from schemafilter_turbosync.counts import numbered
 from schemafilter_turbosync.layout import Floats, Ints
-from schemafilter_turbosync.similarity import field_similarity, type_shares
+from schemafilter_turbosync.meaning import ALIKE, Evidence
+from schemafilter_turbosync.similarity import type_shares
 
-ALIKE = 0.27
-"""Fields less alike than this stay apart. It stands in for the paper's number of columns."""
 CLUSTER_ALIKE = 0.42
-"""The same for ClusMatch, where nothing else keeps a source's own fields apart."""
+"""ClusMatch needs this likeness, since nothing else keeps a source's own fields apart."""
 SAME_MODEL = 0.5
 """How much more alike two fields count when one model explains both."""
 VACANCY_WEIGHT = 0.8
@@ -26,18 +25,20 @@ MOST_SURPRISE = 2.5
 """Even a perfect fit into the vacancies needs some likeness."""
 TYPE_CLASH = 0.85
 """What is taken off the likeness of groups of different data types."""
+FORBIDDEN = -1e6
+"""One such pair keeps two groups apart, however alike the rest are."""
 
 Groups = list[list[SourceField]]
 
 
 def clus_match(fields: Sequence[SourceField]) -> Groups:
     """Join the two most alike clusters, again and again. One may hold two fields of a source."""
-    return _named(fields, agglomerate(field_similarity(fields), CLUSTER_ALIKE))
+    return _named(fields, agglomerate(Evidence(fields).likeness, CLUSTER_ALIKE))
 
 
 def prog_match(fields: Sequence[SourceField]) -> Groups:
     """Add one source after another, pairing its fields with the columns so far."""
-    similarity, owners = field_similarity(fields), _owners(fields)
+    similarity, owners = Evidence(fields).likeness, _owners(fields)
     groups: list[list[int]] = []
     for owner in np.unique(owners):
         new, known = np.flatnonzero(owners == owner).tolist(), len(groups)
@@ -54,11 +55,14 @@ def prog_match(fields: Sequence[SourceField]) -> Groups:
 
 def turbo_match(fields: Sequence[SourceField]) -> Groups:
     """Cluster with one field per source, heeding the field models, and then fill vacancies."""
-    similarity, owners = field_similarity(fields), _owners(fields)
+    evidence, owners = Evidence(fields), _owners(fields)
     models = np.array([np.nan if field.model is None else field.model for field in fields])
-    similarity *= 1 + SAME_MODEL * (models[:, None] == models)
+    same_model = (models[:, None] == models) & ~evidence.is_fitted
+    similarity = evidence.likeness * (1 + SAME_MODEL * same_model)
+    similarity[evidence.forbidden] = FORBIDDEN
     groups = agglomerate(similarity, ALIKE, owners)
     types = type_shares([field.values for field in fields])
+    similarity = np.where(evidence.is_minor, np.minimum(similarity, 0), similarity)
     while pair := _complementary(groups, similarity, owners, types):
         groups[pair[0]] += groups.pop(pair[1])
     return _named(fields, groups)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from schemafilter import SourceField
 from schemafilter_turbosync.datatypes import type_of
@@ -35,16 +35,16 @@ def stems(field: SourceField) -> frozenset[str]:
     return frozenset(word[:STEM] for word in name_words(field.name) | name_words(field.label))
 
 
-def column_name(fields: Sequence[SourceField], parts: Collection[SourceField] = ()) -> str:
+def column_name(fields: Sequence[SourceField]) -> str:
     """Return the name that most sources use, or else the data type, or else just "text".
 
-    ``parts`` were cut from a field whose name, such as "details", may have meant the whole.
+    A recut field counts less, since a name such as "details" may have meant the whole.
     """
     votes: dict[str, float] = defaultdict(float)
     for field in fields:
         if name_words(field.name):
             name = re.sub(r"_\d$", "", field.name) if len(fields) > 1 else field.name
-            votes[name] += 2.5 if field in parts else 3
+            votes[name] += 2.5 if field.is_recut else 3
         if name_words(field.label):
             # A label without a colon, such as "by", is seldom a noun.
             votes["_".join(re.findall(r"[^\W_]+", field.label.lower()))] += 1 + (":" in field.label)

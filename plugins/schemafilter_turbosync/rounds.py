@@ -10,6 +10,7 @@ from schemafilter_turbosync.decoder import ColumnSearch, Decoding
 from schemafilter_turbosync.layout import Layout, Piece, joined
 from schemafilter_turbosync.matchers import turbo_match
 from schemafilter_turbosync.models import FitAll
+from schemafilter_turbosync.prices import PricedField, price_roles
 from schemafilter_turbosync.rules import RuleTest
 from schemafilter_turbosync.scoring import Judge
 
@@ -60,7 +61,9 @@ class Turbo:
         shared = [field for field in self.fields if len(field) > 1]
         models = {id(piece): at for at, field in enumerate(shared) for piece in field.values()}
         for source, table in enumerate(layout.tables):
-            for at, piece in enumerate(self.decodings[source].pieces):
+            pieces = self.decodings[source].pieces
+            roles = price_roles([self._priced(source, piece) for piece in pieces])
+            for at, piece in enumerate(pieces):
                 given = table.fields[piece.first]
                 leads = bool((piece.starts == layout.given[source][piece.first].starts).all())
                 field = SourceField(
@@ -70,14 +73,18 @@ class Turbo:
                     layout.label(piece) or (given.label if leads else ""),
                     table.trusted,
                     models.get(id(piece)),
+                    fill=len(piece.spans.starts) / len(piece.starts),
+                    role=roles[at],
+                    is_recut=given.is_cut or piece is not layout.given[source][piece.first],
                 )
                 if field.values:
                     found[field] = source, at
         return found
 
-    def is_recut(self, source: int, at: int) -> bool:
-        piece = self.decodings[source].pieces[at]
-        return piece is not self.layout.given[source][piece.first]
+    def _priced(self, source: int, piece: Piece) -> PricedField:
+        given = self.layout.tables[source].fields[piece.first]
+        is_whole = piece is self.layout.given[source][piece.first]
+        return PricedField(f"{given.name} {given.label}" * is_whole, self.layout.texts(piece))
 
     def decode(self, source: int) -> Decoding:
         """Judge a source by the other sources alone: its own model would confirm its errors."""

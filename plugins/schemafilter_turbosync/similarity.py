@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import log2
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,43 +36,63 @@ NAME_NEEDS = 0.15
 """A shared name counts in full only between values at least this alike."""
 CROWD_DOUBT, LATE_DOUBT, SAMENESS_DOUBT = 0.08, 0.05, 0.1
 """What a field loses per unit of crowding: always, for coming last, and for never varying."""
-SAME_REFERENCE_COLUMN = 100.0
-"""References are trusted: equal names are one column, whatever the values."""
 SPOKEN_FOR = 0.5
 """What is left of a likeness where one of the two has a namesake in the other's source."""
 NAMESAKE_NEEDS = 0.3
 """How alike a namesake's values must be for that."""
 RECURRING = 0.5
 """With at most this share of different values, a field's vocabulary has been seen."""
+HABIT = 0.4
+"""The share of a field's values that hold a word of habit."""
 MOST_VALUES = 40
 """More values change a profile little."""
 _SMALL_COUNT = re.compile(r"\d\d?")
 
 
-def field_similarity(fields: Sequence[SourceField]) -> Floats:
-    """Return the matrix of similarities, from 0 to 1 except between references."""
+class Likeness(NamedTuple):
+    """Matrices over all pairs of fields, from about 0 to about 1."""
+
+    overall: Floats
+    values: Floats
+    words: Floats
+    shapes: Floats
+    habits: Floats
+    """The words that recur in most values, such as "v." or "mpg"."""
+    features: Floats
+    same_kind: Floats
+    kind_clash: Floats
+    names: Floats
+    stems: Floats
+    both_lead: NDArray[np.bool_]
+    spoken_for: NDArray[np.bool_]
+    strangers: NDArray[np.bool_]
+    prominence: Floats
+
+
+def compare(fields: Sequence[SourceField]) -> Likeness:
     profiles = [_profile(tuple(field.values[:MOST_VALUES])) for field in fields]
-    values = sum(
-        weight * _cosines([one[view] for one in profiles]) for view, weight in VIEWS.items()
-    )
-    types = np.sqrt(type_shares([field.values for field in fields]))
-    names = _cosines(
-        [Counter(name_words(field.name) | name_words(field.label)) for field in fields]
-    )
+    views = {view: _cosines([one[view] for one in profiles]) for view in VIEWS}
+    values = np.sum([weight * views[view] for view, weight in VIEWS.items()], axis=0)
+    shares = type_shares([field.values for field in fields])
+    names = _cosines([Counter(name_words(one.name) | name_words(one.label)) for one in fields])
     kinds = np.array([field.kind or "" for field in fields])
-    same_type = np.maximum(types @ types.T, (kinds[:, None] == kinds) & (kinds != ""))
-    values *= 1 + FEATURES * (2 * _closeness(fields) - 1)
-    looks = 1 - (1 - np.minimum(values, 1)) * (1 - SAME_TYPE * same_type)
-    alike = 1 - (1 - looks) * (1 - SAME_NAME * names * np.minimum(looks / NAME_NEEDS, 1))
+    same_kind = np.sqrt(shares) @ np.sqrt(shares).T
+    same_kind = np.maximum(same_kind, (kinds[:, None] == kinds) & (kinds != ""))
+    typed = np.maximum(shares.sum(axis=1), kinds != "")
+    clash = np.maximum(np.maximum.outer(typed, typed) - same_kind, 0)
+    features = _closeness(fields)
+    looks = np.minimum(values * (1 + FEATURES * (2 * features - 1)), 1)
+    looks = 1 - (1 - looks) * (1 - SAME_TYPE * same_kind)
     firsts = set({field.source: field for field in reversed(fields) if not field.trusted}.values())
-    leads = np.array([field in firsts for field in fields])
-    alike *= 1 + BOTH_LEAD * np.outer(leads, leads)
-    alike *= np.where(_spoken_for(fields, looks), SPOKEN_FOR, 1) * ~_strangers(fields)
-    weights = _prominence(fields)
-    alike *= np.outer(weights, weights)
-    trusted = np.array([field.name if field.trusted else "" for field in fields])
-    same = (trusted[:, None] == trusted) & (trusted != "")
-    return np.where(same, SAME_REFERENCE_COLUMN, alike)
+    leads = np.outer(*[np.array([field in firsts for field in fields])] * 2)
+    roots = _cosines([Counter(stems(field)) for field in fields])
+    spoken_for, strangers = _spoken_for(fields, looks), _strangers(fields, roots, views["words"])
+    prominence = np.outer(*[_prominence(fields)] * 2)
+    alike = 1 - (1 - looks) * (1 - SAME_NAME * names * np.minimum(looks / NAME_NEEDS, 1))
+    alike *= (1 + BOTH_LEAD * leads) * np.where(spoken_for, SPOKEN_FOR, 1) * ~strangers * prominence
+    habits = _cosines([one["habits"] for one in profiles])
+    by_values = values, views["words"], views["shapes"], habits, features, same_kind, clash
+    return Likeness(alike, *by_values, names, roots, leads, spoken_for, strangers, prominence)
 
 
 def _closeness(fields: Sequence[SourceField]) -> Floats:
@@ -93,19 +114,17 @@ def _spoken_for(fields: Sequence[SourceField], looks: Floats) -> NDArray[np.bool
     return np.asarray((taken | taken.T) & ~namesakes)
 
 
-def _strangers(fields: Sequence[SourceField]) -> NDArray[np.bool_]:
+def _strangers(fields: Sequence[SourceField], names: Floats, words: Floats) -> NDArray[np.bool_]:
     """Pairs whose names are unrelated, and whose values have no more in common than their form.
 
     All small counts look alike, and so do all sets of a few words, such as genres and cities.
     """
-    names = [Counter(stems(field)) for field in fields]
-    named = np.array(list(map(bool, names)))
+    named = np.array([bool(stems(field)) for field in fields])
     samples = [tuple(field.values[:MOST_VALUES]) for field in fields]
     counts = np.array([all(map(_SMALL_COUNT.fullmatch, some)) for some in samples])
     sets = np.array([_is_a_set_of_words(some) for some in samples])
-    apart = _cosines([_profile(some)["words"] for some in samples]) == 0
-    only_form = np.outer(counts, counts) | ((sets[:, None] | sets) & apart)
-    return np.asarray(only_form & np.outer(named, named) & (_cosines(names) == 0))
+    only_form = np.outer(counts, counts) | ((sets[:, None] | sets) & (words == 0))
+    return np.asarray(only_form & np.outer(named, named) & (names == 0))
 
 
 def _is_a_set_of_words(values: Sequence[str]) -> bool:
@@ -162,5 +181,11 @@ def _profile(values: tuple[str, ...]) -> dict[str, Counter[str]]:
         views["edges"] += (f"^{shapes[0]}", f"{shapes[-1]}$")
         size = round(2 * log2(len(value)))
         views["size"] += (str(size), str(size + 1))
+    seen = Counter(
+        word
+        for value in values
+        for word in {one.word for one in tokens_of(value) if one.kind == "a"}
+    )
+    views["habits"] = [word for word in sorted(seen) if seen[word] > max(HABIT * len(values), 1)]
     views["types"] = list(map(type_of, values))
     return {view: Counter(keys) for view, keys in views.items()}

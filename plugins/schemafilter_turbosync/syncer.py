@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
+from typing import Any
 
 from schemafilter import (
     Change,
@@ -16,15 +18,20 @@ from schemafilter import (
     SchemaType,
     Source,
     SourceField,
+    ValueKind,
 )
-from schemafilter_turbosync.columns import label_to_strip, name_columns, unused
+from schemafilter_turbosync.columns import confidences, label_to_strip, name_columns, unused
+from schemafilter_turbosync.known import KnownFields
 from schemafilter_turbosync.layout import MOST_WORDS, GivenField, Layout, Table
 from schemafilter_turbosync.models import learner_for
 from schemafilter_turbosync.paper import decode_records
 from schemafilter_turbosync.rounds import ROUNDS, Turbo
 from schemafilter_turbosync.steps import Recipe
+from schemafilter_turbosync.strings import Segmented, apply_to, segmentations
 
 SEARCHES = {"columns": Turbo.decode, "records": decode_records}
+REFERENCE_RECORDS = 100
+"""Enough to decide on whole columns."""
 PROSE = 0.1
 """A field is prose if this share of its values is too long to be looked at whole."""
 _ADDRESSES = ("http://", "https://", "data:", "/", "./", "../", "#", "mailto:", "javascript:")
@@ -38,23 +45,51 @@ def sync_sources(context: Context) -> list[Change]:
     search = options.get("search") or "columns"
     if search not in SEARCHES:
         raise InputError(f"there is no search {search!r}. Known: {', '.join(SEARCHES)}")
-    tables = [_table(source, trusted=False) for source in sources]
-    tables += [_table(source, trusted=True) for source in context.references]
-    layout = Layout(tables, rules, [one for one in context.registry.kinds.values() if one.weight])
-    if not layout.words:
+    turbo = _run(context, search)
+    if turbo is None:
         return []
-    turbo = Turbo(layout, learner_for(context, layout.corpus), rules)
-    turbo.run(ROUNDS if options.get("rounds") is None else options["rounds"], SEARCHES[search])
-    recipes = [Recipe(source, layout, at) for at, source in enumerate(sources)]
+    found = []
+    if search == "columns" and options.get("rounds") != 0:
+        known = KnownFields(turbo, context.references, _kinds(context))
+        found = list(segmentations(turbo, known, options.get("seen_whole", ())))
+    changes = [apply_to(sources[one.source], one) for one in found]
+    if found:
+        turbo = _run(context, search, found) or turbo
+    recipes = [Recipe(source, turbo.layout, at) for at, source in enumerate(sources)]
     for recipe, decoding in zip(recipes, turbo.decodings, strict=False):
         for move in decoding.moves:
             recipe.follow(move)
     places = {one.measured(context.registry): at for one, at in turbo.described().items()}
     groups = context.registry.matchers[options.get("matcher") or "turbo"].match(list(places))
-    parts = {field for field, place in places.items() if turbo.is_recut(*place)}
-    columns = name_columns(list(places), groups, rules, parts)
-    matches = _fill_columns(turbo, recipes, columns, places)
-    return [change for recipe in recipes for change in recipe.changes] + matches
+    meant = {(one.source, name): column for one in found for name, column in one.columns.items()}
+    placed = {
+        field: meant[key] for field, at in places.items() if (key := (at[0], field.name)) in meant
+    }
+    columns = name_columns(list(places), groups, rules, placed)
+    sureness = confidences(list(places), columns, placed, rules)
+    matches = _fill_columns(turbo, recipes, columns, places, meant, sureness)
+    return changes + [change for recipe in recipes for change in recipe.changes] + matches
+
+
+def _run(context: Context, search: str, segmented: Sequence[Segmented] = ()) -> Turbo | None:
+    """Decide the boundaries of whole columns, apart from those that were cut by record."""
+    rules, rounds = context.rules or (), context.options.get("rounds")
+    tables = [
+        _table(source, [name for one in segmented if one.source == at for name in one.step.into])
+        for at, source in enumerate(context.sources)
+    ]
+    tables += map(_reference_table, context.references)
+    layout = Layout(tables, rules, _kinds(context))
+    if not layout.words:
+        return None
+    turbo = Turbo(layout, learner_for(context, layout.corpus), rules)
+    turbo.run(ROUNDS if rounds is None else rounds, SEARCHES[search])
+    return turbo
+
+
+def _kinds(context: Context) -> list[ValueKind]:
+    """The built-in kinds have no weight, and the data types already stand for them."""
+    return [one for one in context.registry.kinds.values() if one.weight]
 
 
 def _fill_columns(
@@ -62,6 +97,8 @@ def _fill_columns(
     recipes: Sequence[Recipe],
     columns: dict[str, list[SourceField]],
     places: dict[SourceField, tuple[int, int]],
+    meant: Mapping[tuple[int, str], str],
+    sureness: Mapping[SourceField, Mapping[str, Any]],
 ) -> list[Change]:
     layout = turbo.layout
     rules = {rule.name: rule for rule in turbo.rules}
@@ -77,30 +114,49 @@ def _fill_columns(
                 texts, rule = layout.texts(piece.spans), rules.get(column)
                 recipes[source].strip(name, label_to_strip(layout.label(piece), texts, peers, rule))
             held.setdefault(column, {}).setdefault(source, []).append(name)
-    _keep_empty_fields(recipes, held, set(places.values()))
+    _keep_empty_fields(recipes, held, set(places.values()), meant)
+    facts = {
+        (source, recipes[source].names[at]): sureness[field]
+        for field, (source, at) in places.items()
+        if field in sureness
+    }
     chosen = {
         column: {source: recipes[source].join(names) for source, names in sorted(some.items())}
         for column, some in held.items()
     }
     for source, recipe in enumerate(recipes):
         recipe.finish({column: some.get(source) for column, some in chosen.items()})
-    return [_match(column, some, recipes) for column, some in chosen.items() if some]
+    return [_match(column, some, recipes, facts) for column, some in chosen.items() if some]
 
 
 def _keep_empty_fields(
-    recipes: Sequence[Recipe], held: dict[str, dict[int, list[str]]], filled: set[tuple[int, int]]
+    recipes: Sequence[Recipe],
+    held: dict[str, dict[int, list[str]]],
+    filled: set[tuple[int, int]],
+    meant: Mapping[tuple[int, str], str],
 ) -> None:
     """A field without values can be matched only by its name. Later pages may fill it."""
     for source, recipe in enumerate(recipes):
         for at, name in enumerate(recipe.names):
             if (source, at) not in filled:
-                column = unused(name, held) if source in held.get(name, ()) else name
+                column = meant.get((source, name), name)
+                column = unused(name, held) if source in held.get(column, ()) else column
                 held.setdefault(column, {})[source] = [name]
 
 
-def _match(column: str, fields: dict[int, str], recipes: Sequence[Recipe]) -> Change:
+def _match(
+    column: str,
+    fields: dict[int, str],
+    recipes: Sequence[Recipe],
+    facts: Mapping[tuple[int, str], Mapping[str, Any]],
+) -> Change:
     members = [
-        {"source": recipes[at].source.name, "field": name, "example": recipes[at].example(name)}
+        {
+            "source": recipes[at].source.name,
+            "field": name,
+            "example": recipes[at].example(name),
+            **facts.get((at, name), {}),
+        }
         for at, name in fields.items()
     ]
     ids = tuple(recipes[at].id_of(name) for at, name in fields.items())
@@ -108,8 +164,27 @@ def _match(column: str, fields: dict[int, str], recipes: Sequence[Recipe]) -> Ch
     return Change("match", ids, ids, reason, {"column": column, "members": members})
 
 
-def _table(source: Source, *, trusted: bool) -> Table:
-    return Table(source.name, [_field(source, child) for child in source.root.children], trusted)
+def _table(source: Source, settled: Collection[str] = ()) -> Table:
+    fields = [_field(source, child) for child in source.root.children]
+    return Table(
+        source.name,
+        [
+            replace(one, can_change=False, is_cut=True) if one.name in settled else one
+            for one in fields
+        ],
+    )
+
+
+def _reference_table(source: Source) -> Table:
+    """Some records, spread evenly, and with one for every field."""
+    fields, size = _table(source).fields, len(source.root.instances)
+    count = min(size, REFERENCE_RECORDS)
+    chosen = {number * size // count for number in range(count)}
+    for field in fields:
+        if not any(field.texts[at] for at in chosen):
+            chosen.update([at for at, text in enumerate(field.texts) if text][:1])
+    some = [replace(one, texts=[one.texts[at] for at in sorted(chosen)]) for one in fields]
+    return Table(source.name, some, trusted=True)
 
 
 def _field(source: Source, child: SchemaType) -> GivenField:
@@ -121,5 +196,5 @@ def _field(source: Source, child: SchemaType) -> GivenField:
     is_prose = fmean(value.count(" ") >= MOST_WORDS for value in values) > PROSE
     is_address = all(value.startswith(_ADDRESSES) and " " not in value for value in values)
     name = child.id if child.name is None else child.name
-    can_change = child.kind is Kind.BASIC and not is_prose and not is_address
-    return GivenField(name, texts, source.labels.get(name, ""), can_change)
+    is_text = child.kind is Kind.BASIC and not is_address
+    return GivenField(name, texts, source.labels.get(name, ""), is_text and not is_prose, is_text)

@@ -14,6 +14,8 @@ from schemafilter.outputs import Output, guard_outputs
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.schema.steps import Record, apply_steps
 from schemafilter.syncing.account import account
+from schemafilter.syncing.corrections import read_corrections
+from schemafilter.syncing.doubting import raise_doubts
 from schemafilter.syncing.joining import TableLayout, check_pass_is_on, plan_table
 from schemafilter.syncing.outcome import Synced
 from schemafilter.syncing.rules import read_rules
@@ -22,11 +24,12 @@ from schemafilter.syncing.sites import (
     Learning,
     Site,
     check_names,
+    name_of,
     read_references,
     read_site,
     record_file,
 )
-from schemafilter.syncing.trees import keys_of
+from schemafilter.syncing.spool import Spool
 from schemafilter.tables.write import write_records
 from schemafilter.text.vocabulary import checked_names
 
@@ -49,6 +52,9 @@ def sync(
     reference: Sequence[StrPath] = (),
     rules: StrPath | None = None,
     fields: str | Sequence[str] | None = None,
+    match: Sequence[str] = (),
+    shared_only: bool = False,
+    keep_rows: bool = True,
     matcher: str | None = None,
     field_model: str | None = None,
     search: str = "columns",
@@ -67,11 +73,13 @@ def sync(
     """Let sources correct each other, and make one table of them.
 
     A source is a folder of pages or a file of records. The keywords are the command's options.
+    With ``keep_rows=False`` the rows only go to ``output``, so the table may be larger than memory.
     """
     registry = registry or load_plugins()
     paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
     trusted = [reference] if isinstance(reference, str | os.PathLike) else list(reference)
     check_names(paths)
+    corrections = read_corrections(match, list(map(name_of, paths)))
     for kind, name in (("matchers", matcher), ("field_models", field_model)):
         if name is not None and name not in getattr(registry, kind):
             raise registry.unknown(kind, name)
@@ -79,6 +87,8 @@ def sync(
     if output is not None:
         _check_output(Path(output), paths, trusted)
     if names := checked_names(fields or ()):
+        if match or shared_only:
+            raise InputError("--fields names the columns, so leave out --match and --shared-only")
         from schemafilter.api.asked import asked_table, with_own_vocabulary
 
         registry, trusted, rules = with_own_vocabulary(registry, names, trusted, rules), [], None
@@ -112,9 +122,20 @@ def sync(
     if names:
         plan = asked_table(sites, names, registry)
     else:
-        plan = plan_table(sites, references, known, registry, passes, options)
+        plan = plan_table(
+            sites,
+            references,
+            known,
+            registry,
+            passes,
+            options,
+            corrections=corrections,
+            shared_only=shared_only,
+        )
+    raise_doubts(plan.changes, can_correct=True)
+    rows = list(_rows(sites, plan)) if keep_rows else Spool(_rows(sites, plan))
     synced = Synced(
-        list(_rows(sites, plan)),
+        rows if isinstance(rows, list) else [],
         plan.columns,
         plan.changes,
         account(plan.changes, {site.name: len(site.records) for site in sites}, plan.columns),
@@ -122,11 +143,11 @@ def sync(
         problems,
     )
     if output is not None:
-        _write(synced, Path(output))
+        _write(synced, rows, Path(output))
     if report is not None:
         from schemafilter.report.sync import report_sync
 
-        report_sync(synced, report)
+        report_sync(synced, rows, report)
     return synced
 
 
@@ -177,7 +198,7 @@ def _read_sources(
 
 
 def _rows(sites: Sequence[Site], plan: TableLayout) -> Iterator[Record]:
-    origins = [key for site in sites for key in keys_of(site.records) if key.startswith("_")]
+    origins = [key for site in sites for key in site.records.keys if key.startswith("_")]
     # A row of an earlier table keeps the name of the source that it first came from.
     moved = {"_source": "_earlier_source"} if "_source" in origins else {}
     blank = dict.fromkeys(["_source", *(moved.get(key, key) for key in origins)])
@@ -189,13 +210,13 @@ def _rows(sites: Sequence[Site], plan: TableLayout) -> Iterator[Record]:
             yield {**blank, **row, "_source": site.name}
 
 
-def _write(synced: Synced, folder: Path) -> None:
+def _write(synced: Synced, rows: list[Record] | Spool, folder: Path) -> None:
     with replacing_files(folder) as draft:
         for name in TABLES:
-            write_records(synced.rows, draft / name)
+            write_records(rows, draft / name)
         for name, wrapper in synced.wrappers.items():
             guard_outputs(Output(folder / "wrappers" / f"{name}.json", "wrapper"))
             wrapper.save(draft / "wrappers" / f"{name}.json")
         write_text(draft / ACCOUNT, synced.account)
-    sizes = len(synced.rows), len(synced.columns)
+    sizes = len(rows), len(synced.columns)
     log.info("Wrote %d rows of %d columns to %s. account.txt says what changed.", *sizes, folder)

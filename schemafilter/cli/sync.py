@@ -20,13 +20,24 @@ from schemafilter.cli.options import learning_options, report_option, with_plugi
     help="Trusted records, or an earlier sync's folder. It lends its column names.",
 )
 @click.option("--rules", metavar="FILE", help="A TOML file of label and value patterns.")
+@click.option(
+    "--match",
+    multiple=True,
+    metavar="SOURCE.FIELD=COLUMN",
+    help="Put a field, as the account names it, in this column.",
+)
+@click.option(
+    "--shared-only",
+    is_flag=True,
+    help="Leave out the columns of a single source; with a reference, keep just its columns.",
+)
 @click.option("--matcher", metavar="NAME", help="turbo (the default), clusmatch or progmatch.")
 @click.option("--field-model", metavar="NAME", help="Default: hmm.")
 @click.option(
     "--search",
     type=click.Choice(["columns", "records"]),
     default="columns",
-    help="Decide for whole columns, or record by record as the paper does.",
+    help="How boundaries move: by the evidence of whole columns, or by the paper's own search.",
 )
 @click.option("--rounds", type=click.IntRange(0), metavar="N", help="At most N; 0 only matches.")
 @learning_options
@@ -46,5 +57,5 @@ def command(sources: tuple[str, ...], **options: Any) -> None:
     """
     from schemafilter.api.sync import sync
 
-    if sync(sources, **options).problems:
+    if sync(sources, keep_rows=False, **options).problems:
         raise SystemExit(1)

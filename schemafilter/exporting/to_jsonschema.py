@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split, Step, Strip
+from schemafilter.schema.steps import Columns, Join, Lift, Rename, Segment, Split, Step, Strip
 from schemafilter.wrapper.model import Field, WrapperFile
 
 Schema = dict[str, Any]
@@ -69,7 +69,7 @@ def _after(step: Step, columns: dict[str, Schema]) -> dict[str, Schema]:
             return {name: {"type": "null"} if one is None else one for name, one in moved.items()}
         case Join():
             changed = {step.fields[0]: _TEXT}
-        case Split():
+        case Split() | Segment():
             changed = dict.fromkeys(step.into, _TEXT)
         case Strip():
             changed = {}

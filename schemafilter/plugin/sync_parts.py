@@ -34,6 +34,12 @@ class SourceField:
     """The registered kind of value that most of its values are."""
     measures: Mapping[str, float] = field(default_factory=dict)
     """The mean of each registered feature, over its usual spread and scaled by its weight."""
+    fill: float = 1.0
+    """The share of its source's records that have a value in it."""
+    role: str = ""
+    """What sets it apart from look-alikes, such as "old price". Two roles never share a column."""
+    is_recut: bool = False
+    """It was cut from a field, or joined from several, so its name may mean something else."""
 
     def measured(self, registry: Registry) -> SourceField:
         """Return a copy with its ``kind`` and its ``measures``."""

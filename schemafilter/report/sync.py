@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from schemafilter.files import StrPath
 from schemafilter.report.document import write_report
 from schemafilter.schema.steps import Record, plain_text
+from schemafilter.syncing.corrections import is_match
 
 if TYPE_CHECKING:
     from schemafilter.schema.source import Change
@@ -23,6 +24,9 @@ class Cell:
     fill: float
     example: str
     is_changed: bool
+    confidence: float | None
+    """That the field belongs with the others in its column."""
+    evidence: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -42,27 +46,41 @@ class SourceRow:
     edits: list[Edit]
 
 
-def report_sync(synced: Synced, path: StrPath) -> None:
-    sources: dict[str, list[Record]] = defaultdict(list)
-    for record in synced.rows:
-        sources[record["_source"]].append(record)
+@dataclass
+class Seen:
+    """What the report needs of one source's rows, gathered as they stream by."""
+
+    records: int = 0
+    filled: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)
+
+
+def report_sync(synced: Synced, rows: Iterable[Record], path: StrPath) -> None:
+    sources: dict[str, Seen] = defaultdict(Seen)
+    for record in rows:
+        seen = sources[record["_source"]]
+        seen.records += 1
+        for column in synced.columns:
+            if text := plain_text(record.get(column)):
+                seen.filled[column] += 1
+                seen.examples.setdefault(column, text)
     write_report(
         path,
         "sync.html",
         synced=synced,
-        rows=[_row(name, records, synced) for name, records in sources.items()],
-        others=[one for one in synced.changes if one.source not in sources and not _is_match(one)],
+        rows=[_row(name, seen, synced) for name, seen in sources.items()],
+        others=[one for one in synced.changes if one.source not in sources and not is_match(one)],
     )
 
 
-def _row(name: str, records: Sequence[Record], synced: Synced) -> SourceRow:
+def _row(name: str, seen: Seen, synced: Synced) -> SourceRow:
     places: dict[str, int] = {}
-    fields: dict[str, str] = {}
-    for match in filter(_is_match, synced.changes):
+    members: dict[str, Mapping[str, Any]] = {}
+    for match in filter(is_match, synced.changes):
         column = match.evidence["column"]
         for type_id, member in zip(match.types, match.evidence["members"], strict=False):
             if member["source"] == name and column in synced.columns:
-                places[type_id], fields[column] = synced.columns.index(column), member["field"]
+                places[type_id], members[column] = synced.columns.index(column), member
     edits = [
         Edit(change, [places.get(type_id) for type_id in change.into])
         for change in synced.changes
@@ -71,11 +89,8 @@ def _row(name: str, records: Sequence[Record], synced: Synced) -> SourceRow:
     changed = {place for edit in edits for place in edit.columns}
     cells = []
     for place, column in enumerate(synced.columns):
-        texts = [text for record in records if (text := plain_text(record.get(column)))]
-        fill, example = len(texts) / len(records), texts[0] if texts else ""
-        cells.append(Cell(fields.get(column, ""), fill, example, place in changed))
-    return SourceRow(name, len(records), cells, edits)
-
-
-def _is_match(change: Change) -> bool:
-    return change.action == "match" and change.evidence.keys() >= {"column", "members"}
+        member = members.get(column, {})
+        fill, example = seen.filled[column] / seen.records, seen.examples.get(column, "")
+        sureness = member.get("confidence"), member.get("evidence", ())
+        cells.append(Cell(member.get("field", ""), fill, example, place in changed, *sureness))
+    return SourceRow(name, seen.records, cells, edits)

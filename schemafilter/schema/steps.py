@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from schemafilter.text.cuts import cut, gaps_in, stripped, words_in
+from schemafilter.text.segments import Segmenter, atoms_in, cues_of, is_separator, whole_words
 
 Record = dict[str, Any]
 
@@ -50,6 +52,40 @@ class Split(_Step, tag="split", frozen=True):
         left, right = cut(plain_text(record.get(self.field)), self.cues)
         parts = {self.into[0]: left or None, self.into[1]: right or None}
         return _replace(record, (self.field,), parts)
+
+
+class Segment(_Step, tag="segment", frozen=True, dict=True):
+    """Cut a field into several, which may be missing or in another order from record to record."""
+
+    field: str
+    into: dict[str, dict[str, float]]
+    """For each new field, the weight of each cue, such as ``shape year`` or ``after title``."""
+    rest: str
+    """The one of them that takes the text that fits no other."""
+    labels: tuple[str, ...] = ()
+    """Words that announce a value, and are taken off it."""
+    patterns: dict[str, str] = {}
+    """For some fields, a regular expression. A value that it matches has the cue ``pattern``."""
+
+    atoms = staticmethod(atoms_in)
+    cues = staticmethod(cues_of)
+    is_separator = staticmethod(is_separator)
+    whole_words = staticmethod(whole_words)
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        """The search that finds the best cuts."""
+        return Segmenter(self.into, self.rest, self.labels, self.patterns)
+
+    def apply(self, record: Record) -> Record:
+        """Return the record with the parts in the field's place.
+
+        >>> step = Segment("film", {"year": {"shape year": 3, "any": -2}, "other": {}}, "other")
+        >>> step.apply({"film": "Ran, 1985"})
+        {'year': '1985', 'other': 'Ran'}
+        """
+        parts = self.segmenter.cut(plain_text(record.get(self.field)))
+        return _replace(record, (self.field,), {one: parts.get(one) or None for one in self.into})
 
 
 class Strip(_Step, tag="strip", frozen=True):
@@ -125,7 +161,7 @@ class Columns(_Step, tag="columns", frozen=True):
         return row
 
 
-Step = Join | Split | Strip | Lift | Rename | Columns
+Step = Join | Split | Segment | Strip | Lift | Rename | Columns
 
 
 def apply_steps(record: Record, steps: Sequence[Step]) -> Record:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from schemafilter.schema.source import Change
 
@@ -19,16 +20,24 @@ def account(changes: Sequence[Change], counts: Mapping[str, int], columns: Seque
         lines += ["", f"Source {name} (records: {count})", *(own or ["  kept as it was given"])]
     shared = [line for change in changes if not change.source for line in _lines(change)]
     lines += ["", "Columns", *(shared or [f"  joined by equal name: {', '.join(columns)}"])]
-    return "".join(_printable(line) + "\n" for line in lines)
+    return "".join(printable(line) + "\n" for line in lines)
 
 
 def _lines(change: Change) -> Iterator[str]:
-    yield f"  {change.reason}"
+    yield f"  {change.reason}{_sureness(change.evidence)}"
     if "before" in change.evidence:
         yield f"      before: {_cells(change.evidence['before'])}"
         yield f"      after:  {_cells(change.evidence.get('after', ()))}"
     for member in change.evidence.get("members", ()):
-        yield f"      {member['source']}: {member['field']}, as in {_cells([member['example']])}"
+        example = _cells([member["example"]])
+        yield f"      {member['source']}: {member['field']}, as in {example}{_sureness(member)}"
+
+
+def _sureness(facts: Mapping[str, Any]) -> str:
+    if "confidence" not in facts:
+        return ""
+    evidence = ", ".join(facts.get("evidence", ()))
+    return f" ({facts['confidence']:.0%}{evidence and ': '}{evidence})"
 
 
 def _cells(texts: Sequence[str]) -> str:
@@ -37,6 +46,6 @@ def _cells(texts: Sequence[str]) -> str:
     return "  ".join(json.dumps(text, ensure_ascii=False) for text in short)
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
     """Text from a page must not steer the terminal that shows it."""
     return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in line)

@@ -14,9 +14,12 @@ from schemafilter.plugin.registry import Registry
 from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.schema.source import Change, Source
 from schemafilter.schema.steps import Columns, Record, Step
+from schemafilter.syncing.corrections import Correction, Filling, correct, restated
+from schemafilter.syncing.doubting import raise_doubts
 from schemafilter.syncing.rules import Rule, read_rules
 from schemafilter.syncing.sites import Site
-from schemafilter.syncing.trees import as_source
+from schemafilter.syncing.spool import Spool
+from schemafilter.syncing.trees import REFERENCE_SAMPLE, SAMPLE, as_source
 
 if TYPE_CHECKING:
     from schemafilter.wrapper.wrapper import Wrapper
@@ -38,25 +41,58 @@ def plan_table(
     registry: Registry,
     passes: Sequence[str] | None,
     options: Mapping[str, Any],
+    *,
+    corrections: Sequence[Correction] = (),
+    shared_only: bool = False,
 ) -> TableLayout:
     """Fields that the passes leave with one name share a column."""
-    sources, trusted = list(map(_as_source, sites)), list(map(_as_source, references))
+    sources = [_as_source(site, SAMPLE) for site in sites]
+    trusted = [_as_source(site, REFERENCE_SAMPLE) for site in references]
     rules = _spelt_as_in(trusted, rules)
+    whole = [site.name for site in sites if len(site.records) <= SAMPLE and not site.wrapper]
+    options = {**options, "seen_whole": whole}
     context = Context(sources, registry, inducer(registry), trusted, rules, options)
     changes = run_passes(context, passes, "all")
-    names = [
-        [one.id if one.name is None else one.name for one in source.root.children]
-        for source in sources
-    ]
-    columns = list(dict.fromkeys(name for some in names for name in some))
+    filling = _take_columns(sources)
     for rule in rules:
-        if rule.name not in columns:
+        if rule.name not in filling:
             log.warning("no field meets the rule %r, so it has no column", rule.name)
-    for source, own in zip(sources, names, strict=True):
+    correct(filling, corrections)
+    lent = [name for source in trusted for name in _names(source)]
+    if shared_only and lent:
+        filling = {name: filling.get(name, {}) for name in lent}
+    else:
+        asked = {*lent, *(rule.name for rule in rules)}
+        order = sorted(filling, key=lambda name: name not in asked and len(filling[name]) < 2)
+        least = 2 if shared_only else 1
+        filling = {one: filling[one] for one in order if one in asked or len(filling[one]) >= least}
+    if shared_only and not filling:
+        raise InputError("no column is shared by two sources, so --shared-only would leave none")
+    for source in sources:
+        source.steps.append(
+            Columns({name: held.get(source.name) for name, held in filling.items()})
+        )
+    if corrections or shared_only:
+        changes = restated(changes, filling, corrections, len(sources))
+    return TableLayout(list(filling), {one.name: one.steps for one in sources}, changes)
+
+
+def _take_columns(sources: Sequence[Source]) -> Filling:
+    """Return what fills each column. A last step that only says this is taken off."""
+    filling: Filling = {}
+    for source in sources:
+        fields: Mapping[str, str | None] = {name: name for name in _names(source)}
         last = source.steps[-1] if source.steps else None
-        if not (isinstance(last, Columns) and list(last.columns) == columns):
-            source.steps.append(Columns({name: name if name in own else None for name in columns}))
-    return TableLayout(columns, {source.name: source.steps for source in sources}, changes)
+        if isinstance(last, Columns) and list(last.columns) == list(fields):
+            fields = last.columns
+            source.steps.pop()
+        for column, field in fields.items():
+            filling.setdefault(column, {}).update({} if field is None else {source.name: field})
+    return filling
+
+
+def _names(source: Source) -> list[str]:
+    return [one.id if one.name is None else one.name for one in source.root.children]
 
 
 def join_table(
@@ -70,7 +106,7 @@ def join_table(
 ) -> Wrapper:
     """Return the wrapper with the steps that fit its records to the references and rules."""
     check_pass_is_on(registry, passes)
-    site = Site("the pages", list(records), wrapper)
+    site = Site("the pages", Spool(records), wrapper)
     plan = plan_table(
         [site],
         references,
@@ -79,6 +115,7 @@ def join_table(
         passes,
         {},
     )
+    raise_doubts(plan.changes, can_correct=False)
     return wrapper.with_steps(plan.steps[site.name])
 
 
@@ -102,5 +139,6 @@ def _spelt_as_in(references: Sequence[Source], rules: Sequence[Rule]) -> list[Ru
     ]
 
 
-def _as_source(site: Site) -> Source:
-    return as_source(site.name, site.records, site.wrapper.labels if site.wrapper else {})
+def _as_source(site: Site, sample: int) -> Source:
+    labels = site.wrapper.labels if site.wrapper else {}
+    return as_source(site.name, site.records.sample(sample), labels)

@@ -15,6 +15,7 @@ class Synced:
     """The table, and how it came about."""
 
     rows: list[Record]
+    """Empty with ``keep_rows=False``."""
     columns: list[str]
     changes: list[Change]
     account: str

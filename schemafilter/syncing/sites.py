@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from schemafilter.errors import InputError, PageError, SchemafilterError
 from schemafilter.files import StrPath
 from schemafilter.schema.steps import Record
+from schemafilter.syncing.spool import Spool
 from schemafilter.tables.read import read_records
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 log = logging.getLogger("schemafilter")
 
 TABLE = "table.jsonl"
+MOST_REFERENCE_RECORDS = 10_000
+"""Enough for a good sample of each source in an earlier table."""
 _PAGE_EXTENSIONS = {".html", ".htm", ".xhtml", ".mhtml", ".mht", ".warc", ".har", ".zip", ".tar"}
 
 
@@ -30,7 +33,7 @@ class Site:
     """One source as it was given."""
 
     name: str
-    records: list[Record]
+    records: Spool
     wrapper: Wrapper | None = None
     """For a source of pages."""
     problems: list[SchemafilterError] = field(default_factory=list)
@@ -76,21 +79,24 @@ def record_file(path: StrPath) -> StrPath | None:
 def read_site(path: StrPath, learning: Learning) -> Site:
     """Read a file of records, or learn a folder's wrapper with these options and apply it."""
     if file := record_file(path):
-        return Site(name_of(path), list(read_records(file)))
+        return Site(name_of(path), Spool(read_records(file)))
     from schemafilter.pages.load import load_page
     from schemafilter.plugin.inputs import find_pages
 
     log.info("%s: learning from its pages", name_of(path))
     wrapper = learning.learn(path)
-    site = Site(name_of(path), [], wrapper)
     base_url, limits = learning.base_url, learning.limits
-    for found in find_pages([path], limits, learning.registry):
-        try:
-            site.records += wrapper.extract(load_page(found, base_url=base_url, limits=limits))
-        except PageError as error:
-            log.warning("%s", error)
-            site.problems.append(error)
-    return site
+    problems: list[SchemafilterError] = []
+
+    def records() -> Iterator[Record]:
+        for found in find_pages([path], limits, learning.registry):
+            try:
+                yield from wrapper.extract(load_page(found, base_url=base_url, limits=limits))
+            except PageError as error:
+                log.warning("%s", error)
+                problems.append(error)
+
+    return Site(name_of(path), Spool(records()), wrapper, problems)
 
 
 def read_references(paths: Sequence[StrPath], learning: Learning) -> list[Site]:
@@ -101,7 +107,7 @@ def read_references(paths: Sequence[StrPath], learning: Learning) -> list[Site]:
         if not site.records:
             raise InputError(f"{os.fspath(path)}: this reference has no records")
         parts: dict[str, list[Record]] = {}
-        for record in site.records:
+        for record in site.records.sample(MOST_REFERENCE_RECORDS):
             parts.setdefault(str(record.get("_source") or site.name), []).append(record)
-        sites += [Site(name, records, site.wrapper) for name, records in parts.items()]
+        sites += [Site(name, Spool(records), site.wrapper) for name, records in parts.items()]
     return sites

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Sequence
 from schemafilter.schema.source import Source
 from schemafilter.schema.steps import Lift, Record, Step, apply_steps, plain_text
 from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
+from schemafilter.syncing.spool import MOST_KEYS
 
 SAMPLE = 100
 """Passes learn from this many records of a source. What they decide is applied to all."""
-
-
-MOST_KEYS = 50
-"""An object with more keys than this is a mapping of data, and stays whole."""
+REFERENCE_SAMPLE = 2000
+"""A reference also teaches its words, and those take more records to learn."""
 
 
 def keys_of(records: Iterable[Record]) -> list[str]:
@@ -31,7 +30,7 @@ def keys_of(records: Iterable[Record]) -> list[str]:
 def as_source(name: str, records: Sequence[Record], labels: dict[str, str]) -> Source:
     """Build the tree of a sample. A list of values is a set; an object's keys become fields."""
     steps = _lifts(records)
-    sample = [apply_steps(record, steps) for record in _sample(records)]
+    sample = [apply_steps(record, steps) for record in records]
     root = SchemaType(Kind.SET, [Instance(text=plain_text(record)) for record in sample])
     lifted = {step.field for step in steps if isinstance(step, Lift)}
     for key in keys_of(sample):
@@ -48,21 +47,6 @@ def as_source(name: str, records: Sequence[Record], labels: dict[str, str]) -> S
         root.children.append(SchemaType(Kind.SET if is_list else Kind.BASIC, instances, name=key))
     assign_ids(root)
     return Source(name, root, steps=steps, labels=labels)
-
-
-def _sample(records: Sequence[Record]) -> list[Record]:
-    """Spread evenly, and with a record for every field, however rare."""
-    count = min(SAMPLE, len(records))
-    chosen = {number * len(records) // count for number in range(count)}
-    keys = {key for at in chosen for key in records[at]}
-    filled = {key for at in chosen for key, value in records[at].items() if value is not None}
-    for at, record in enumerate(records):
-        for key in record.keys() - filled:
-            if record[key] is not None or key not in keys:
-                chosen.add(at)
-                keys.update(record)
-                filled.update(one for one, value in record.items() if value is not None)
-    return [records[at] for at in sorted(chosen)]
 
 
 def _lifts(records: Sequence[Record]) -> list[Step]:

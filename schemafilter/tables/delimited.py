@@ -22,6 +22,8 @@ DELIMITERS = ",;\t|"
 CELL_LIMIT = 1 << 28
 
 _DELIMITER_LINE = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to declare the delimiter.
+_NO_DELIMITER = "\x1f"
+_AMOUNT = re.compile(r"(?!(?:19|20)\d\d\b)[($€£]?\d")  # A year may name a column.
 
 
 def write_csv(records: Records, stream: IO[bytes], delimiter: str = ",") -> None:
@@ -45,7 +47,8 @@ def read_delimited(text: IO[str], name: str, usual: str = ",") -> Iterator[dict[
         delimiter, sample[0] = declared[1], "\n"
     else:
         delimiter = max(DELIMITERS, key=lambda one: _agreement(sample, one, usual))
-    quoted = delimiter != "\t" or _is_quoted(sample)
+        delimiter = _NO_DELIMITER if _is_one_column(sample, delimiter) else delimiter
+    quoted = delimiter not in ("\t", _NO_DELIMITER) or _is_quoted(sample)
     return records_of(_rows(chain(sample, text), name, delimiter, quoted), name)
 
 
@@ -65,6 +68,26 @@ def _agreement(sample: list[str], delimiter: str, usual: str) -> tuple[float, in
     if any(_cut_elsewhere(cell, delimiter) for row in filled[: start + 1] for cell in row):
         share *= 0.75
     return share, width, delimiter == usual
+
+
+def _is_one_column(sample: list[str], delimiter: str) -> bool:
+    """Whether a first line of one cell is the header of one column, and not a table's title.
+
+    It is where the line below it holds values, which no header does.
+
+    >>> _is_one_column(["text", "Ran|$4|1985"], "|"), _is_one_column(["Films", "name|year"], "|")
+    (True, False)
+    """
+    rows = list(csv.reader(sample, delimiter=delimiter, skipinitialspace=True))
+    if len(rows) < 2 or len(rows[0]) != 1 or not rows[1] or delimiter == "\t":
+        return False
+    below, rest = rows[1], [row for row in rows[2:] if row and row != rows[1]]
+    if len(below) == 1:  # Perhaps a title of two lines.
+        is_ragged = 2 * sum(len(row) == len(rest[-1]) for row in rest) < len(rest)
+        return is_ragged or all(len(row) == 1 for row in rest[len(rest) // 2 :])
+    recurs = any(a == b != "" for row in rest for a, b in zip(below, row, strict=False))
+    is_prose = f"{delimiter} " in sample[1] and " " not in rows[0][0].strip()
+    return recurs or is_prose or any(_AMOUNT.match(cell) for cell in below)
 
 
 def _cut_elsewhere(cell: str, delimiter: str) -> bool:

@@ -6,7 +6,16 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split, apply_steps, plain_text
+from schemafilter.schema.steps import (
+    Columns,
+    Join,
+    Lift,
+    Rename,
+    Segment,
+    Split,
+    apply_steps,
+    plain_text,
+)
 from schemafilter.wrapper.model import Field, WrapperFile
 
 
@@ -20,7 +29,7 @@ def sources_of(data: WrapperFile) -> dict[str, list[str]]:
             sources = {column: fields or [] for column, fields in step.apply(sources).items()}
         elif isinstance(step, Join):
             sources[step.fields[0]] = [one for name in step.fields for one in sources.pop(name, [])]
-        elif isinstance(step, Split):
+        elif isinstance(step, Split | Segment):
             sources.update(dict.fromkeys(step.into, sources.pop(step.field, [])))
         elif isinstance(step, Lift):
             sources[step.into] = sources.get(step.field, [])

@@ -1,0 +1,246 @@
+"""Learns to cut a source's strings record by record: the paper's alternation, with a free order.
+
+At first the fields are known only by their examples from elsewhere. Each round cuts the strings,
+and learns from those cuts which field follows which, what parts them, and how this source writes
+each of them.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from math import log, sqrt
+from random import Random
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from schemafilter import Segment
+from schemafilter_turbosync.labels import labels_in
+from schemafilter_turbosync.names import name_words
+from schemafilter_turbosync.segment_model import (
+    Atoms,
+    Background,
+    KnownField,
+    different,
+    field_weights,
+)
+
+REST = "the rest"
+START, END = "the start", "the end"
+ROUNDS = 6
+SEPARATOR_ODDS, GLUED_ODDS = 12.0, 0.1
+"""How much likelier than at a space a cut is at a separator, and at a mark without a space."""
+BOLDNESS = 3.0
+"""Nats for a cut at a separator, in the first round of a second try. Rounds seldom add a cut."""
+REST_COST, REST_ATOM_COST = 2.0, 0.55
+"""Nats against text that fits no field, and more for each atom of it."""
+FIRST_REST_ATOM_COST = 1.6
+"""The same while the fields do not yet know this source's forms, and so fit everything badly."""
+PATTERN_ODDS, LABEL_ODDS = 4.0, 6.0
+"""Nats for a value that meets its field's pattern, and for one after the field's own label."""
+ENDS_PRIOR, ORDER_PRIOR = 5.0, 3.0
+"""The sightings after which a field's own separators and neighbours outweigh the usual ones."""
+FORMS_IN_RELABELLING = 0.3
+REPEAT_COST = 3.0
+"""Nats for each unit of log difference in how often values repeat. Towns do, and names do not."""
+SHAKES, SHAKE = 3, 0.35
+"""Confidence comes from cutting this often again, with this much noise on each weight."""
+
+Cuts = list[list[Any]]
+"""For each string, its segments: a field, its first atom, and the atom that it stops at."""
+
+
+class Learnt(NamedTuple):
+    cuts: Cuts
+    score: float
+
+
+class Strings:
+    """A sample of one field's texts, and the known fields that they may hold."""
+
+    def __init__(self, texts: Sequence[str], fields: Sequence[KnownField]) -> None:
+        self.fields = fields
+        printed = (label for one in fields for label in one.labels if label.endswith(":"))
+        self.labels = tuple(sorted({*labels_in(texts), *printed}))
+        parsed = [(text, atoms) for text in texts if (atoms := Segment.atoms(text, self.labels))]
+        self.texts, self.atoms = [one[0] for one in parsed], [one[1] for one in parsed]
+        self._usual = Background(self.atoms, fields)
+        joints = Counter(atom.joint for atoms in self.atoms for atom in atoms[:-1])
+        self._joints = {joint: count / joints.total() for joint, count in joints.items()}
+        odds = {joint: share * _cut_odds(joint) for joint, share in self._joints.items()}
+        self._cut_prior = {joint: one / sum(odds.values()) for joint, one in odds.items()}
+
+    def learn(self) -> Cuts:
+        """Alternate from several starts, and return the cuts that explain the strings best."""
+        starts = [(0.0, FIRST_REST_ATOM_COST)]
+        if any(map(Segment.is_separator, self._joints)):
+            starts += [(BOLDNESS, FIRST_REST_ATOM_COST), (BOLDNESS, REST_ATOM_COST)]
+        return max((self._alternate(*one) for one in starts), key=lambda one: one.score).cuts
+
+    def cut(self, step: Segment) -> Learnt:
+        """Model to segmentation."""
+        found = list(map(step.segmenter.best, self.texts, self.atoms))
+        return Learnt([one[0] for one in found], sum(one[1] for one in found))
+
+    def score_columns(self, step: Segment, columns: Sequence[Sequence[str]]) -> float:
+        """Return what the strings earn if cut into these columns, each in its best field."""
+        parts: list[dict[int, tuple[int, int]]] = []
+        for atoms, row in zip(self.atoms, columns, strict=True):
+            sizes = [len(Segment.atoms(text, self.labels)) for text in row]
+            edges = [min(edge, len(atoms)) for edge in accumulate(sizes, initial=0)]
+            edges[max(at for at, size in enumerate(sizes) if size or not at) + 1 :] = [len(atoms)]
+            parts.append({at: one for at, one in enumerate(pairwise(edges)) if one[0] < one[1]})
+        names = [*step.into, *[REST] * len(columns[0])]
+        table = np.zeros((len(columns[0]), len(names)))
+        for text, atoms, some in zip(self.texts, self.atoms, parts, strict=True):
+            for at, (first, stop) in some.items():
+                earned = step.segmenter.earnings(text, atoms, first, stop)
+                table[at] += [earned[name] for name in names]
+        return (
+            float(table[linear_sum_assignment(table, maximize=True)].sum())
+            + len(parts) * step.into[REST]["last"]
+        )
+
+    def confidence(self, cuts: Cuts) -> float:
+        """Return the share of strings that are cut the same when the weights are shaken."""
+        step, noise, stayed = self.step(cuts), Random(0), []
+        for _ in range(SHAKES):
+            into = {
+                name: {
+                    cue: one + noise.gauss(0, SHAKE) * (cue != "any")
+                    for cue, one in weights.items()
+                }
+                for name, weights in step.into.items()
+            }
+            again = self.cut(Segment("", into, REST, step.labels, step.patterns)).cuts
+            stayed += [old == new for old, new in zip(cuts, again, strict=True)]
+        return fmean(stayed)
+
+    def _alternate(self, boldness: float, rest_cost: float) -> Learnt:
+        now = self.cut(self.step([], boldness, rest_cost))
+        for number in range(ROUNDS):
+            before = self._relabelled(now.cuts) if number == 1 else now.cuts
+            now = self.cut(self.step(before, 0.0, REST_ATOM_COST if number else rest_cost))
+            if now.cuts == before and number:
+                break
+        return now
+
+    def pieces(self, cuts: Cuts) -> dict[str, list[Atoms]]:
+        pieces: dict[str, list[Atoms]] = defaultdict(list)
+        for atoms, spans in zip(self.atoms, cuts, strict=False):
+            for field, first, stop in spans:
+                pieces[field].append(atoms[first:stop])
+        return pieces
+
+    def _relabelled(self, cuts: Cuts) -> Cuts:
+        """Give each column of segments the field that fits it as a whole.
+
+        Two fields of one form may have changed places, and the rounds would only confirm that.
+        """
+        pieces = {name: some for name, some in self.pieces(cuts).items() if some}
+        models = [
+            field_weights(one, (), self._usual, forms=FORMS_IN_RELABELLING) for one in self.fields
+        ]
+        rest = field_weights(KnownField(REST, ()), (), self._usual) | {"any": -FIRST_REST_ATOM_COST}
+        table = [
+            [
+                *(
+                    _column_fit(some, weights) + len(some) * _column_odds(some, field, name)
+                    for field, weights in zip(self.fields, models, strict=True)
+                ),
+                _column_fit(some, rest) if name == REST else -1e9,
+            ]
+            for name, some in pieces.items()
+        ]
+        _, chosen = linear_sum_assignment(table, maximize=True)
+        names = [*(one.name for one in self.fields), REST]
+        new = {old: names[at] for old, at in zip(pieces, chosen, strict=True)}
+        return [[span._replace(field=new[span.field]) for span in spans] for spans in cuts]
+
+    def step(
+        self,
+        cuts: Cuts,
+        boldness: float = 0.0,
+        rest_cost: float = REST_ATOM_COST,
+        *,
+        whole: bool = False,
+    ) -> Segment:
+        """Segmentation to model. Without cuts, it holds only what is known from elsewhere."""
+        pieces = self.pieces(cuts)
+        order: dict[str, Counter[str]] = defaultdict(Counter)
+        for spans in cuts:
+            names = [span.field for span in spans]
+            for before, after in zip([START, *names], [*names, END], strict=True):
+                order[before][after] += 1
+        every = [one for some in pieces.values() for one in some]
+        any_end = _ends(every, self._cut_prior)
+        labels = Counter(one[0].label for one in every)
+        fields = [*self.fields, KnownField(REST, ())]
+
+        def follows(before: str, after: str) -> float:
+            seen = order[before][after] + ORDER_PRIOR / (len(fields) + 1)
+            return log(seen / (order[before].total() + ORDER_PRIOR))
+
+        into = {}
+        for field in fields:
+            own = pieces[field.name]
+            into[field.name] = weights = field_weights(field, own, self._usual, whole=whole)
+            for joint, chance in _ends(own, any_end).items():
+                weights[f"ends_at {joint}"] = log(chance / self._joints[joint])
+                weights[f"ends_at {joint}"] += boldness * Segment.is_separator(joint)
+            for label in self.labels:
+                seen = sum(one[0].label == label for one in own)
+                weights[f"label {label}"] = log((seen + 1) / (labels[label] / len(fields) + 1))
+                weights[f"label {label}"] += LABEL_ODDS * _announces(label, field)
+            for before in (START, *(one.name for one in fields)):
+                weights[f"after {before}"] = follows(before, field.name) - REST_COST * (
+                    not field.values
+                )
+            weights["last"] = follows(field.name, END)
+            weights["pattern"] = PATTERN_ODDS * bool(field.pattern)
+            weights["holds_label"] = -LABEL_ODDS
+        into[REST]["any"] = -rest_cost
+        patterns = {one.name: one.pattern for one in self.fields if one.pattern}
+        return Segment("", into, REST, self.labels, patterns)
+
+
+def _column_fit(segments: Sequence[Atoms], weights: dict[str, float]) -> float:
+    """A value that repeats is no further evidence, so each counts once in the mean."""
+    some = different(segments)
+    return len(segments) * fmean(
+        sum(weights.get(cue, 0) for cue in Segment.cues(one)) for one in some
+    )
+
+
+def _column_odds(segments: Sequence[Atoms], field: KnownField, was: str) -> float:
+    """Nats a value for what only a whole column shows: how its values repeat, and its label."""
+    size = min(len(segments), len(field.values))
+    ours = len(different(segments[at * len(segments) // size] for at in range(size)))
+    theirs = len({field.values[at * len(field.values) // size] for at in range(size)})
+    labelled = fmean(_announces(one[0].label, field) for one in segments)
+    is_held = field.name == was and bool(field.pattern)
+    return LABEL_ODDS * (labelled + is_held) - REPEAT_COST * abs(log(ours / theirs))
+
+
+def _announces(label: str, field: KnownField) -> bool:
+    return label in field.labels or bool(name_words(label) & name_words(field.name))
+
+
+def _ends(segments: Sequence[Atoms], prior: dict[str, float]) -> dict[str, float]:
+    """Return each joint's chance to follow such a segment."""
+    seen = Counter(one[-1].joint for one in segments if one[-1].joint != END)
+    total = seen.total() + ENDS_PRIOR
+    return {joint: (seen[joint] + ENDS_PRIOR * one) / total for joint, one in prior.items()}
+
+
+def _cut_odds(joint: str) -> float:
+    """How much likelier a cut is here than at a space, before anything is known."""
+    if Segment.is_separator(joint):
+        return SEPARATOR_ODDS
+    if joint in (" ", "no space"):
+        return 1.0
+    return sqrt(SEPARATOR_ODDS) if " " in joint else GLUED_ODDS if joint else GLUED_ODDS**2
