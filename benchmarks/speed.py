@@ -1,129 +1,209 @@
 """What extraction costs in one process, as a multiple of lxml's parse, and how it grows.
 
-python benchmarks/speed.py CASES [--every N]
+    python benchmarks/speed.py CASES
 
-Each wrapper is learned from a site's first two pages. "again" reads all three pages over and
-over. "unseen" reads the third page once, with a wrapper that has only ever met the other two, so
-it pays for each plan that they did not call for. "parsel" runs the XPaths that `export --to xpath`
-gives for the same fields; nobody wrote them by hand, and they neither tidy text nor resolve links.
-autoscraper is run if it is installed; 1.1.14 needs beautifulsoup4==4.12.3.
+A wrapper runs beside frostwork, compiled XPath and parsel, each with selectors written by hand for
+the same site. Every value that those give must be the wrapper's before anything is timed. They tidy
+their text, but resolve no links and do not check that a page fits. The wrapper reads every field.
+
+"wrapper" reads the site's pages over and over, as in a long run in which the records' shapes have
+all come before. "unseen" reads the last page once, after only those that it was learned from.
+"first" is a newly loaded wrapper's first page. Times are the least CPU time of several rounds, in
+which the tools take turns.
 """
 
 import argparse
 import gc
-import json
 import logging
 import tempfile
 import time
-from importlib.util import find_spec
+from functools import partial
+from html import unescape
 from pathlib import Path
 from statistics import median
 
+import frostwork
 import lxml.html
+from lxml import etree
 from parsel import Selector
 from processes import cost_of
 
 import schemafilter
+from schemafilter.pages.decode import to_utf8
 
-ROUNDS = 5
+ROUNDS = 9
+WARM_UP = 15
+"""Rounds, after which a wrapper has compiled all that it will."""
+
+SITES = {
+    "lists/aa.com": (
+        ("li.search-result", "//li[contains(@class, 'search-result')]"),
+        {"title": ("h3 a", "h3/a"), "url": ("h3 a@href", "h3/a/@href"), "text": ("p", "p")},
+    ),
+    "lists/jw.org": (
+        ("div.synopsis", "//div[contains(concat(@class, ' '), 'synopsis ')]"),
+        {
+            "title": ("h3 a", ".//h3/a"),
+            "url": ("h3 a@href", ".//h3/a/@href"),
+            "date": ("p.pubDate", ".//p[contains(@class, 'pubDate')]"),
+            "text": ("p.desc", ".//p[contains(@class, 'desc')]"),
+        },
+    ),
+    "lists/wellsfargo.com": (
+        (".searchResults > ol > li", "//div[contains(@class, 'searchResults')]/ol/li"),
+        {
+            "title": ("h2 a", "h2/a"),
+            "url": ("h2 a@href", "h2/a/@href"),
+            "text": ("p:not(.searchURL)", "p[not(@class='searchURL')]"),
+        },
+    ),
+    "lists/wiktionary.org": (
+        (".mw-search-results > li", "//ul[@class='mw-search-results']/li"),
+        {
+            "title": (".mw-search-result-heading > a", "div[1]/a"),
+            "url": (".mw-search-result-heading > a@href", "div[1]/a/@href"),
+            "size": (".mw-search-result-data", "div[@class='mw-search-result-data']"),
+        },
+    ),
+    "details/auto-yahoo": (
+        ("body", "//body"),
+        {
+            "title": ("span.make-model", ".//span[@class='make-model']"),
+            "trim": ("span.trim", ".//span[@class='trim']"),
+            "price": ("div.emp > div.hd > p", ".//div[contains(@class, 'emp')]/div[@class='hd']/p"),
+        },
+    ),
+    "details/job-dice": (
+        ("body", "//body"),
+        {
+            label: (
+                f"dt:contains('{label}') + dd",
+                f".//dt[contains(., '{label}')]/following::dd[1]",
+            )
+            for label in ("Title", "Company", "Date", "Location")
+        },
+    ),
+}
+"""For each site, the records and the fields, in CSS and in XPath."""
+
 RECORD = (
     '<li class="book"><h2><a href="/b/{0}">Title {0}</a></h2><p>By: Author {1}</p>{2}'
     '<span class="price">${1}.50</span></li>'
 )
 
 
-def seconds(read, pages, before=lambda: None):
-    """The least CPU time of several rounds, garbage included."""
-    times = []
-    for _ in range(ROUNDS):
-        before()
-        gc.collect(0)
-        start = time.process_time()
-        for page in pages:
-            read(page)
-        gc.collect(0)
-        times.append(time.process_time() - start)
-    return min(times)
+def tidy(text):
+    return " ".join((text or "").split()) or None
 
 
-def unseen(wrapper, pages):
-    fresh = []
+def with_frostwork(records, fields):
+    page = frostwork.Page()
+    if records[0] == "body":
+        for name, (css, _) in fields.items():
+            page.field(name, css)
 
-    def meet_the_others():
-        fresh[:] = [wrapper.with_steps([])]
-        for page in pages[:-1] * 3:
-            fresh[0].extract(page)
+        def text(source):
+            return source and unescape("".join(one.rpartition(">")[2] for one in source.split("<")))
 
-    return seconds(lambda page: fresh[0].extract(page), pages[-1:], meet_the_others)
-
-
-def with_parsel(wrapper):
-    paths = json.loads(schemafilter.export(wrapper, to="xpath"))
-
-    def values(item, fields):
-        return {name: value(item.xpath(rule["xpath"]), rule) for name, rule in fields.items()}
-
-    def value(found, rule):
-        if "fields" in rule:
-            return [values(one, rule["fields"]) for one in found]
-        return [
-            one.root if type(one.root) is str else "".join(one.root.itertext()) for one in found
+        return lambda data: [
+            {name: tidy(text(one)) for name, one in page.extract(data, "utf-8").to_dict().items()}
         ]
-
-    def read(page):
-        items = Selector(body=page, type="html").xpath(paths["records"])
-        return [values(item, paths["fields"]) for item in items]
-
-    return read
-
-
-def with_autoscraper(wrapper, page):
-    """Train it on the first record's texts, and keep one rule for each."""
-    from autoscraper import AutoScraper
-
-    first, scraper = wrapper.extract(page)[0], AutoScraper()
-    wanted = {name: [first[name]] for name in wrapper.columns if isinstance(first[name], str)}
-    scraper.build(html=page.decode(errors="replace"), wanted_dict=wanted)
-    scraper.keep_rules({rule["alias"]: rule["stack_id"] for rule in scraper.stack_list}.values())
-    return lambda page: scraper.get_result_similar(html=page.decode(errors="replace"), grouped=True)
-
-
-def ratios(site):
-    paths = sorted(site.glob("*.html"))
-    pages = [path.read_bytes() for path in paths]
-    wrapper = schemafilter.learn(paths[:-1], visual="off")
-    parse = seconds(lxml.html.document_fromstring, pages)
-    found = {
-        "again": seconds(wrapper.extract, pages) / parse,
-        "unseen": unseen(wrapper, pages) / seconds(lxml.html.document_fromstring, pages[-1:]),
-        "parsel": seconds(with_parsel(wrapper), pages) / parse,
+    rules = {
+        name: css.replace("@href", "::attr(href)") if "@" in css else (f"{css} ::text", "join", "")
+        for name, (css, _) in fields.items()
     }
-    if find_spec("autoscraper"):
-        scrape = with_autoscraper(wrapper, pages[0])
-        start = time.process_time()
-        for page in pages:
-            scrape(page)
-        found["autoscraper"] = (time.process_time() - start) / parse
-    return found
+    page.many("records", records[0], rules)
+    return lambda data: [
+        {name: tidy(value) for name, value in row.items()}
+        for row in page.extract(data, "utf-8").value("records")
+    ]
 
 
-def compare(sites):
-    rows = []
-    for site in sites:
-        try:
-            rows.append(ratios(site))
-        except schemafilter.SchemafilterError as error:
-            print(f"{site.name:22}left out: {error}")
-        else:
-            print(f"{site.name:22}", *(f"{name} {ratio:5.2f} " for name, ratio in rows[-1].items()))
-    print(f"{'median':22}", *(f"{name} {median(r[name] for r in rows):5.2f} " for name in rows[0]))
+def with_xpath(records, fields):
+    parser, items = etree.HTMLParser(encoding="utf-8"), etree.XPath(records[1])
+    paths = {
+        name: etree.XPath(f"string({xpath})", smart_strings=False)
+        for name, (_, xpath) in fields.items()
+    }
+    return lambda data: [
+        {name: tidy(path(item)) for name, path in paths.items()}
+        for item in items(etree.fromstring(data, parser))
+    ]
+
+
+def with_parsel(records, fields):
+    return lambda data: [
+        {name: tidy(item.xpath(f"string({xpath})").get()) for name, (_, xpath) in fields.items()}
+        for item in Selector(body=data, encoding="utf-8", type="html").xpath(records[1])
+    ]
+
+
+def check_values(site, wrapper, tools, pages):
+    """Each field of each tool must be one of the wrapper's columns, on every page."""
+    records = [record for page in pages for record in wrapper.extract(page)]
+    columns = [[record[name] for record in records] for name in wrapper.columns]
+    for tool, read in tools.items():
+        rows = [row for page in pages for row in read(page)]
+        for name in rows[0]:
+            if [row[name] for row in rows] not in columns:
+                raise SystemExit(f"{site}: {tool} and the wrapper disagree on {name}")
+
+
+def seconds(read, pages):
+    """CPU time, garbage included."""
+    gc.collect(0)
+    start = time.process_time()
+    for page in pages:
+        read(page)
+    gc.collect(0)
+    return time.process_time() - start
+
+
+def ratios(cases, site):
+    paths, is_list = sorted((cases / site).glob("*.html")), site.startswith("lists")
+    known, pages = 2 if is_list else 5, [to_utf8(path.read_bytes()) for path in paths]
+    shape = "list" if is_list else "page"
+    wrapper = schemafilter.learn(paths[:known], visual="off", records=shape)
+    makers = {"frostwork": with_frostwork, "xpath": with_xpath, "parsel": with_parsel}
+    tools = {name: make(*SITES[site]) for name, make in makers.items()}
+    check_values(site, wrapper, tools, pages)
+    for _ in range(WARM_UP):
+        seconds(wrapper.extract, pages)
+
+    def last_page_after(earlier):
+        fresh = wrapper.with_steps([])
+        seconds(fresh.extract, earlier)
+        return seconds(fresh.extract, pages[-1:])
+
+    parse = lxml.html.document_fromstring
+    readers = {"parse": parse, "wrapper": wrapper.extract, **tools}
+    runs = {name: partial(seconds, read, pages) for name, read in readers.items()} | {
+        "parse one": partial(seconds, parse, pages[-1:]),
+        "unseen": partial(last_page_after, pages[:known]),
+        "first": partial(last_page_after, []),
+    }
+    rounds = [{name: run() for name, run in runs.items()} for _ in range(ROUNDS)]
+    least = {name: min(one[name] for one in rounds) for name in runs}
+    return {name: least[name] / least["parse"] for name in ("wrapper", *tools)} | {
+        name: least[name] / least["parse one"] for name in ("unseen", "first")
+    }
+
+
+def compare(cases):
+    for kind in ("lists", "details"):
+        rows = {site: ratios(cases, site) for site in SITES if site.startswith(kind)}
+        names = next(iter(rows.values()))
+        rows["median"] = {name: median(row[name] for row in rows.values()) for name in names}
+        for site, row in rows.items():
+            print(f"{site:22}", *(f"{name} {ratio:5.2f} " for name, ratio in row.items()))
 
 
 def growth(scratch):
     """Time is that of a newly loaded wrapper; memory is the peak of the whole command."""
     for count in (10, 20, 1000, 10_000):
         items = (RECORD.format(n, n * 7 % 90, "<em>New</em>" * (n % 3 == 0)) for n in range(count))
-        (scratch / f"{count}.html").write_text(f"<h1>Books</h1><ul>{''.join(items)}</ul>")
+        html = f"<body><h1>Books</h1><ul>{''.join(items)}</ul></body>"
+        (scratch / f"{count}.html").write_text(html)
     wrapper, output = scratch / "wrapper.json", scratch / "records.jsonl"
     cost_of("learn", scratch / "10.html", scratch / "20.html", "--visual", "off", "-o", wrapper)
     costs = {}
@@ -131,20 +211,21 @@ def growth(scratch):
         page = scratch / f"{count}.html"
         peak = cost_of("extract", page, "-w", wrapper, "-o", output).megabytes
         assert len(output.read_bytes().splitlines()) == count
-        taken = seconds(lambda one: schemafilter.Wrapper.load(wrapper).extract(one), [page])
-        costs[count] = taken, peak
-        print(f"{count:6,} records on a page: {taken:.3f} CPU s, {peak:.0f} MB")
-    time_ratio, memory_ratio = (b / a for a, b in zip(*costs.values(), strict=True))
+        costs[count] = [peak]
+    for count, cost in costs.items():
+        pages = [scratch / f"{count}.html"]
+        cost.append(min(seconds(schemafilter.Wrapper.load(wrapper).extract, pages) for _ in "abc"))
+        print(f"{count:6,} records on a page: {cost[1]:.3f} CPU s, {cost[0]:.0f} MB")
+    memory_ratio, time_ratio = (b / a for a, b in zip(*costs.values(), strict=True))
     print(f"ten times the records: {time_ratio:.1f} times the time, {memory_ratio:.1f} the memory")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("cases", type=Path, help="the folder of unpacked benchmark cases")
-    parser.add_argument("--every", type=int, default=6, help="take every Nth site")
     options = parser.parse_args()
     logging.getLogger("schemafilter").setLevel(logging.ERROR)
     gc.disable()  # As in a batch, where garbage is collected between pages.
     with tempfile.TemporaryDirectory() as folder:
         growth(Path(folder))  # First, since a child's peak memory starts at its parent's.
-    compare(sorted((options.cases / "lists").iterdir())[:: options.every])
+    compare(options.cases)

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 _VOID = "|".join(NEWER_VOID_TAGS).encode()
 _NEVER_OPEN = _VOID + b"|br|img|input|meta|link|hr|area|base|col|param"
 _TO_RESPELL = re.compile(
-    rb"""<(?:%s|(?!(?:%s)\b)(?P<empty>[a-z][\w:-]*+)(?P<attributes>(?:\s[^<>]*["'\s])?)/>"""
+    rb"""<(?!/[^n])(?:%s|(?=[^<>]*+(?<=/)>)(?!(?:%s)\b)"""
+    rb"""(?P<empty>[a-z][\w:-]*+)(?P<attributes>(?:\s[^<>]*["'\s])?)/>"""
     rb"|(?P<tag>/?noscript|tbody)(?=[\s>]))" % (RAW_TEXT, _NEVER_OPEN),
     re.IGNORECASE | re.DOTALL,
 )
@@ -51,6 +52,9 @@ _TO_ADAPT = re.compile(
     rb'|((?:%s)(?: (?:[^>"]|"[^"]*")*+)?)>)' % ("|".join(_CLOSERS).encode(), _VOID),
     re.DOTALL,
 )
+
+_MOST_EMPTY_TAGS = 100
+"""Each kind costs a search of the page. One with more kinds is XML, where all such are empty."""
 
 _UNCLOSED_AT_A_TIME = 10_000
 """lexbor's time grows with the square of the depth. This much of it takes under a second."""
@@ -101,22 +105,26 @@ def _checkpoints(markup: bytes) -> list[int]:
 def _as_html(markup: bytes) -> bytes:
     """Spell out what libxml2 would have assumed, so that both ways of parsing agree."""
 
+    found = [one for one in _TO_RESPELL.finditer(markup) if one.lastgroup]
+    empties = Counter(one["empty"] for one in found)
+
     @cache
-    def spare_end_tags() -> Counter[bytes]:
-        tags = Counter(_TAG.findall(markup))
-        spare = Counter(found["empty"] for found in _TO_RESPELL.finditer(markup))
-        for (slash, tag), count in tags.items():
-            spare[tag] += count if slash else -count
-        return spare
+    def has_spare_end_tag(tag: bytes) -> bool:
+        slashes = re.findall(rb"<(/?)%s(?![\w:-])" % re.escape(tag), markup)
+        return empties[tag] + 2 * slashes.count(b"/") > len(slashes)
 
-    def respell(found: re.Match[bytes]) -> bytes:
-        # "<div/>" is empty, as in XHTML, unless the page has an end tag to spare for it.
-        if found["empty"] and spare_end_tags()[found["empty"]] <= 0:
-            return b"<%s%s></%s>" % found.group("empty", "attributes", "empty")
-        return _RESPELT[found["tag"].lower()] if found["tag"] else found[0]
-
-    table = b"<table>" if _OPENS_WITH_TABLE_PART.match(markup) else b""
-    return table + _TO_RESPELL.sub(respell, markup)
+    pieces, done = [b"<table>" if _OPENS_WITH_TABLE_PART.match(markup) else b""], 0
+    for one in found:
+        if one["tag"]:
+            pieces += markup[done : one.start()], _RESPELT[one["tag"].lower()]
+        elif len(empties) > _MOST_EMPTY_TAGS or not has_spare_end_tag(one["empty"]):
+            # "<div/>" is empty, as in XHTML, unless the page has an end tag to spare for it.
+            spelt = b"<%s%s></%s>" % one.group("empty", "attributes", "empty")
+            pieces += markup[done : one.start()], spelt
+        else:
+            continue
+        done = one.end()
+    return b"".join([*pieces, markup[done:]])
 
 
 def _adapt(found: re.Match[bytes]) -> bytes:

@@ -34,14 +34,14 @@ class Reader:
         )
         self.vetter = Vetter(data)
 
-    def pairer_for(self, page: Page) -> Pairer:
-        return Pairer(page, self.expected)
+    def aligner_for(self, page: Page) -> Aligner:
+        return Aligner(Pairer(page, self.expected))
 
     def read(self, page: Page) -> Reading:
         if self.data.locator.embedded:
             return self._read_embedded(page)
         page = lifted(page, self.data.lifts, self.data.lifts_if_met)
-        matcher = Aligner(self.pairer_for(page))
+        matcher = self.aligner_for(page)
         reading = (
             self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)
         )
@@ -74,7 +74,7 @@ class Reader:
 
     def unvetted(self, page: Page) -> list[Found]:
         """Return all that follows the template, whether or not the page can be believed."""
-        matcher = Aligner(self.pairer_for(page))
+        matcher = self.aligner_for(page)
         if self.data.records == "page":
             return [self._match_page(matcher)]
         return self.finder.on_path(matcher)[0] or self.finder.elsewhere(matcher)
@@ -88,7 +88,9 @@ class Reader:
         self._add_selected(matcher.page, found)
         found.fit = self.finder.fit(found.match.hits)
         if found.fit >= self.data.locator.least_fit:
-            self.finder.by_class.complete(body[0], found.match)
+            missing = self.finder.by_class.missing(found.match.hits)
+            if missing and not matcher.pairer.roles.isdisjoint(missing):  # That spares a walk.
+                self.finder.by_class.complete(body[0], found.match)
             found.fit = self.finder.fit(found.match.hits)
         return found
 

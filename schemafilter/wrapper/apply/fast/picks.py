@@ -36,6 +36,9 @@ class Picker:
         sources = {name: present[name] for name in sources_of(hit.attribute) if name in present}
         return _address_pick(hit.attribute, sources)
 
+    def ways(self, nodes: Sequence[Node]) -> list[Way]:
+        return [way_to(node, self.top) for node in nodes]
+
     def attributes(self, node: Node) -> dict[str, int]:
         return self.skeleton.attributes[self._numbers[node.element]]
 

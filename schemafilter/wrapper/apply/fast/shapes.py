@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from schemafilter.pages.nodes import Node
 from schemafilter.wrapper.apply.aligner import START, Hit, Match
-from schemafilter.wrapper.apply.fast.picks import NodesAt, Pick, Picker, Way, texts_pick, way_to
+from schemafilter.wrapper.apply.fast.picks import NodesAt, Pick, Picker, Way, texts_pick
 from schemafilter.wrapper.apply.fast.questions import Question, questions_for
 from schemafilter.wrapper.apply.fast.skeletons import Skeleton, Values, cut
 from schemafilter.wrapper.apply.pairing import Pairer
@@ -45,17 +45,22 @@ class Selection(NamedTuple):
     texts: Callable[[Values], list[str]]
     """Gives a value for every hit. Those of addresses are empty."""
     addresses: list[tuple[int, Pick]]
-    strays: list[tuple[str, frozenset[str], list[Way]]]
+    places: list[list[Way]]
+    strays: list[tuple[Sibling, list[Way]]]
+    """Each without its nodes."""
     moved: int
 
-    def match(self, top: Node, values: Values) -> Match:
-        slots, attributes, texts, addresses, strays, moved = self
+    def match(self, top: Node, values: Values, with_nodes: bool = False) -> Match:
+        slots, attributes, texts, addresses, places, strays, moved = self
         found = texts(values)
         for at, pick in addresses:
             found[at] = pick(values)
-        match = Match(list(map(_as_hit, zip(slots, found, repeat(()), attributes))), [], moved)
-        for tag, roles, ways in strays:
-            match.strays.append(Sibling(tag, NodesAt(top, ways), _roles=roles))
+        nodes = [NodesAt(top, ways) for ways in places] if with_nodes else repeat(())
+        match = Match(
+            list(map(_as_hit, zip(slots, found, nodes, attributes, strict=False))), [], moved
+        )
+        for one, ways in strays:
+            match.strays.append(Sibling(one.tag, NodesAt(top, ways), one.label, _roles=one.roles))
         return match
 
 
@@ -111,18 +116,31 @@ class Shapes:
                 self._common.pop(tags, None)  # Most elements would try them all in vain.
         return shape, values
 
-    @staticmethod
-    def select(
-        pairer: Pairer, pattern: Pattern, top: Node, shape: Shape, values: Values
-    ) -> Match | None:
-        """Return a record's match, or None if the aligner has not yet read one like it."""
+    def match(
+        self,
+        pairer: Pairer,
+        pattern: Pattern,
+        top: Node,
+        shape: Shape,
+        values: Values,
+        align: Callable[[], Match],
+        *,
+        with_nodes: bool = False,
+    ) -> Match:
+        """Return an element's match. ``align`` is called unless one like it has been aligned."""
         entry = shape.selections.get(pattern)
         while type(entry) is _Fork:
             (ask, about), branches = entry
             entry = branches.get(ask(about, values, top, pairer))
-        return entry and entry.match(top, values)
+        if isinstance(entry, Selection):
+            return entry.match(top, values, with_nodes)
+        pairer.looks.clear()
+        match = align()
+        if (picker := Picker(top, shape.skeleton, values)).is_valid:
+            self._remember(pairer, pattern, shape, picker, match)
+        return match
 
-    def remember(
+    def _remember(
         self, pairer: Pairer, pattern: Pattern, shape: Shape, picker: Picker, match: Match
     ) -> None:
         """File the match that the aligner has just made, under the clues that it noted."""
@@ -136,8 +154,9 @@ class Shapes:
                 for at, hit in enumerate(hits)
                 if hit.attribute not in ("", START)
             ],
+            [picker.ways(hit.nodes) for hit in hits],
             [
-                (one.tag, one.roles, [way_to(node, picker.top) for node in one.nodes])
+                (Sibling(one.tag, (), one.label, _roles=one.roles), picker.ways(one.nodes))
                 for one in match.strays
             ],
             match.moved,

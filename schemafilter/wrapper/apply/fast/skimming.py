@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from frostwork import UnsupportedSelector
 
@@ -20,6 +20,7 @@ from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.aligner import Aligner, Match
+from schemafilter.wrapper.apply.fast.blocks import BlockAligner, Blocks
 from schemafilter.wrapper.apply.fast.excerpts import (
     Container,
     Excerpt,
@@ -45,11 +46,13 @@ class Skimmer(Reader):
 
     def __init__(self, data: WrapperFile) -> None:
         super().__init__(data)
-        self._excerpter = None
+        self._excerpter = self._blocks = None
         if any(name.startswith(INNER) for one in data.template.walk() for name in one.attributes):
             return  # A selector reads an attribute from its own element only.
         self.finder = _SelectingFinder(data.locator, self.pattern)
         self.vetter.leftovers = _RememberingLeftovers(data, self.vetter.values)
+        if data.records == "page":
+            self._blocks = Blocks(self.pattern, self.finder.shapes)
         needs_elements = any(one.xpath for f in data.fields for one in f.select)
         if data.locator.paths and LOCAL.issuperset(data.lifts) and not needs_elements:
             self._excerpter = Excerpter(data, self.finder.shapes)
@@ -66,8 +69,9 @@ class Skimmer(Reader):
                 return self.read(self._excerpter.excerpt(page))
         return self.read(page.parse())
 
-    def pairer_for(self, page: Page) -> Pairer:
-        return (_ExcerptPairer if isinstance(page, Excerpt) else Pairer)(page, self.expected)
+    def aligner_for(self, page: Page) -> Aligner:
+        pairer = (_ExcerptPairer if isinstance(page, Excerpt) else Pairer)(page, self.expected)
+        return BlockAligner(pairer, self._blocks) if self._blocks else Aligner(pairer)
 
 
 class _SelectingFinder(Finder):
@@ -91,13 +95,8 @@ class _SelectingFinder(Finder):
             if not pattern.children or (source := source_of(top.element)) is None:
                 return super().match(matcher, pattern, nodes)
             shape, values = self.shapes.cut(source)
-        if match := self.shapes.select(pairer, pattern, top, shape, values):
-            return match
-        pairer.looks.clear()
-        match = super().match(matcher, pattern, nodes)
-        if (picker := Picker(top, shape.skeleton, values)).is_valid:
-            self.shapes.remember(pairer, pattern, shape, picker, match)
-        return match
+        align = partial(super().match, matcher, pattern, nodes)
+        return self.shapes.match(pairer, pattern, top, shape, values, align)
 
     def only_wraps(self, element: Node) -> bool:
         # An excerpt has the records' own class nowhere but on records and inside them.
