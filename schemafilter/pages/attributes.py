@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 LARGEST = "srcset:largest"
 BACKGROUND = "style:background"
 CLASS_RATING = "class:rating"
+WIDTH = "style:width"
 INNER = "inner:"
 LARGEST_SOURCE = "inner:largest"
 ICON = "inner:icon"
@@ -29,7 +30,10 @@ SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 IMAGES = frozenset({"src", LARGEST, LARGEST_SOURCE, BACKGROUND})
 
 _CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,|\s++(\d{1,5}(?:\.\d+)?)[wx]|(?=\s|$))")
-_BACKGROUND = re.compile(r"""background[\w-]*\s*:[^;(]*url\(\s*["']?(?!data:)([^"')]+)""", re.I)
+_BACKGROUND = re.compile(
+    r"""(?:background|--)[\w-]{0,30}\s*:(?:[^;]{0,120}?)url\(\s*["']?(?!data:)([^"')]+)""", re.I
+)
+_WIDTH = re.compile(r"(?<![\w-])width\s*:\s*([\d.]+%)")
 _LAZY_BACKGROUNDS = ("data-bg", "data-background", "data-background-image", "data-bg-image")
 _RATED = re.compile(r"(?:\b|_)(?:stars?|rating|rated?|score|bubble)(?:\b|_|\d)|Stars?|Rating")
 _NUMBER_WORDS = {
@@ -73,6 +77,11 @@ def rating_in_class(element: Element | Mapping[str, str]) -> str | None:
     return None
 
 
+def _share_of_width(element: Element | Mapping[str, str]) -> str | None:
+    found = _WIDTH.search(element.get("style") or "")
+    return found[1] if found else None
+
+
 def _largest(image: Element | Mapping[str, str]) -> str | None:
     return next(filter(None, (largest_of(image.get(name) or "") for name in SOURCE_SETS)), None)
 
@@ -86,6 +95,7 @@ class Computed(NamedTuple):
 COMPUTED = {
     LARGEST: Computed(_largest, SOURCE_SETS),
     BACKGROUND: Computed(background_of, ("style", *_LAZY_BACKGROUNDS)),
+    WIDTH: Computed(_share_of_width, ("style",)),
     CLASS_RATING: Computed(rating_in_class, ("class",)),
 }
 

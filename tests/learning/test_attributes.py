@@ -3,7 +3,7 @@
 import pytest
 
 import schemafilter
-from sites import BOOKS, FIRST, SECOND, THIRD, learn, listing, records, shell
+from sites import BOOKS, FIRST, SECOND, THIRD, learn, listing, one_go, records, shell
 
 WORDS = ("One", "Two", "Three", "Four", "Five")
 
@@ -51,6 +51,12 @@ def added(pages, **options):
         ('<p class="star-rating {word}"><i></i></p>', {"rating": "2"}),
         ('<span class="icon rating-{stars}5"></span>', {"rating": "2.5"}),
         ('<div class="stars" data-rating="{stars}.2"></div>', {"rating": "2.2"}),
+        ('<p class="stars"><i style="width: {stars}0%"></i></p>', {"rating": "20%"}),
+        (
+            '<time class="start" datetime="2025-03-{day}"></time>'
+            '<time class="end" datetime="2025-04-{day}"></time>',
+            {"start_datetime": "2025-03-21", "end_datetime": "2025-04-21"},
+        ),
         ('<meta itemprop="sku" content="K{n}">', {"sku": "K11"}),
         ('<span itemprop="weight" content="{day}0"></span>', {"weight": "210"}),
         (
@@ -128,6 +134,12 @@ def test_an_icon_in_a_cell_is_its_label(icon):
 
     found = records(learn(table(FIRST), table(SECOND)), table(THIRD))
     assert [list(one.items())[2:] for one in found] == [[("in_stock", a)] for a in answers[:4]]
+
+
+def test_a_picture_of_a_thing_in_a_cell_gives_its_label_and_its_address():
+    rows = "".join(f'<tr><td>{t}<td><img src="/{p}.png" alt="{a}">' for t, a, p in BOOKS)
+    (first, *_) = one_go(shell(f"<table><tr><th>Title<th>Author</tr>{rows}</table>"))
+    assert list(first.values()) == ["Walden", "Henry Thoreau", "/$4.50.png"]
 
 
 def test_a_page_record_gains_its_rating():

@@ -133,6 +133,45 @@ def test_a_list_that_is_shown_is_read_as_it_is_shown():
     assert records(wrapper, listing(THIRD)) == as_records(THIRD)
 
 
+def test_keys_that_are_plumbing_elsewhere_may_be_data():
+    dishes = [{"name": t, "price": p, "style": a} for t, a, p in FIRST]
+    assert one_go(app({"menu": dishes})) == dishes
+
+
+def test_the_products_of_a_category_are_the_records():
+    category = {"name": "Novels", "about": "Long stories in prose", "slug": "novels"}
+    assert one_go(app({**category, "products": objects(FIRST)})) == as_records(FIRST)
+
+
+def test_a_list_beside_a_record_that_is_shown_is_not_taken():
+    def page(n):
+        return detail(n, f"<script>more = {json.dumps(objects(BOOKS[n + 1 :]))}</script>")
+
+    assert [one["price"] for one in one_go(page(0), page(1))] == ["$4.50", "$9.99"]
+
+
+def test_results_under_a_long_introduction_are_taken_with_a_doubt():
+    intro = "".join(f"<p>Part {n} of a long story about our shop.</p>" for n in range(12))
+    with doubts_raised() as heard:
+        found = one_go(app({"results": objects(BOOKS)}).replace("<h1>", f"{intro}<h1>"))
+    assert (found, len(heard)) == (as_records(BOOKS), 1)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "a = " + "[" * 5000,
+        "a = {b: 'open",
+        "a = JSON.parse('{",
+        "a={;" * 5000,
+        'a = {"\\ud800": "\\u0000"}',
+    ],
+    ids=["deep", "open string", "open call", "many", "odd characters"],
+)
+def test_a_broken_script_does_no_harm(script):
+    assert one_go(listing(FIRST, head=f"<script>{script}</script>")) == as_records(FIRST)
+
+
 def test_menus_and_translations_are_no_records():
     with pytest.raises(InputError, match="empty shell"):
         learn(app({"menu": MENU, "i18n": PHRASES}))
@@ -255,6 +294,15 @@ def test_a_page_without_its_json_ld_still_gives_what_it_shows():
     wrapper = learn(*(detail(n, json_ld(n)) for n in range(3)))
     (record,) = records(wrapper, detail(7, '<script type="application/ld+json">{"a": </script>'))
     assert (record["price"], record["sku"]) == ("$12.30", None)
+
+
+def test_additional_properties_go_by_their_own_names():
+    def page(n):
+        pairs = [{"name": "Pages", "value": 300 + n}, {"name": "Shelf", "value": "ABC"[n]}]
+        data = json.dumps({"@type": "Book", "additionalProperty": pairs})
+        return detail(n, f'<script type="application/ld+json">{data}</script>')
+
+    assert [(one["pages"], one["shelf"]) for one in one_go(page(0), page(1))][1] == ("301", "B")
 
 
 def test_a_code_inside_an_address_is_still_a_fact():

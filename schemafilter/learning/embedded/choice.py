@@ -8,8 +8,10 @@ from statistics import fmean
 
 from schemafilter.doubts import doubt
 from schemafilter.errors import InputError
+from schemafilter.learning.embedded.keys import is_a_main_list, is_aside
 from schemafilter.learning.embedded.regions import (
     ENOUGH_FIELDS,
+    LONG_VALUE,
     JsonRegion,
     json_regions,
     shown_texts,
@@ -20,7 +22,7 @@ from schemafilter.pages.page import Page
 log = logging.getLogger("schemafilter")
 
 THIN_PAGE = 1500
-"""Characters. A page that shows more than this of its own is read as it is shown."""
+"""Characters, counted as for a region. A page that shows more of its own is read as shown."""
 OUTWEIGHS = 2
 """Embedded records must hold this many times the text that the page shows."""
 LIST_OVER_OBJECT = 3
@@ -44,7 +46,7 @@ def embedded_choice(
     if not any(page.root.find(".//script") is not None for page in pages):
         return None
     shown = shown_texts(pages)
-    size = fmean(sum(map(len, texts)) for texts in shown)
+    size = fmean(sum(min(len(text), LONG_VALUE) for text in texts) for texts in shown)
     if size > THIN_PAGE and not (is_last_resort and examples):
         return None
     regions = [
@@ -55,22 +57,27 @@ def embedded_choice(
     lists = [one for one in regions if one.is_list and len(one.columns) > 1]
     whole = main_object(regions)
     is_list = records != "page" and bool(lists)
-    if is_list and whole and records == "auto" and number is None:
-        is_list = lists[0].weight > LIST_OVER_OBJECT * whole.weight or not _is_a_record(whole)
+    is_a_guess = is_list and records == "auto" and number is None and not examples
+    if is_a_guess and not is_a_main_list(lists[0].address):
+        is_list = not _is_beside_a_record(lists[0], whole, shown)
     best = lists[0] if is_list else whole if records != "list" else None
     if best is None:
         return None
-    if best.weight < OUTWEIGHS * size or _is_shown(best, pages):
-        if not is_last_resort or not (examples or is_list or len(pages) > 1):
-            return None
-        if not examples:
-            doubt(f"whether {best.address} holds the records. The pages show none of their own")
-    if not is_list:
-        if not is_last_resort and max(map(len, shown)) > 1:
-            return None  # The page shows a record, and the object's facts will be added to it.
-        log.info("Each page is one record, in its embedded data (%s).", best.address)
-        return best
-    return _pick(lists, number)
+    is_clear = best.weight >= OUTWEIGHS * size and not _is_shown(best, pages)
+    if not is_list and max(map(len, shown)) > 1:
+        is_clear = False  # The page shows a record, and the object's facts will be added to it.
+    # One page cannot show that its text is only the frame around a list of results.
+    is_likely = len(pages) == 1 and is_list and number is None and is_a_main_list(best.address)
+    is_likely = is_likely and best.weight >= size / OUTWEIGHS and not _is_shown(best, pages)
+    is_all_there_is = is_last_resort and (examples or is_list or len(pages) > 1)
+    if not (is_clear or is_likely or is_all_there_is):
+        return None
+    if not is_clear and not examples:
+        doubt(f"whether {best.address} holds the records. For what is shown, use --example")
+    if is_list:
+        return _pick(lists, number)
+    log.info("Each page is one record, in its embedded data (%s).", best.address)
+    return best
 
 
 def main_object(regions: Sequence[JsonRegion]) -> JsonRegion | None:
@@ -79,8 +86,16 @@ def main_object(regions: Sequence[JsonRegion]) -> JsonRegion | None:
     return next((one for one in titled if not one.is_list and len(one.own_texts) > 1), None)
 
 
-def _is_a_record(region: JsonRegion) -> bool:
-    return len(region.own_texts) >= ENOUGH_FIELDS
+def _is_beside_a_record(
+    region: JsonRegion, whole: JsonRegion | None, shown: Sequence[Sequence[str]]
+) -> bool:
+    """Whether each page is about one thing, shown or embedded, and the list only goes with it."""
+    is_a_record = whole is not None and len(whole.own_texts) >= ENOUGH_FIELDS
+    if whole and is_a_record and region.weight <= LIST_OVER_OBJECT * whole.weight:
+        return True
+    is_wordy = fmean(sum(map(len, texts)) for texts in shown) > THIN_PAGE
+    has_own_fields = min(map(len, shown)) >= ENOUGH_FIELDS
+    return is_wordy or (has_own_fields and (len(shown) > 1 or is_aside(region.address)))
 
 
 def _holds(region: JsonRegion, examples: Mapping[str, str]) -> bool:

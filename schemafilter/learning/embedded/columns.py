@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal
 
-from schemafilter.learning.embedded.keys import is_plumbing, is_title, names_for
+from schemafilter.learning.embedded.keys import is_mostly_plumbing, is_plumbing, is_title, names_for
 from schemafilter.pages.embedded.paths import texts_by_path, values_at
 from schemafilter.schema.types import Instance, Kind, SchemaType
 from schemafilter.wrapper.model import Field
@@ -64,11 +64,16 @@ def columns_of(objects: Sequence[object], *, with_plumbing: bool = False) -> lis
     rows = [texts_by_path(one) for one in objects]
     columns = []
     for path in dict.fromkeys(path for row in rows for path in row):
-        if with_plumbing or not (is_plumbing(path) or _OF_A_PICTURE.search(path)):
+        if with_plumbing or not _is_noise(path):
             cells = [row.get(path, []) for row in rows]
             holders = [one for one, cell in zip(objects, cells, strict=True) if cell]
             columns.append(JsonColumn(path, cells, many=bool(array_on(holders, path))))
     return columns
+
+
+def _is_noise(path: str) -> bool:
+    above = path.rpartition(".")[0]
+    return is_plumbing(path) or is_mostly_plumbing(above) or bool(_OF_A_PICTURE.search(path))
 
 
 def array_on(objects: Sequence[object], path: str) -> str:

@@ -42,7 +42,9 @@ _ABOUT_THE_PAGE = re.compile(
     r"|(?:citation|dc|dcterms)_.+"
 )
 """The meta tags that describe a page's subject. Most others instruct browsers and crawlers."""
+_TITLES = frozenset({"title", "name"})
 _THE_PAGE_ITSELF = frozenset({"url", "canonical", "slug", "path", "permalink", "link"})
+_INTERNAL = re.compile(r"_(?:ids?|key|path|slug|uuid|url|index)$")
 _BESIDE_THE_SUBJECT = re.compile(r"(?:^|\.)(?:review|comment|itemListElement|video|hasPart)\.")
 _ONE_OF_SEVERAL = re.compile(r"(?:^|\.)(?:offers|image)\b")
 """Of the offers of a product's variants, and of a picture's sizes, the first stands for all."""
@@ -78,7 +80,7 @@ def facts_by_example(pages: Sequence[Page], examples: Mapping[str, str]) -> list
 
 
 def _is_just(texts: Sequence[str], value: str) -> bool:
-    return len(texts) == 1 and texts[0].casefold() == value
+    return len(set(texts)) == 1 and texts[0].casefold() == value
 
 
 def with_facts(
@@ -109,12 +111,18 @@ def _candidates(embedded: Sequence[EmbeddedData], shown: Sequence[Statements]) -
             title = next(one for one in titles if one.path == region.title.path)
             # Of all that scripts hold, only the object with the page's own title is about it.
             if "." not in title.path and _agreement(title, shown) > USUAL:
-                own = (one for one in titles if not (one.many and is_aside(one.path)))
-                yield from ((f"{region.address}.", one) for one in own if one.path.count(".") < 2)
+                yield from ((f"{region.address}.", one) for one in titles if _is_for_people(one))
                 break
     for column in columns_of([one.source("meta") for one in embedded]):
         if _ABOUT_THE_PAGE.fullmatch(column.path):
             yield "meta:", _single(column)
+
+
+def _is_for_people(column: JsonColumn) -> bool:
+    """A script's object also holds the keys of other objects, and lists of other things."""
+    is_another = column.path.count(".") > 1 or (column.many and "." in column.path)
+    is_a_key = _INTERNAL.search(next(names_for(column.path))) is not None
+    return not (is_another or is_a_key or (column.many and is_aside(column.path)))
 
 
 def _subject(sources: Sequence[dict[str, list[object]]]) -> str | None:
@@ -136,8 +144,9 @@ def _subject(sources: Sequence[dict[str, list[object]]]) -> str | None:
 
 def _single(column: JsonColumn) -> JsonColumn:
     """Sites write one value with or without an array around it, so only several make a list."""
-    if max(map(len, column.cells)) > 1 and not _ONE_OF_SEVERAL.search(column.path):
-        return column
+    cells = [list(dict.fromkeys(cell)) for cell in column.cells]
+    if max(map(len, cells)) > 1 and not _ONE_OF_SEVERAL.search(column.path):
+        return replace(column, cells=cells, many=True)
     return replace(column, cells=[cell[:1] for cell in column.cells], many=False)
 
 
@@ -149,13 +158,14 @@ def _new_facts(
         name = next(names_for(column.path))
         if column.fill <= USUAL or not is_telling(column) or name in _THE_PAGE_ITSELF:
             continue
-        if address == "meta:" and (name in names or (column.is_title and "name" in names)):
-            continue  # It is a shortened or decorated form of that field.
+        is_the_price = name == "price" and address.startswith("jsonld:")  # A page shows many.
+        if (name in names and not is_the_price) or (name in _TITLES and names & _TITLES):
+            continue  # It is that field in another form, such as shortened or decorated.
         if address == "meta:" and name == "description" and _is_an_echo(column, shown):
             continue
         if column.kind == "image" and names & {"image", "images"}:
             continue
-        if name in names.difference(taken) or _agreement(column, shown) > USUAL:
+        if _agreement(column, shown) > USUAL:
             continue
         facts.append((address, column))
         names.add(name)
@@ -187,5 +197,5 @@ def _other_facts(embedded: Sequence[EmbeddedData], facts: Sequence[Fact]) -> lis
             )
             if f"{source}:{column.path}" not in taken and not is_of_the_site(thing):
                 address = f"{source}:{column.path.removesuffix(path)}"
-                others.append((address, _single(replace(column, path=path, many=True))))
+                others.append((address, _single(replace(column, path=path))))
     return others

@@ -9,25 +9,33 @@ from schemafilter.learning.naming.proposals import snake_case
 
 _PLUMBING = frozenset(
     """
-    tracking tracker analytics gtm ga utm utag pixel beacon impression telemetry datalayer sentry
-    experiment experiments abtest abtests flags toggles config configuration settings env runtime
-    i18n l10n intl translation translations locale locales dictionary lang
-    nav navbar navigation menu menus footer header sidebar breadcrumb breadcrumbs routes router
-    facets filters refinements pagination paging cursor consent cookie cookies gdpr seo
-    token csrf nonce session auth hash checksum signature typename blurhash placeholder
-    css style styles theme layout classname component webpack chunks imports debug cache
+    tracking analytics gtm utm utag beacon impression telemetry datalayer sentry abtest abtests
+    i18n l10n translations locales navbar breadcrumb breadcrumbs facets refinements pagination
+    paging cursor consent gdpr seo csrf nonce checksum blurhash css classname webpack debug
+    ecommerce
     """.split()
 )
 _PLUMBING_KEYS = frozenset(
     """
     digital_data build_id request_id trace_id potential_action main_entity_of_page is_part_of
-    same_as best_rating worst_rating logo publisher in_language speakable position ab_tests
-    is_accessible_for_free
+    same_as best_rating worst_rating in_language speakable ab_tests feature_flags
+    is_accessible_for_free token hash placeholder locale
     """.split()
+)
+_MOSTLY_PLUMBING = frozenset(
+    """
+    nav navigation menu menus footer header sidebar routes router filters cookie cookies ga
+    experiment experiments flags toggles config configuration settings env runtime intl dictionary
+    translation session auth style styles theme layout component chunks imports cache publisher
+    """.split()
+)
+"""Above other keys these mostly hold plumbing, but a café has a menu too."""
+_MAIN_LISTS = frozenset(
+    "results items hits products listings posts articles jobs events ads edges entries".split()
 )
 _ASIDES = frozenset(
     """
-    related similar recommended recommendations suggestions trending popular recent recently
+    related similar recommended recommendations suggestions trending popular recent recently also
     reviews comments variants options images gallery media banners promos promotions links
     categories tags countries currencies languages regions messages strings labels
     """.split()
@@ -36,7 +44,7 @@ _ASIDES = frozenset(
 _WRAPPERS = frozenset(
     """
     item node nodes edges data attributes fields properties source offers aggregate_rating
-    price_specification main_entity og article product twitter citation dc dcterms
+    price_specification additional_property main_entity og article product twitter citation dc dcterms
     """.split()
 )
 """Keys that only hold other keys, and add nothing to their names."""
@@ -64,14 +72,22 @@ def _name(key: str) -> str:
 
 def is_plumbing(path: str) -> bool:
     """Whether a path leads into tracking, menus, translations or a framework's own state."""
-    if any(key.startswith(("@", "$")) and key != "@value" for key in path.split(".")[1:]):
-        return True
-    return path.startswith("@") or any(
-        step in _PLUMBING_KEYS
-        or step.replace("_", "") in _PLUMBING
-        or not _PLUMBING.isdisjoint(step.split("_"))
-        for step in steps_of(path)
-    )
+    *above, last = path.split(".")
+    if last.startswith(("$", "__")) or any(key.startswith("@") for key in (*above, last)):
+        return last != "@value"
+    steps = steps_of(path)
+    words = (word for step in steps for word in (step.replace("_", ""), *step.split("_")))
+    return not (_PLUMBING_KEYS.isdisjoint(steps) and _PLUMBING.isdisjoint(words))
+
+
+def is_mostly_plumbing(path: str) -> bool:
+    return any(not _MOSTLY_PLUMBING.isdisjoint(step.split("_")) for step in steps_of(path))
+
+
+def is_a_main_list(path: str) -> bool:
+    """Whether the path ends as those to a page's results usually do."""
+    words = {word for step in steps_of(path)[-2:] for word in step.split("_")}
+    return not (_MAIN_LISTS.isdisjoint(words) or is_aside(path) or is_mostly_plumbing(path))
 
 
 def is_aside(path: str) -> bool:
@@ -95,6 +111,8 @@ def names_for(path: str) -> Iterator[str]:
         yield "_".join(telling[-2:] if is_address else telling[-3:-1])
     elif len(telling) > 1 and telling[-2] in telling[-1]:
         yield telling[-1]
+    elif len(telling) > 1 and telling[-2].endswith(telling[-1]):
+        yield telling[-2]
     best = "_".join(telling[-2:])
     yield _USUAL_NAMES.get(best, best)
     yield "_".join(steps[-3:])

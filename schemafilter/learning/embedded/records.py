@@ -35,6 +35,8 @@ _ALWAYS_OF_USE = frozenset({"currency", "availability", "price", "brand", "unit"
 def is_telling(column: JsonColumn) -> bool:
     if column.columns:
         return any(map(is_telling, column.columns))
+    if column.path == "position" and all(map(str.isdecimal, column.texts)):
+        return False
     return not column.is_constant or next(names_for(column.path)) in _ALWAYS_OF_USE
 
 
@@ -62,7 +64,8 @@ def record_columns(
 def _name_main_addresses(columns: Sequence[JsonColumn]) -> None:
     """The record's own link and picture are called what they are on a page that shows them."""
     names = {one: next(names_for(one.path)) for one in columns if not one.many}
-    links = (one for one in names if one.kind == "link" and "_url" not in names[one])
+    owned = {f"{name}_url" for name in names.values()}
+    links = (one for one in names if one.kind == "link" and names[one] not in owned)
     images = (one for one in names if one.kind == "image")
     for name, found in (("url", links), ("image", images)):
         if name not in names.values() and (first := next(found, None)):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from schemafilter.learning.embedded.columns import JsonColumn, columns_of
-from schemafilter.learning.embedded.keys import is_aside, is_plumbing
+from schemafilter.learning.embedded.keys import is_aside, is_mostly_plumbing, is_plumbing
 from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import walk
 from schemafilter.pages.furniture import FURNITURE, Furniture
@@ -66,6 +66,8 @@ class JsonRegion:
         """About how many characters of data it holds on a page."""
         if len(self.by_page) > 1 and all(one == self.by_page[0] for one in self.by_page):
             return 0.0
+        if is_mostly_plumbing(self.address) and len(self.own_texts) < ENOUGH_FIELDS:
+            return 0.0
         size = sum(
             min(len(text), LONG_VALUE) * (SECONDARY if column.many else 1.0)
             for column in self.columns
@@ -87,7 +89,7 @@ def json_regions(data: Sequence[EmbeddedData]) -> list[JsonRegion]:
     usual = [
         address
         for address, by_page in found.items()
-        if 2 * sum(map(bool, by_page)) > len(data) and not is_plumbing(address)
+        if 2 * sum(map(bool, by_page)) > len(data) and not is_plumbing(f"{address}.")
     ]
     regions = {address: JsonRegion(address, found[address]) for address in usual}
     lists = [address for address in usual if regions[address].is_list]

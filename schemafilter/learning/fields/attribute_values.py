@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from schemafilter.learning.embedded.agreement import Statements
 from schemafilter.learning.embedded.keys import is_plumbing, names_for
 from schemafilter.pages.addresses import address_in
-from schemafilter.pages.attributes import BACKGROUND, CLASS_RATING, DRAWING, ICON, META
+from schemafilter.pages.attributes import BACKGROUND, CLASS_RATING, DRAWING, ICON, META, WIDTH
 from schemafilter.pages.nodes import Node
 
 LABELS = ("aria-label", "title", "alt")
@@ -20,12 +21,15 @@ _OUT_OF = r"\d(?:[.,]\d+)? ?(?:/|(?:[^\W\d]+ ){1,3})(?:5|10)(?!\d)"
 _STARS = r"\d(?:[.,]\d+)?[ -]?(?:stars?\b|stern|étoile|estrel|stelle|ster|gwiazd|звезд|★|つ星|星)"
 _RATING = re.compile(rf".{{0,30}}?(?<![\d.,])(?:{_OUT_OF}|{_STARS}).{{0,40}}", re.IGNORECASE)
 _CALLED_A_RATING = re.compile(r"rating|stars?(?![a-z])|score|rated", re.IGNORECASE)
-_COUNTING = re.compile(r"(?:page|slide|image|photo|item|step) \d", re.IGNORECASE)
+_COUNTING = re.compile(r"(?:page|slide|image|photo|item|step) \d|%", re.IGNORECASE)
 _DATED = re.compile(r"(?=.*(?<!\d)(?:19|20)\d\d(?!\d))\W*(?:\w+\W+){0,3}\d.{0,30}\d.{0,8}")
+_WHICH_MOMENT = re.compile(r"(?<![a-z])(?:start|end|updated|modified)(?![a-z])")
 _CLOCK = re.compile(r"[T ](?!00:00)\d\d:\d\d")
 _IDENTIFIER = re.compile(r"data-(?:[a-z]+[-_]?){0,2}?(?:id|sku|asin|isbn|ean|gtin|pid|uuid)")
 _NOT_AN_IDENTIFIER = re.compile(r"react|test|qa|grid|valid|paid|guid$|element|slot|track|ad-?id")
 _PLAIN_VALUE = re.compile(r"[\w.:/-]{1,40}")
+_CODE = re.compile(r"(?=.*\d)[\w-]{2,40}")
+_RECORD_WORDS = "item product listing post job article offer ad code ref key number".split()
 _FACTS = {
     "data-lat": "latitude", "data-latitude": "latitude", "data-lng": "longitude",
     "data-lon": "longitude", "data-longitude": "longitude", "data-rating": "rating",
@@ -46,7 +50,7 @@ class Offer(NamedTuple):
 
 def offers_of(node: Node, *, everything: bool) -> Iterator[Offer]:
     element = node.element
-    if node.tag in ("td", "th"):
+    if node.tag in ("td", "th") and sum(one.is_text for one in islice(node.walk(), 50)) < 2:
         yield Offer(ICON, "")
     for meta in element.iterchildren("meta", "link"):
         if (name := meta.get("itemprop") or "").isidentifier() and not is_plumbing(name):
@@ -64,11 +68,14 @@ def _offer(node: Node, attribute: str) -> Offer | None:
     value = (node.get(attribute) or "").strip()
     if attribute == "class":
         return _rating(node, CLASS_RATING) if address_in(node.element, CLASS_RATING) else None
+    if attribute == "style" and address_in(node.element, WIDTH) and not node.text:
+        is_stars = any(_is_called_a_rating(one) for one in (node, node.parent) if one)
+        return Offer(WIDTH, "rating", is_new=not _has_a_figure_near(node)) if is_stars else None
     if attribute == "style" or attribute.startswith(("data-bg", "data-background")):
         return Offer(BACKGROUND, "", is_new=node.element.find(".//img") is None)
     if attribute == "datetime":
         return _moment(node, attribute)
-    if attribute == "content" or (
+    if (attribute == "content" and node.get("itemprop")) or (
         attribute == "value" and node.tag in ("data", "meter", "progress")
     ):
         name = node.get("itemprop") or ("rating" if _is_called_a_rating(node) else "value")
@@ -81,6 +88,10 @@ def _offer(node: Node, attribute: str) -> Offer | None:
     if is_identifier and _PLAIN_VALUE.fullmatch(value):
         name = "id" if attribute.endswith("id") else attribute.rpartition("-")[2]
         return Offer(attribute, name, is_new=value not in node.text, is_identifier=True)
+    # <li class="listing" data-listing="A17">
+    is_its_own = attribute.removeprefix("data-") in (*_RECORD_WORDS, *node.classes)
+    if is_its_own and attribute.startswith("data-") and _CODE.fullmatch(value):
+        return Offer(attribute, "id", is_new=value not in node.text, is_identifier=True)
     return None
 
 
@@ -123,13 +134,19 @@ def _rating(node: Node, attribute: str) -> Offer:
     return Offer(attribute, "rating", is_new=not is_said, may_be_constant=attribute in LABELS)
 
 
+def _has_a_figure_near(stars: Node) -> bool:
+    around = stars.parent.parent if stars.parent else None
+    return around is not None and re.match(r"\D{0,12}[0-5][.,]\d(?!\d)", around.text) is not None
+
+
 def _moment(node: Node, attribute: str) -> Offer:
     value, text = node.get(attribute) or "", node.text
     year = re.search(r"\d{4}", value)
     is_dated = year is not None and year[0] in text
-    return Offer(
-        attribute, "datetime", not is_dated or bool(_CLOCK.search(value) and ":" not in text)
-    )
+    has_a_new_clock = bool(_CLOCK.search(value)) and ":" not in text
+    which = _WHICH_MOMENT.search(" ".join(node.classes).lower())
+    name = f"{which[0]}_datetime" if which else "datetime"
+    return Offer(attribute, name, is_new=not is_dated or has_a_new_clock)
 
 
 def _stated(node: Node, attribute: str, name: str) -> Offer:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from schemafilter.learning.fields.attribute_values import Offer, offers_of
@@ -107,7 +108,7 @@ def _worth_keeping(
     groups: Sequence[list[_Found]], scope: SchemaType, *, is_record: bool, everything: bool
 ) -> Iterator[list[_Found]]:
     """Yield at most one group for each meaning, such as the rating, the best filled first."""
-    total, meanings, seen = len(scope.instances), set(), set()
+    total, meanings, seen = len(scope.instances), Counter[str](), set()
     for found in sorted(groups, key=lambda found: -len(found)):
         offer, values = found[0].offer, tuple(one.instance.text for one in found)
         if offer.attribute == ICON:
@@ -121,8 +122,9 @@ def _worth_keeping(
         if offer.is_identifier and not (is_record and _identify(values, total)):
             is_new = False
         is_wanted = everything and (is_new or not all(map(_is_in_the_text, found[:20])))
-        if is_wanted or (is_new and len(found) >= USUAL * total and offer.name not in meanings):
-            meanings.add(offer.name)
+        has_room = meanings[offer.name] < 1 + (offer.attribute == "datetime")  # Start and end.
+        if is_wanted or (is_new and len(found) >= USUAL * total and has_room):
+            meanings[offer.name] += 1
             seen.add(values)
             yield found
 
@@ -133,9 +135,8 @@ def _is_in_the_text(one: _Found) -> bool:
 
 def _identify(values: Sequence[str], total: int) -> bool:
     """Whether nearly every record has its own value, which is more than its place in the list."""
-    is_a_place = all(
-        value.isdecimal() and len(value) < 6 and int(value) <= total for value in values
-    )
+    steps = [int(b) - int(a) for a, b in pairwise(values) if f"{a}{b}".isdecimal()]
+    is_a_place = values[0] in ("0", "1") and steps.count(1) >= 0.8 * (len(values) - 1)
     return len(set(values)) >= 0.8 * total and not is_a_place
 
 
@@ -145,7 +146,12 @@ def _is_a_column_of_icons(found: Sequence[_Found]) -> bool:
     links = {node.get("href") for cell in cells for node in cell.walk() if node.tag == "a"}
     is_a_control = len(links) > 1 or any(n.tag == "button" for c in cells for n in c.walk())
     is_filled = len(icons) >= USUAL * len(cells)
-    return is_filled and not is_a_control and len(set(icons)) <= min(FEW_ICONS, len(cells) - 1)
+    repeats_the_row = 2 * sum(_is_in_the_text(one) for one in found) > len(found)
+    return is_filled and not is_a_control and (_are_signs(icons) or not repeats_the_row)
+
+
+def _are_signs(labels: Sequence[str]) -> bool:
+    return len(set(labels)) <= min(FEW_ICONS, len(labels) - 1)
 
 
 def _insert(found: Sequence[_Found], scope: SchemaType) -> None:
@@ -153,7 +159,8 @@ def _insert(found: Sequence[_Found], scope: SchemaType) -> None:
     first = found[0]
     instances = [one.instance for one in found]
     if first.offer.attribute == ICON:
-        _remove_types_in({one.nodes[0] for one in instances}, scope)
+        are_signs = _are_signs([one.text for one in instances if not one.nodes[0].text])
+        _remove_types_in({one.nodes[0] for one in instances}, scope, with_images=are_signs)
     order = first.instance.page.order if first.instance.page else {}
 
     def is_later(one: SchemaType) -> bool:
@@ -164,13 +171,14 @@ def _insert(found: Sequence[_Found], scope: SchemaType) -> None:
     scope.children.insert(at, SchemaType(Kind.BASIC, instances, name=first.offer.name or None))
 
 
-def _remove_types_in(cells: set[Node], scope: SchemaType) -> None:
+def _remove_types_in(cells: set[Node], scope: SchemaType, *, with_images: bool) -> None:
     """The cell's one value stands for the icons' addresses and for any text in their place."""
     for parent in list(scope.walk()):
         parent.children = [
             one
             for one in parent.children
             if one.kind is not Kind.BASIC
+            or (not with_images and any(i.attribute for i in one.instances))
             or not all(
                 i.nodes and not cells.isdisjoint((i.nodes[0], *i.nodes[0].ancestors()))
                 for i in one.instances

@@ -32,7 +32,7 @@ class EmbeddedData:
 
     def facts(self) -> dict[str, list[str]]:
         return {
-            f"{name}:{path}": texts
+            f"{name}:{path}": list(dict.fromkeys(texts))
             for name in SOURCES
             for path, texts in texts_by_path(self.source(name)).items()
         }

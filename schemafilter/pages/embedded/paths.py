@@ -48,8 +48,8 @@ def values_at(data: object, path: str) -> list[object]:
 
 
 def texts_at(data: object, path: str) -> list[str]:
-    """Return the texts that a path leads to, without blank and repeated ones."""
-    return list(dict.fromkeys(filter(None, map(text_of_value, values_at(data, path)))))
+    """Return the texts that a path leads to, without blank ones."""
+    return list(filter(None, map(text_of_value, values_at(data, path))))
 
 
 def walk(data: object, path: str = "", depth: int = DEEPEST) -> Iterator[tuple[str, object]]:
@@ -68,11 +68,11 @@ def texts_by_path(data: object) -> dict[str, list[str]]:
     >>> texts_by_path({"name": "Lamp", "offers": [{"price": "4.50"}, {"price": "5"}]})
     {'name': ['Lamp'], 'offers.price': ['4.50', '5']}
     """
-    found: dict[str, dict[str, None]] = {}
+    found: dict[str, list[str]] = {}
     for path, value in walk(data):
         if text := text_of_value(value):
-            found.setdefault(path, {})[text] = None
-    return {path: list(texts) for path, texts in found.items()}
+            found.setdefault(path, []).append(text)
+    return found
 
 
 def text_of_value(value: object) -> str:

@@ -43,13 +43,13 @@ def _json_ld(root: Element) -> Named:
         return value
 
     for thing in things:
-        yield (
-            _type_name(thing.get("@type")),
-            {
-                key: list(map(resolved, value)) if isinstance(value, list) else resolved(value)
-                for key, value in thing.items()
-            },
-        )
+        values = {
+            key: list(map(resolved, value)) if isinstance(value, list) else resolved(value)
+            for key, value in thing.items()
+        }
+        if pairs := _objects(values.get("additionalProperty")):  # A value needs its own name.
+            values["additionalProperty"] = {str(one.get("name")): one.get("value") for one in pairs}
+        yield _type_name(thing.get("@type")), values
 
 
 def _objects(value: object) -> list[dict[str, Any]]:

@@ -14,7 +14,8 @@ from schemafilter.wrapper.model import Field, WrapperFile
 def fact_hits(page: Page, fields: Sequence[Field]) -> list[Hit]:
     """Return the hits of the fields that name a fact of the whole page."""
     data = EmbeddedData(page)
-    return [hit for one in fields if one.fact for hit in _hits(*data.locate(one.fact), one)]
+    hits = (hit for one in fields if one.fact for hit in _hits(*data.locate(one.fact), one))
+    return list(dict.fromkeys(hits))  # Two plugins of a site often state the same thing.
 
 
 def embedded_records(page: Page, wrapper: WrapperFile) -> list[tuple[list[Hit], float]] | str:
