@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import html
-import json
 from collections import Counter
 from collections.abc import Iterator
 
 from schemafilter.learning.fields.leaves import Leaf
+from schemafilter.pages.embedded.facts import EmbeddedData
+from schemafilter.pages.embedded.paths import text_of_value, walk
 from schemafilter.pages.nodes import tidy
 from schemafilter.pages.page import Page
 
-_WRAPPERS = frozenset({"", "@graph", "item", "itemListElement", "mainEntity"})
+_WRAPPERS = frozenset({"", "item", "itemListElement", "mainEntity"})
 _OF_THE_PARENT = frozenset({"name", "text", "value", "@value"})
 """``{"author": {"name": ...}}`` is the author."""
 
@@ -34,13 +34,8 @@ class LinkedData:
     def _on(self, page: Page) -> dict[str, str]:
         if page not in self._properties:
             found = self._properties[page] = {}
-            for script in page.root.iterfind(".//script[@type='application/ld+json']"):
-                try:
-                    pairs = list(_properties(json.loads(script.text or "", strict=False), "", ""))
-                except (ValueError, RecursionError):
-                    continue  # Sites often get it wrong, and it only ever supplies names.
-                for name, value in pairs:
-                    found.setdefault(_comparable(html.unescape(value)), name)
+            for name, value in _properties(page):
+                found.setdefault(_comparable(value), name)
         return self._properties[page]
 
 
@@ -48,15 +43,13 @@ def _comparable(text: str) -> str:
     return tidy(text).strip("$£€¥ ").casefold()
 
 
-def _properties(data: object, key: str, parent: str) -> Iterator[tuple[str, str]]:
-    if isinstance(data, dict):
-        if data.get("@type") != "BreadcrumbList":
-            for inner, value in data.items():
-                yield from _properties(value, inner, key)
-    elif isinstance(data, list):
-        for value in data:
-            yield from _properties(value, key, parent)
-    elif key in _OF_THE_PARENT and parent not in _WRAPPERS:
-        yield parent, str(data)
-    elif key and not key.startswith("@") and key != "position":
-        yield key, str(data)
+def _properties(page: Page) -> Iterator[tuple[str, str]]:
+    for path, value in walk(EmbeddedData(page).source("jsonld")):
+        thing, *keys = path.split(".")
+        parent, key = ["", "", *keys][-2:]
+        if thing == "BreadcrumbList" or "breadcrumb" in keys or not (text := text_of_value(value)):
+            continue
+        if key in _OF_THE_PARENT and parent not in _WRAPPERS:
+            yield parent, text
+        elif key and not key.startswith("@") and key != "position":
+            yield key, text
