@@ -99,6 +99,17 @@ def test_other_attributes_do_not_flood_a_record(markup, fields):
     assert len(added(cards(markup))) == fields
 
 
+def test_a_tree_with_attributes_is_saved_and_gives_the_same_wrapper(tmp_path, registry):
+    pages = cards('<p class="stars {word}"></p>', 'data-id="77{day}"')
+    for number, page in enumerate(pages[:2]):
+        (tmp_path / f"{number}.html").write_text(page)
+    tree, wrapper, options = tmp_path / "t.json", tmp_path / "w.json", {"registry": registry}
+    schemafilter.learn(tmp_path, tree=tree, visual="off", **options)
+    schemafilter.clean(tree, tmp_path / "c.json", wrapper=wrapper, visual="off", **options)
+    last = schemafilter.Wrapper.load(wrapper).extract(html=pages[2])[-1]
+    assert (last["id"], last["rating"]) == ("7721", "2")
+
+
 def test_any_varying_attribute_is_within_reach():
     pages = cards("", 'data-shelf="east {day}"')
     assert added(pages) == {}

@@ -44,7 +44,8 @@ _ASIDES = frozenset(
 _WRAPPERS = frozenset(
     """
     item node nodes edges data attributes fields properties source offers aggregate_rating
-    price_specification additional_property main_entity og article product twitter citation dc dcterms
+    price_specification additional_property main_entity og article product twitter
+    citation dc dcterms
     """.split()
 )
 """Keys that only hold other keys, and add nothing to their names."""
