@@ -8,6 +8,7 @@ from copy import deepcopy
 import msgspec
 
 from schemafilter.errors import InputError
+from schemafilter.pages.attributes import LARGEST, LARGEST_SOURCE
 from schemafilter.pages.nodes import LIFTED, ROW_CLASS
 from schemafilter.schema.steps import Step
 from schemafilter.wrapper.model import Field, WrapperFile
@@ -43,6 +44,9 @@ def _without_row_classes(data: WrapperFile) -> WrapperFile:
 
 def _leave_out_the_unreadable(scope: Scope) -> None:
     for rule in scope.rules:
+        if rule.attribute in (LARGEST, LARGEST_SOURCE):
+            rule.attribute = "src"
+            rule.limits = [*rule.limits, "it is the image's src, not the largest of its srcset"]
         if reason := next(_reasons(rule.field, rule.attribute), None):
             rule.paths, rule.inner, rule.limits = [], None, [f"{reason}, so it is left empty"]
         elif rule.inner:

@@ -140,7 +140,7 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
             choice = replace(choice, fields=fields_by_example(choice.records, choices.examples))
         else:
             add_attributes(choice.records, is_list=choice.is_list, everything=choices.all_fields)
-        assign_ids(root)
+        assign_ids(source.root)
         passes = [name for name, one in registry.passes.items() if one.scope == "source"]
         learned = Learned(
             extractor="" if extractor.is_default else extractor.name,

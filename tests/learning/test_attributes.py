@@ -110,6 +110,12 @@ def test_a_tree_with_attributes_is_saved_and_gives_the_same_wrapper(tmp_path, re
     assert (last["id"], last["rating"]) == ("7721", "2")
 
 
+def test_an_export_falls_back_on_the_image_that_is_shown(caplog):
+    pages = cards('<img src="/s/{n}.jpg" srcset="/l/{n}.jpg 2x">')
+    assert "img/@src" in schemafilter.export(learn(*pages), to="xpath")
+    assert "image: it is the image's src, not the largest" in caplog.text
+
+
 def test_any_varying_attribute_is_within_reach():
     pages = cards("", 'data-shelf="east {day}"')
     assert added(pages) == {}
