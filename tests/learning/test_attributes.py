@@ -92,6 +92,7 @@ def test_a_varying_id_is_a_field_and_no_address():
         ('<p><span class="stars" aria-label="{stars} of 5 stars"></span> <b>{stars}.0</b></p>', 1),
         ('<div data-qa="c{n}" data-id="{n}" data-n="a{day}" class="col-{stars}"></div>', 0),
         ('<button aria-label="Add {title}" title="Item {stars} of 5"></button>', 0),
+        ("".join(f'<i aria-label="Give {n} out of 5 stars"></i>' for n in range(1, 6)), 0),
         ('<div style="background:url(/plain.png)" class="stars"></div>', 0),
     ],
 )
@@ -111,6 +112,7 @@ def test_a_tree_with_attributes_is_saved_and_gives_the_same_wrapper(tmp_path, re
 
 
 def test_an_export_falls_back_on_the_image_that_is_shown(caplog):
+    caplog.set_level("INFO", "schemafilter")
     pages = cards('<img src="/s/{n}.jpg" srcset="/l/{n}.jpg 2x">')
     assert "img/@src" in schemafilter.export(learn(*pages), to="xpath")
     assert "image: it is the image's src, not the largest" in caplog.text

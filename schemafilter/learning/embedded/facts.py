@@ -17,9 +17,9 @@ from schemafilter.learning.embedded.columns import (
     name_columns,
     type_of,
 )
-from schemafilter.learning.embedded.keys import is_aside, names_for
+from schemafilter.learning.embedded.keys import is_aside, names_for, steps_of
 from schemafilter.learning.embedded.records import is_telling
-from schemafilter.learning.embedded.regions import is_of_the_site, json_regions
+from schemafilter.learning.embedded.regions import JsonRegion, is_of_the_site, json_regions
 from schemafilter.pages.embedded.facts import EmbeddedData, facts_of
 from schemafilter.pages.embedded.paths import texts_by_path
 from schemafilter.pages.page import Page
@@ -105,7 +105,7 @@ def _candidates(embedded: Sequence[EmbeddedData], shown: Sequence[Statements]) -
                 if not _BESIDE_THE_SUBJECT.search(column.path):
                     yield f"{source}:{subject}.", _single(column)
     for region in json_regions(embedded):
-        if region.address.startswith("script:") and not region.is_list and region.title:
+        if _could_be_the_subject(region) and region.title:
             objects = [next(iter(found), {}) for found in region.by_page]
             titles = columns_of(objects)
             title = next(one for one in titles if one.path == region.title.path)
@@ -116,6 +116,12 @@ def _candidates(embedded: Sequence[EmbeddedData], shown: Sequence[Statements]) -
     for column in columns_of([one.source("meta") for one in embedded]):
         if _ABOUT_THE_PAGE.fullmatch(column.path):
             yield "meta:", _single(column)
+
+
+def _could_be_the_subject(region: JsonRegion) -> bool:
+    """A tracker's event names the page too, as in ``viewProductEvent`` or ``init_event.params``."""
+    is_reported = any(step.endswith(("_event", "params")) for step in steps_of(region.address))
+    return region.address.startswith("script:") and not region.is_list and not is_reported
 
 
 def _is_for_people(column: JsonColumn) -> bool:

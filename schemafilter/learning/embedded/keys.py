@@ -12,7 +12,7 @@ _PLUMBING = frozenset(
     tracking analytics gtm utm utag beacon impression telemetry datalayer sentry abtest abtests
     i18n l10n translations locales navbar breadcrumb breadcrumbs facets refinements pagination
     paging cursor consent gdpr seo csrf nonce checksum blurhash css classname webpack debug
-    ecommerce
+    ecommerce pixel
     """.split()
 )
 _PLUMBING_KEYS = frozenset(

@@ -131,7 +131,17 @@ def _rating(node: Node, attribute: str) -> Offer:
     is_said = figure is not None and _said_near(node, reach=1).has_about(
         float(figure[0].replace(",", ".")), HALF_A_STAR
     )
-    return Offer(attribute, "rating", is_new=not is_said, may_be_constant=attribute in LABELS)
+    is_new = not (is_said or _is_a_ballot(node, attribute))
+    return Offer(attribute, "rating", is_new, may_be_constant=attribute in LABELS)
+
+
+def _is_a_ballot(node: Node, attribute: str) -> bool:
+    """Whether it is one of five stars to vote with, each with a grade of its own."""
+    if attribute == DRAWING:
+        return len({one.get("aria-label") for one in node.element.iterchildren("svg")}) > 2
+    siblings = node.parent.children[:11] if node.parent else []
+    grades = {address_in(one.element, attribute) for one in siblings if not one.text}
+    return len(grades - {None}) > 2
 
 
 def _has_a_figure_near(stars: Node) -> bool:

@@ -116,7 +116,9 @@ def _worth_keeping(
                 yield found
             continue
         is_new = 2 * sum(one.offer.is_new for one in found) > len(found)
-        varies = len(set(values)) > 1 or (offer.may_be_constant and len(found) == total)
+        varies = len(set(values)) > 1 or (
+            offer.may_be_constant and is_record and len(found) == total
+        )
         if not varies or values in seen:
             continue
         if offer.is_identifier and not (is_record and _identify(values, total)):
