@@ -9,12 +9,16 @@ from typing import TYPE_CHECKING
 from schemafilter.lifts.articles import BODY_CLASS, find_article
 from schemafilter.lifts.catalogue import GENERAL, SIGNS, body_of, is_lift, run_lift, working_copy
 from schemafilter.lifts.threads import find_thread
+from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance, Kind, SchemaType
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
+
+THREAD_LEAN = 8.0
+"""Enough to outweigh the heading that each thread has of its own, as a detail page does."""
 
 
 class Lifting:
@@ -49,6 +53,14 @@ class Lifting:
     @property
     def has_article(self) -> bool:
         return any(lift.startswith("article ") for lift in self.changed)
+
+    @property
+    def lean(self) -> float:
+        """Log-odds for a list of records. Pages that are mostly a thread are about its posts."""
+        lifted = (found for lift, found in self.changed.items() if lift.startswith("threads "))
+        in_posts = sum(len(Node(post).text) for posts in lifted for post in posts)
+        is_a_thread = in_posts and 2 * in_posts > sum(len(page.body.text) for page in self.pages)
+        return THREAD_LEAN if is_a_thread else 0.0
 
     def equip(self, wrapper: Wrapper, records: SchemaType) -> Wrapper:
         """Return the wrapper with the lifts that made a difference to its fields.

@@ -129,7 +129,7 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
             return _study_embedded(*adopted, pages, choices, registry)
         if choices.examples:
             add_attributes(source.root, is_list=False, everything=True)
-        choice = _choose(source, choices, registry)
+        choice = _choose(source, choices, registry, lifting.lean)
         if extractor.scope == "record":
             changes += _redo_records(source, choice, choices, registry)
         if choice.is_list:
@@ -204,8 +204,8 @@ def _induce_and_clean(
     return run_passes(Context([source], registry, induce), choices.passes, "source")
 
 
-def _choose(source: Source, choices: Choices, registry: Registry) -> Choice:
-    survey = Survey(source.root, source.pages, registry)
+def _choose(source: Source, choices: Choices, registry: Registry, lean: float) -> Choice:
+    survey = Survey(source.root, source.pages, registry, lean=lean)
     if choices.region is None and not choices.examples:
         induce = inducer(registry, _page_extractor(choices, registry).name)
         survey = replace(survey, refine=lambda one: items_of(one, source.root, induce))
