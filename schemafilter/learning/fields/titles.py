@@ -43,7 +43,14 @@ def title_among(leaves: Sequence[Leaf], registry: Registry, *, is_list: bool) ->
         for leaf, row in zip(candidates, rows, strict=True)
     )
     best = max(rated, key=lambda one: one.score, default=None)
-    return best.candidate if best and best.probability >= LEAST_LIKELY else None
+    if best is None or best.probability < LEAST_LIKELY or _is_a_byline(best.candidate):
+        return None
+    return best.candidate
+
+
+def _is_a_byline(leaf: Leaf) -> bool:
+    """A comment opens with who wrote it, and has no title."""
+    return not {"author", "username", "user"}.isdisjoint(leaf.element.classes)
 
 
 def own_link_among(leaves: Sequence[Leaf]) -> Leaf | None:
