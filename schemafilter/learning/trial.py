@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from typing import Any
 
 from schemafilter.doubts import doubt
@@ -17,19 +17,29 @@ MISCOUNT = 0.25
 def without_empty_fields(wrapper: Wrapper, readings: Collection[Reading]) -> Wrapper | None:
     """Drop the fields that the tree has, but that the wrapper fills on none of the pages.
 
-    It returns None if there are none.
+    It returns None if there are none. A column that is empty under its header stays, for later
+    pages to fill.
     """
     records = [record for reading in readings for record in reading.records]
     data = wrapper.data
     count = sum(1 for top in data.fields for _ in top.walk())
     if not data.steps and any(record.get(one.name) for one in data.fields for record in records):
-        data.fields = _filled(data.fields, records)
+        columns = {
+            part.text for part in data.template.walk() if part.column is not None and not part.form
+        }
+        data.fields = _filled(data.fields, records, columns)
     is_same = count == sum(1 for top in data.fields for _ in top.walk())
     return None if is_same else Wrapper(data, wrapper.name)
 
 
-def _filled(fields: Sequence[Field], records: Sequence[Any]) -> list[Field]:
-    kept = [one for one in fields if any(record.get(one.name) for record in records)]
+def _filled(
+    fields: Sequence[Field], records: Sequence[Any], columns: Container[str] = ()
+) -> list[Field]:
+    kept = [
+        one
+        for one in fields
+        if one.slot in columns or any(record.get(one.name) for record in records)
+    ]
     for one in kept:
         if one.fields and one.many:
             objects = [item for record in records for item in record[one.name] or ()]

@@ -23,6 +23,8 @@ MOST_ELEMENTS = 30
 
 _SIGN = DATA_TYPES["currency"]
 _PRICE = re.compile(DATA_TYPES["price"], re.IGNORECASE)
+_FIGURE = re.compile(DATA_TYPES["float"])
+_CALLED_A_PRICE = re.compile(r"pri[cxjs]|preis|pre[cz]|cena|cost", re.IGNORECASE)
 _CENTS = "\ue000"
 """Stands for the cents while the text around them is read."""
 _CUT_PRICE = re.compile(
@@ -36,12 +38,13 @@ _SHORT_LEAVES = etree.XPath(
 _CALLED_CENTS = re.compile(r"cents?\b|fraction|decimal|penn|sup|align-top|minor", re.IGNORECASE)
 _CALLED_STRUCK = re.compile(
     r"line-?through|strike|struck|crossed|compare[-_]?at|(?<![a-z])(?:old|was)[-_]*price"
-    r"|price[-_]*(?:old|was|before|compare)|(?:original|previous|former)[-_]*price",
+    r"|price[-_]*(?:old|was|before|compare)|(?:original|previous|former)[-_]*price"
+    r"|(?<!\S)(?:was|old)(?!\S)",
     re.IGNORECASE,
 )
 _THEN_OR_NOW = re.compile(
-    r"\b(?:was|now|rrp|msrp|(?:regular|sale|list) price|statt|jetzt|uvp|au lieu de|antes|ahora"
-    r"|agora)\b:?",
+    r"\b(?:was|now|rrp|msrp|(?:regular|sale|special|list) price|statt|jetzt|uvp|au lieu de"
+    r"|antes|ahora|agora)\b:?",
     re.IGNORECASE,
 )
 _STRUCK_TAGS = ("del", "s", "strike")
@@ -64,9 +67,14 @@ def _join(leaf: Element, cents: re.Match[str]) -> Iterator[Element]:
         written, leaf.text = leaf.text or "", f"{cents[1] or ''}{_CENTS}{cents[3] or ''}"
         text, leaf.text = text_in(holder), settable(written)
         found = _CUT_PRICE.search(text)
-        if not found or not (found["before"] or found["within"] or found["after"]):
+        is_alone = found is not None and found[0] == text
+        if not found or not (
+            found["before"]
+            or found["within"]
+            or found["after"]
+            or (is_alone and _is_called_a_price(holder))
+        ):
             continue
-        is_alone = found[0] == text
         if not (is_marked or found["point"] or (is_alone and f" {_CENTS}" not in text)):
             return
         if is_alone:
@@ -93,14 +101,18 @@ def _point(found: re.Match[str]) -> str:
         return found["point"]
     if "," in found["whole"]:
         return "."
-    return "," if "." in found["whole"] or found["before"] in (None, "R$") else "."
+    return (
+        ","
+        if "." in found["whole"] or found["before"] == "R$" or found["within"] or found["after"]
+        else "."
+    )
 
 
 def _written_whole(found: re.Match[str], cents: str) -> str:
     amount = found["whole"] + _point(found) + cents
     if sign := found["before"]:
         return f"{sign}{' ' * sign[-1].isalpha()}{amount}"
-    return f"{amount} {found['within'] or found['after']}"
+    return f"{amount} {found['within'] or found['after'] or ''}".strip()
 
 
 def lift_old_prices(body: Element) -> Iterator[Element]:
@@ -111,14 +123,16 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
     for struck in [one for one in body.iterdescendants(etree.Element) if _is_struck(one)]:
         if struck.tag in _BLOCKS_OF_THEIR_OWN or _is_large(struck):
             continue
-        prices = _PRICE.findall(text := text_in(struck))
+        has_no_sign = not _PRICE.search(text := text_in(struck)) and _is_called_a_price(struck)
+        price = _FIGURE if has_no_sign else _PRICE
+        prices = price.findall(text)
         if len(prices) != 1 or len(text) > len(prices[0]) + 20:
             continue
         near = [one for one in islice(struck.iterancestors(), REACH) if not _is_large(one)]
-        pairs = [one for one in near if len(_PRICE.findall(text_in(one))) > 1]
+        pairs = [one for one in near if len(price.findall(text_in(one))) > 1]
         if not pairs and struck.tag not in _STRUCK_TAGS:
             continue
-        bare = [one for one in pairs if _holds_only_two_prices(one)]
+        bare = [one for one in pairs if _holds_only_two(price, one)]
         _pass_classes_on(struck)
         set_text(struck, prices[0])
         struck.tag = "del"
@@ -160,9 +174,15 @@ def _is_called_struck(attribute: str) -> bool:
     return _CALLED_STRUCK.search(attribute) is not None
 
 
-def _holds_only_two_prices(element: Element) -> bool:
-    rest, count = _PRICE.subn("", _THEN_OR_NOW.sub("", text_in(element)))
+def _holds_only_two(price: re.Pattern[str], element: Element) -> bool:
+    rest, count = price.subn("", _THEN_OR_NOW.sub("", text_in(element)))
     return count == 2 and not re.search(r"\w", rest) and element.find(".//img") is None
+
+
+def _is_called_a_price(element: Element) -> bool:
+    """Without a currency, only a class tells a price from another figure."""
+    near = (element, *islice(element.iterancestors(), 1))
+    return any(_CALLED_A_PRICE.search(one.get("class", "")) for one in near)
 
 
 def _is_large(element: Element) -> bool:

@@ -141,7 +141,10 @@ def _holds_data(table: Element, header: Sequence[Row], body: Sequence[Row]) -> b
     widths = Counter(len(row.cells) for row in plain)
     width = max(len(row.cells) for row in header) if header else widths.most_common(1)[0][0]
     nested = sum(row.element.find(".//table") is not None for row in plain)
-    if width < 2 or widths[width] < REGULAR * len(plain) or nested > PAIRED * len(plain):
+    # Under a header, rows may lack their last cell, or have one more for a button.
+    near = (width - 1, width, width + 1) if header and width > 2 else (width,)
+    regular = sum(widths[one] for one in near)
+    if width < 2 or regular < REGULAR * len(plain) or nested > PAIRED * len(plain):
         return False
     sequels = sum(len(row.own) == 1 and row.cells.count(row.own[0]) > 1 for row in body)
     if sequels > max(2, PAIRED * len(body)) and not body[0].is_banner:
@@ -150,7 +153,16 @@ def _holds_data(table: Element, header: Sequence[Row], body: Sequence[Row]) -> b
         return True
     texts = [text for row in plain for text in row.texts]
     figures = sum(has_digit(text) and sum(map(str.isalpha, text)) < 3 for text in texts)
-    return min(width, len(plain)) > 2 and figures > FIGURES * len(texts)
+    return min(width, len(plain)) > 2 and (figures > FIGURES * len(texts) or _is_grouped(plain))
+
+
+def _is_grouped(rows: Sequence[Row]) -> bool:
+    """Rows of plain text share their first cell. In a layout, such a cell spans just two."""
+    heights = Counter(row.cells[0] for row in rows)
+    cells = (cell for row in rows for cell in row.own)
+    return max(heights.values()) > 2 and not any(
+        len(cell) > 1 or cell.get("colspan") or text_in(cell).endswith(":") for cell in cells
+    )
 
 
 def _groups(body: Sequence[Row]) -> dict[Row, str]:

@@ -19,14 +19,19 @@ if TYPE_CHECKING:
 POSITION, DEPTH, PARENT = (LIFTED + name for name in ("position", "depth", "parent"))
 """A post's place on its page, from 1; how many posts it is below; and its parent's place."""
 
+POST_CLASS = "lifted-post"
+"""Replies often have other classes than first posts do, so all get one."""
+
 LEAST_POSTS = 4
 LEAST_REPLIES = 2
 LEAST_TEXT = 25
 """Characters in the usual post. A menu nests too, but its entries say less."""
 ALIKE = 0.8
 """This share of the posts has the usual parts. Boxes of a layout nest too, but hold anything."""
-MOST_WRAPPERS = 2
+MOST_WRAPPERS = 3
 
+_PLAIN_MARKS = ("article", "time", "p")
+"""Where posts have no class, each may be known by holding one of these."""
 _CALLED_A_THREAD = re.compile(r"repl|child|thread|comment|nested|answer|respon", re.IGNORECASE)
 
 
@@ -41,7 +46,7 @@ def lift_threads(body: Element, markup: str, wrappers: str) -> Iterator[Element]
     last = None
     for post, parent in parents.items():
         depths[post] = depths[parent] + 1
-        post.set("class", markup.partition(".")[2] + "-post" * (wrappers != "0"))
+        post.set("class", (wrappers == "0" and markup.partition(".")[2]) or POST_CLASS)
         post.set(POSITION, str(places[post]))
         post.set(DEPTH, str(depths[post]))
         if parent is not None and last is not None:
@@ -75,7 +80,11 @@ def _parents(posts: Sequence[Element]) -> dict[Element, Element | None]:
 def find_thread(bodies: Sequence[Element]) -> tuple[str, str] | None:
     """Return the arguments of `lift_threads` for the largest thread on the pages, if any."""
     marked: dict[str, list[Element]] = defaultdict(list)
-    for element in (one for body in bodies for one in body.iter(etree.Element) if len(one) > 1):
+    for element in (one for body in bodies for one in body.iter(etree.Element)):
+        if element.tag in _PLAIN_MARKS:
+            marked[str(element.tag)].append(element)
+        if len(element) < 2:
+            continue
         classes, roles, _ = read_class(element.get("class"))
         for name in (name for name in classes if name in roles):
             marked[f"{element.tag!s}.{name}"].append(element)

@@ -180,6 +180,28 @@ def test_a_column_that_is_empty_at_first_is_read_later():
     assert found[0] == {"town": "Elmstead", "founded": "1903", "homes": "221", "notes": "New"}
 
 
+def test_a_notice_across_an_empty_table_is_no_record():
+    notice = '<tr><td colspan="3">No results found</td></tr>'
+    wrapper = learn(shell(table(HEADER, census())))
+    assert records(wrapper, shell(table(HEADER, [notice]))) == []
+
+
+def test_a_first_cell_that_spans_is_filled_without_a_header():
+    rows = (
+        f"<tr>{f'<td rowspan=3>Shelf {n}' * (n % 3 == 0)}<td>{title}<td>{author}</tr>"
+        for n, (title, author, _) in enumerate(BOOKS)
+    )
+    found = one_go(shell(f"<table>{''.join(rows)}</table>"))
+    assert set(found[4].values()) == {"Shelf 3", "Persuasion", "Jane Austen"}
+
+
+def test_headers_keep_their_last_words_and_their_vowel_signs():
+    header = ("पुस्तक", "Area of all land dry", "Area of all land wet")
+    assert learn(shell(table(header, census()))).columns == [
+        "पुस्तक", "area_of_all_land_dry", "area_of_all_land_wet",
+    ]  # fmt: skip
+
+
 def test_lines_stay_in_one_column():
     rows = [(town, f"{n} Mill Lane<br>{town} Green", "Open") for n, town in enumerate(TOWNS)]
     found = one_go(shell(table(("Shop", "Address", "State"), rows)))

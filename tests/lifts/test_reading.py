@@ -30,6 +30,7 @@ def prices(wrapper, page, name="price"):
         ("<span>{},</span><small>{}</small> <span>€</span>", "8,10 €"),
         ("<span>$</span><span>{}</span><span>{}</span>", "$8.10"),
         ('<i class="sr-only">${0}.{1}</i><b>$</b><b>{0}<i>.</i></b><b>{1}</b>', "$8.10"),
+        ("{}<sup>{}</sup>", "8.10"),
         ("from ${}<sup>{}</sup> each", "from $8.10 each"),
     ],
 )
@@ -80,6 +81,7 @@ def test_a_footnote_mark_never_joins_a_number(markup, expected):
             "<div><span>{}</span></div>",
             '<div><span style="text-decoration: line-through">{1}</span><span>{0}</span></div>',
         ),
+        ('<b class="now">{}</b>', '<b class="was">{1}</b> <b class="now">{0}</b>'),
         ('<p class="price">{}</p>', '<p class="price">Was <s>{1}</s> Now {0}</p>'),
     ],
 )

@@ -56,6 +56,7 @@ THREADS = {
         '<li><article class="note">{post}</article>{replies}</li>',
         '<ol class="children">{}</ol>',
     ),
+    "no classes": ("<li>{post}{replies}</li>", "<ol>{}</ol>"),
     "after": ('<div class="post">{post}</div>{replies}', '<div class="replies">{}</div>'),
 }
 
@@ -70,7 +71,7 @@ def thread(style, shape):
             replies = more.format("".join(posts(below, depth + 1))) if below else ""
             yield item.format(post=POST.format(**locals()), replies=replies, depth=depth)
 
-    tag = "ol" if style == "wrapped" else "div"
+    tag = "ol" if item.startswith("<li") else "div"
     return shell(f'<h1>Talk</h1><{tag} id="talk">{"".join(posts(shape, 0))}</{tag}>')
 
 

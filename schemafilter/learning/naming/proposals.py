@@ -25,6 +25,8 @@ SENTENCE = 7
 """Words. With nothing else to go by, so are values this long."""
 LONGEST_NAME = 4
 """Words."""
+LONGEST_HEADER = 10
+"""Words. Headers of several rows are told apart by their last ones."""
 
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -37,13 +39,15 @@ SOMETIMES = 0.35
 """A kind that this share of the values has still makes a better name than none."""
 
 
-def snake_case(text: str) -> str:
+def snake_case(text: str, longest: int = LONGEST_NAME) -> str:
     text = _CAMEL.sub(" ", text.replace("#", " number ").replace("%", " percent "))
     text = re.sub(r"\(s\)|['’]", "", unicodedata.normalize("NFKC", text))
-    words = re.findall(r"[^\W_]+", text.lower())
-    if len(words) > LONGEST_NAME:
+    # Vowel signs, as in Hindi and Thai, are marks and no letters, but belong to their words.
+    kept = (one if unicodedata.category(one)[0] in "LNM" else " " for one in text.lower())
+    words = "".join(kept).split()
+    if len(words) > longest:
         words = [word for word in words if word not in _FILLERS]
-    return "_".join(words[:LONGEST_NAME])
+    return "_".join(words[:longest])
 
 
 def plural(name: str) -> str:
@@ -89,7 +93,7 @@ class Namer:
         """The names that the page itself gives it."""
         if leaf.type.name:
             yield leaf.type.name
-        yield snake_case(leaf.header)
+        yield snake_case(leaf.header, LONGEST_HEADER)
         label = snake_case(leaf.label)
         if label[:1].isalpha() and (len(label) > 1 or not label.isascii()):
             yield _BY_LABEL.get(label, label)

@@ -265,6 +265,8 @@ class Pairer:
         is_grid = any(name.startswith(ROW_CLASS) for name in pattern.known)
         if not is_grid or not pattern.known.isdisjoint(row.roles):
             return False
+        if len(row.children) == 1:
+            return True  # A notice across a table that has no rows.
         shared = set(pattern.headers.values()).intersection(headers.values())
         return 2 * len(shared) < len(pattern.headers) or self.has_classes_of(pattern)
 
