@@ -26,12 +26,12 @@ WORTH = {"whole": 1.0, "no vocabulary": 0.5, "shown only": 0.5, "absent": 0.3, "
 FOR = re.compile(
     r"(?:exact )?(?:label|header|property|key)|class.*|heading|spelt as asked|best name"
     r"|named somewhere|property above|of its kind|sources that agree|first so named|words .*|h1"
-    r"|like the examples|is the heading|share of the title|in the title|beside a higher price"
+    r"|like the examples|equals the heading|is the heading|share of the title|in the title|beside a higher price"
 )
 AGAINST = re.compile(
     r"unlike .*|another .*|not of its kind|unnamed|struck|furniture|disabled|is the label"
     r"|a rival .*|of another thing|never varies|missing elsewhere|same elsewhere|has a label|hidden"
-    r"|apart from .*|rival values|cut off|has a stray date|odd start|beside a lower price"
+    r"|apart from .*|rival values|cut off|has a stray date|odd start|earlier prices|beside a lower price"
     r"|several .*|has separators|is the site's name|unseen in a list"
 )
 """Features whose direction is known. Few sites could otherwise turn one around by chance."""
@@ -42,7 +42,8 @@ PRIOR = {
     "words in the value": 1.0, "another form": -2.0, "unlike label": -2.0, "unlike header": -2.0,
     "unlike class": -2.0, "unlike key": -2.0, "is the label": -3.0, "disabled": -2.0,
     "like the examples": 4.0,
-    "furniture": -2.0, "has a stray date": -1.0, "any": -3.0,
+    "furniture": -2.0, "unlike its form": -3.0, "equals the heading": 1.0,
+    "has a stray date": -1.0, "any": -3.0,
 }  # fmt: skip
 """Where the shared weights are drawn to, in place of zero. It decides what few sites show."""
 
@@ -95,7 +96,7 @@ def questions_of(case, registry, cases):
             labels = labels_for(kind, true, weighed, asked.form, judge)
             yield Question(
                 case.site, case.domain, case.name, name, asked.form, variant, not true,
-                labels, weighed.features, [one.value[:90] for one in weighed.candidates],
+                labels, weighed.features, [one.value[:300] for one in weighed.candidates],
             )  # fmt: skip
 
     names = dict.fromkeys(name for truth in truths for name in truth)

@@ -16,6 +16,8 @@ FORMS = (
 )  # fmt: skip
 """The broad sorts of value. Each has its own habits of where it stands on a page."""
 
+_FIRST_UNSPACED = "\u0e00"
+"""From Thai on come the scripts that put no spaces between their words."""
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+|\d+|#")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f]")
@@ -46,7 +48,8 @@ class Term:
     pattern: str = ""
     """In place of a kind, a regular expression for one value. It ignores case."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For the form "choice": each value, and the phrases that mean it. The first that fits wins."""
+    """For the form "choice": each value, and the phrases that mean it. The first that fits wins.
+    Put last the one that holds if any offer has it, or if a working button says it."""
     examples: Sequence[str] = ()
     """Values from elsewhere. Those on the page should be like them."""
     often_unlabelled: bool = False
@@ -95,3 +98,41 @@ def plain_words(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     return " ".join(_WORD.findall(text))
+
+
+class Phrases:
+    """Finds phrases among plain words, whether they are written apart or as one.
+
+    >>> Phrases(["add to cart", "价格"]).found_in("btn addtocart 商品价格")
+    ['addtocart', '价格']
+    """
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._whole = {plain_words(one).replace(" ", "") for one in phrases} - {""}
+        self._openings = {one[:end] for one in self._whole for end in range(1, len(one) + 1)}
+        self._unspaced = sorted(one for one in self._whole if one[0] >= _FIRST_UNSPACED)
+
+    def __contains__(self, words: str) -> bool:
+        return words.replace(" ", "") in self._whole
+
+    def found_in(self, words: str) -> list[str]:
+        """Return the longest phrases that do not overlap, as the words have them."""
+        said, found, done = words.split(), [], 0
+        for start, word in enumerate(said):
+            if start >= done and word in self._openings:
+                joined, end = "", 0
+                for at in range(start, len(said)):
+                    if (joined := joined + said[at]) not in self._openings:
+                        break
+                    end = at + 1 if joined in self._whole else end
+                if end:
+                    found.append(" ".join(said[start:end]))
+                    done = end
+        if not words.isascii():
+            found += [one for one in self._unspaced if one in words and one not in found]
+        return found
+
+
+@lru_cache(maxsize=256)
+def any_of(phrases: tuple[str, ...]) -> Phrases:
+    return Phrases(phrases)

@@ -11,8 +11,15 @@ from msgspec import structs
 from schemafilter.learning.asked.candidates import SHORT, Candidate, RecordText, names_of
 from schemafilter.learning.asked.names import AskedName
 from schemafilter.text.labels import LABEL
-from schemafilter.text.vocabulary import plain_words
-from schemafilter.wrapper.apply.selecting import Scope, choice_in, cut_out, with_cents
+from schemafilter.text.vocabulary import any_of, plain_words
+from schemafilter.wrapper.apply.selecting import (
+    LONGEST_CHOICE,
+    Scope,
+    choice_in,
+    cut_out,
+    is_withdrawn,
+    with_cents,
+)
 from schemafilter.wrapper.model import Selector
 
 FEW_TEXTS = 4
@@ -39,6 +46,8 @@ _PARTS = (
     r"\(([^()]+)\)\W*$",
 )
 """The first part, all but the last, the last, the part before brackets, and that inside them."""
+_SEPARATOR = re.compile(r" [-–—·•/»] |[|(\[]| :: ")
+_DIGIT, _CAPS = re.compile(r"\d"), re.compile(r"[A-Z]{3}")
 _EDGES = r"^[\s:：|,;·•–—-]*(.+?)[\s|,;·•–—-]*$"
 _ADDRESSES = {"link": ("href",), "image": ("src", "data-src", "data-original", "data-lazy-src")}
 _IS_ADDRESS = re.compile(r"(?:https?:)?//\S+|/\S*")
@@ -105,11 +114,15 @@ def _is_named(asked: AskedName, one: Candidate, text: RecordText) -> bool:
 def _choices(
     asked: AskedName, candidates: Sequence[Candidate], scope: Scope
 ) -> Iterator[Candidate]:
+    any_choice = any_of(tuple(one for said in asked.term.choices.values() for one in said))
     for one in candidates:
         if one.source == "linked":
             if not one.items and one.way and (chosen := scope.read(one.way, asked.term.choices)):
                 yield replace(one, value=chosen[0], rivals=1)
-        elif choice := choice_in(one.value, asked.term.choices):
+        elif any_choice.found_in(plain_words(one.value[:LONGEST_CHOICE])):
+            choice = choice_in(one.value, asked.term.choices)
+            if not choice or (one.node and is_withdrawn(one.node.element, asked.term.choices)):
+                continue
             # The evidence is in the words that were replaced.
             yield replace(
                 one, value=choice, label=one.value, kept=1 / max(1, len(one.value.split()) - 2)
@@ -118,11 +131,13 @@ def _choices(
 
 def _variants(asked: AskedName, one: Candidate) -> Iterator[Candidate]:
     text, form = one.value, asked.form
+    if not text:
+        return
     if len(text) > SHORT or (one.way and one.way.cut):
         is_fit = form not in _LOOSE or (len(text) < 40 and re.search(_LOOSE[form], text, re.I))
         yield from [one] * bool(is_fit)
         return
-    if form in _LOOSE and form != "code" and not any(map(str.isdigit, text)):
+    if form in _LOOSE and not _DIGIT.search(text) and (form != "code" or not _CAPS.search(text)):
         return
     found = LABEL.match(text)
     label = found[0] if found and found.end() < len(text) else ""
@@ -137,17 +152,17 @@ def _variants(asked: AskedName, one: Candidate) -> Iterator[Candidate]:
         if cut:
             cut.label = one.value.partition(cut.value)[0][-40:]
             yield cut
-        elif form == "date" and re.search(r"(?<!\d)[12]\d{3}$", text) and len(text) < 40:
+        elif form == "date" and re.search(r"(?<![^ :])(?:1[5-9]|20)\d\d$", text) and len(text) < 40:
             yield _cut(one, opening + _EDGES[1:], label) or one
         return
-    whole = _cut(one, _EDGES) or one
+    whole = one if text[0].isalnum() and text[-1].isalnum() else _cut(one, _EDGES) or one
     yield whole if whole.value != text else one
     cuts = [_cut(one, opening + _EDGES[1:], label)] if label else []
     if form != "prose":
         cuts += [_cut(one, pattern, label) for pattern in patterns]
         if label:
             cuts.append(_cut(one, rf"{opening}\W*(.+?)(?: [-–—|·•/(]|\||,? \S*\d)", label))
-        elif one.source != "line" and (one.source == "title" or len(text) < SHORT / 2):
+        elif one.source != "line" and len(text) < SHORT / 2 and _SEPARATOR.search(text):
             cuts += [_cut(one, pattern) for pattern in _PARTS]
     for inner in list(LABEL.finditer(text))[1:]:  # "Format: Paperback ISBN: 978..."
         words = inner[1].split()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import log1p
 from typing import NamedTuple
 
-from schemafilter.learning.asked.candidates import Candidate, RecordText
+from schemafilter.learning.asked.candidates import Candidate
 from schemafilter.learning.asked.cuts import answers
 from schemafilter.learning.asked.features import features_of
 from schemafilter.learning.asked.names import AskedName
@@ -41,7 +41,7 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
         features = [features_of(asked, one, record) for one in candidates]
         _add_agreement(candidates, values, features)
         if asked.form == "money":
-            _add_neighbours(candidates, values, features, record.text)
+            _add_neighbours(candidates, values, features, record)
         if not asked.term.often_unlabelled or (record.scope.is_page and not asked.is_known):
             kept = [at for at, row in enumerate(features) if _has_evidence(row, asked)]
             candidates = [candidates[at] for at in kept]
@@ -74,10 +74,11 @@ def _add_neighbours(
     candidates: Sequence[Candidate],
     values: Sequence[str],
     features: Sequence[Features],
-    text: RecordText,
+    record: RecordEvidence,
 ) -> None:
     """Of two prices side by side, the lower is mostly the current one."""
-    amounts: dict[int, float] = {}
+    text, amounts = record.text, dict[int, float]()
+    heading = text.start[record.anchor] if record.anchor else 0
     for one, value, row in zip(candidates, values, features, strict=True):
         if one.node and row.get("of its kind") and not row.get("unlike label"):
             amounts[text.start[one.node]] = float(value or 0)
@@ -85,6 +86,8 @@ def _add_neighbours(
         if one.node:
             at, own = text.start[one.node], float(value or 0)
             near = [amounts[other] for other in range(at - 3, at + 4) if other in amounts]
+            earlier = {amounts[other] for other in range(heading, at)[:200] if other in amounts}
+            row["earlier prices"] = log1p(len(earlier - {own, *near}))
             row["beside a higher price"] = any(own < other < 3 * own for other in near)
             row["beside a lower price"] = any(own / 3 < other < own for other in near)
 

@@ -17,7 +17,7 @@ from schemafilter.text.vocabulary import plain_words
 _DATE = re.compile(DATA_TYPES["date"], re.IGNORECASE)
 _OTHER_THINGS = re.compile(
     r"\b(?:reviews?|breadcrumb|item list|related|similar|comments?|web site|image"
-    r"|video|organization|publisher|shipping|return|is part of|person)\b"
+    r"|video|media|photo|organization|publisher|shipping|return|is part of|person)\b"
 )
 """In JSON-LD, what stands under these is not said of the page's main thing."""
 
@@ -108,6 +108,14 @@ def _is_label(before: Node, node: Node, text: RecordText) -> bool:
     return text.count[pair] == text.count[node] + 1 and text.start.get(pair) == text.start[before]  # type: ignore[arg-type]
 
 
+def _is_unlike_its_form(value: str, form: str) -> bool:
+    if form in ("title", "name"):
+        return sum(map(str.isalpha, value)) <= sum(map(str.isdigit, value))
+    if form == "code":
+        return bool(re.search(r"\d \w[a-z]{3}|\d:\d\d\b", value) or _DATE.fullmatch(value))
+    return form == "money" and bool(re.search(r"\d{8}|^[A-Za-z]\d{5}", value))
+
+
 def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Features:
     value = one.items[0] if one.items else one.value
     head = value[:200]
@@ -137,6 +145,8 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         "ISO date": bool(ISO_DAY.match(head)),
         "has a stray date": asked.form not in ("date", "prose") and bool(_DATE.search(head)),
         "odd start": not (head[0].isalnum() or asked.form in ("money", "link", "image")),
+        "unlike its form": _is_unlike_its_form(head, asked.form),
+        "equals the heading": asked.form == "title" and plain in record.headings,
         "is the site's name": plain in record.site_names,
         "share of the title": len(plain) / record.title_size if plain in record.title else 0.0,
     }

@@ -11,8 +11,7 @@ from rapidfuzz.distance import Prefix
 
 from schemafilter.errors import InputError, unknown_name
 from schemafilter.text.kinds import ValueKind
-from schemafilter.text.vocabulary import Term, Vocabulary, plain_words
-from schemafilter.wrapper.apply.selecting import any_of
+from schemafilter.text.vocabulary import Term, Vocabulary, any_of, plain_words
 
 HINT = 0.5
 """What a hint, or a synonym of one word of the name, is worth against the name itself."""
@@ -63,8 +62,7 @@ class AskedName:
         phrases = [name, *self.term.hints, *(_names_of(whole) if whole else ())]
         phrases += [one for part in self._parts if part for one in _names_of(part)]
         stems = "|".join(re.escape(one[:3]) for one in self._words)
-        self._any_trace = re.compile(f"{stems}|{any_of(tuple(phrases)).pattern}")
-        """Rules most texts out at once."""
+        self._stems, self._related = re.compile(stems), any_of(tuple(phrases))
         self._other_forms = {
             word
             for word, term in known.items()
@@ -75,7 +73,7 @@ class AskedName:
 
     def is_spelt_in(self, words: str) -> bool:
         """Whether the words have the very name that the user chose."""
-        return self._own.search(words) is not None
+        return bool(self._own.found_in(words))
 
     def is_of_another_form(self, words: str) -> bool:
         """Whether a label says that its value is something else, as "Case no." does of a name."""
@@ -85,30 +83,28 @@ class AskedName:
         """Return the words that open a text if they name this field, as in "Art. no. 4711"."""
         ends = [found.end() for found in re.finditer(r"[^\W\d_]+\W*", text[:40])][:4]
         for end in reversed(ends):
-            if end < len(text) and self._names.fullmatch(plain_words(text[:end])):
+            if end < len(text) and plain_words(text[:end]) in self._names:
                 return text[:end].rstrip("$£€¥(+-\"'“ ")
         return ""
 
     def _is_unlike(self, words: str) -> bool:
-        return self._unlike.search(self._names.sub(self._unless_short, words)) is not None
-
-    @staticmethod
-    def _unless_short(found: re.Match[str]) -> str:
         """Inside one of the field's own phrases, a word says nothing against it."""
-        return "" if " " in found[0] else found[0]
+        against = self._unlike.found_in(words)
+        own = " ".join(self._names.found_in(words)).split() if against else []
+        return any(one not in own for one in against)
 
     def _likeness(self, words: str) -> float:
         """From 0 to 1, for plain words. The more else they say, the less it is."""
-        if not self._any_trace.search(words):
+        if not (self._stems.search(words) or self._related.found_in(words)):
             return 0.0
         best = 0.0
-        for worth, pattern in ((1.0, self._names), (HINT, self._hints)):
-            if covered := sum(len(one) + 1 for one in pattern.findall(words)):
+        for worth, phrases in ((1.0, self._names), (HINT, self._hints)):
+            if covered := sum(len(one) + 1 for one in phrases.found_in(words)):
                 best = max(best, worth * (0.5 + 0.5 * min(1.0, covered / (len(words) + 1))))
         if best > STEM or len(said := words.split()) > MOST_WORDS:
             return best
         shares = [
-            max(_word_likeness(own, said), HINT * bool(cousins.search(words)))
+            max(_word_likeness(own, said), HINT * bool(cousins.found_in(words)))
             for own, cousins in zip(self._words, self._cousins, strict=True)
         ]
         if not any(shares):

@@ -89,6 +89,8 @@ class RecordEvidence:
 
         def merit(node: Node) -> float:
             words = set(plain_words(node.text).split())
+            if node.tag != "h1" and words.isdisjoint(self._title_words):
+                return 0.0
             shared = len(words & self._title_words) / (len(words | self._title_words) or 1)
             return (2 * shared + 0.5 * (node.tag == "h1")) * sqrt(self._furniture.worth(node))
 
@@ -96,6 +98,12 @@ class RecordEvidence:
         rivals = [one for one in self.text.nodes if one.tag == "h1" and self.text.size[one]]
         rivals += islice((one for one in nodes if not one.is_text), 1000)
         return max(rivals, key=merit, default=None) if self.scope.is_page else None
+
+    @cached_property
+    def headings(self) -> set[str]:
+        """What the ``h1`` says, or without one the anchor."""
+        nodes = [one for one in self.text.nodes if one.tag == "h1" and self.text.size[one]]
+        return {comparable(one.text[:200], "text") for one in nodes or [self.anchor] if one}
 
     @cached_property
     def _around_anchor(self) -> dict[Node, int]:
@@ -156,6 +164,7 @@ class RecordEvidence:
             or "disabled" in styles,
             "struck": not all_tags.isdisjoint(("s", "del", "strike"))
             or bool(_STRUCK.search(styles)),
+            "in a figure": "figure" in all_tags,
             "time element": "time" in tags,
             "paragraph": "p" in tags,
             "list item": "li" in all_tags,

@@ -16,7 +16,7 @@ from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import text_of_value, values_at
 from schemafilter.pages.nodes import Node, text_of, tidy
 from schemafilter.pages.page import Page
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.text.vocabulary import any_of, plain_words
 from schemafilter.wrapper.apply.aligner import START, BareHit, Hit
 from schemafilter.wrapper.apply.by_label import LabelledValue, labelled_in
 from schemafilter.wrapper.model import Field, Selector
@@ -24,6 +24,9 @@ from schemafilter.wrapper.model import Field, Selector
 LONGEST_CHOICE = 120
 """Characters. A longer text that has one of a choice's phrases is about something else."""
 
+_IS_DISABLED = etree.XPath(
+    "boolean((ancestor-or-self::* | descendant::button)[@disabled or @aria-disabled='true'])"
+)
 _CENTS = re.compile(r"(?<=\d)\s*([.,]?)\s+([.,]?)(?=\d\d(?!\d))")
 
 
@@ -75,7 +78,10 @@ class Scope:
 
     def read(self, selector: Selector, choices: Mapping[str, Sequence[str]]) -> list[str]:
         """Return all the values that a selector gives."""
-        values = [text for found in self._find(selector) for text in _texts(found, selector)]
+        found = self._find(selector)
+        if choices:
+            found = [one for one in found if not is_withdrawn(one, choices)]
+        values = [text for one in found for text in _texts(one, selector)]
         if selector.cut:
             values = [cut_out(selector.cut, one) for one in values]
         if choices:
@@ -139,16 +145,14 @@ def choice_in(text: str, choices: Mapping[str, Sequence[str]]) -> str:
     if len(text) > LONGEST_CHOICE:
         return ""
     words = plain_words(text)
-    return next((name for name, said in choices.items() if any_of(tuple(said)).search(words)), "")
+    return next((name for name, said in choices.items() if any_of(tuple(said)).found_in(words)), "")
 
 
-@lru_cache(maxsize=256)
-def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    """A pattern for plain words. Scripts that are written without spaces match anywhere."""
-    words = sorted({plain_words(one) for one in phrases} - {""}, key=lambda one: (-len(one), one))
-    spaced = "|".join(one.replace(" ", " ?") for one in words if one[0] < "\u0e00") or "(?!)"
-    unspaced = (one for one in words if one[0] >= "\u0e00")
-    return re.compile("|".join([rf"(?<![^ ])(?:{spaced})(?![^ ])", *unspaced]))
+def is_withdrawn(found: object, choices: Mapping[str, Sequence[str]]) -> bool:
+    """The last choice is the one that a button offers, and a disabled button does not."""
+    if not isinstance(found, Element) or not _IS_DISABLED(found):
+        return False
+    return choice_in(Node(found).text, choices) == list(choices)[-1]
 
 
 def lines_in(nodes: Sequence[Node]) -> list[list[Node]]:
