@@ -1,23 +1,36 @@
-"""Fits the weights by which `--fields` rates a candidate for a name."""
+"""Fits the weights by which `--fields` rates a candidate for a name.
+
+    python benchmarks/fit_asked.py                  # from benchmarks/tables/asked.csv.gz
+    python benchmarks/fit_asked.py SCORER CASES     # rebuild that table from the pages first
+
+All the candidates of a record compete with each other and with null, in one softmax. Several may be
+right, since a page says a price in many places, and scikit-learn has no such loss. The table keeps
+the likeliest wrong candidates of each question, by the weights that were shipped before.
+"""
 
 import logging
 import re
+import sys
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
-from asked_cases import ABSENT, examples_for, labels_for, stated_truth
+from asked_cases import ABSENT, cases_in, examples_for, labels_for, stated_truth
+from fitting import KEYS, read_table, write_table, write_weights
 from scipy import sparse
 from scipy.optimize import minimize
 
-from schemafilter import InputError, Term, Vocabulary, learn
+from schemafilter import InputError, Term, Vocabulary, learn, load_plugins
 from schemafilter.classify.decisions import Scorer
 from schemafilter.learning.asked.evidence import weigh
 from schemafilter.learning.asked.names import AskedName
 from schemafilter.learning.asked.records import RecordEvidence
+from schemafilter.learning.asked.scoring import DECISION
 from schemafilter.wrapper.apply.selecting import Scope
 
 MOST_PAGES = 3
 MOST_RECORDS = 6
+KEPT_WRONG, KEPT_RIGHT = 14, 3
 SHARED_PENALTY = 0.3
 FORM_PENALTY = 0.8
 """A form's own weights are held closer to zero, so that what can be shared is."""
@@ -26,13 +39,13 @@ WORTH = {"whole": 1.0, "no vocabulary": 0.5, "shown only": 0.5, "absent": 0.3, "
 FOR = re.compile(
     r"(?:exact )?(?:label|header|property|key)|class.*|heading|spelt as asked|best name"
     r"|named somewhere|property above|of its kind|sources that agree|first so named|words .*|h1"
-    r"|like the examples|equals the heading|is the heading|share of the title|in the title|beside a higher price"
+    r"|like the examples|.* the title|(?:equals|is) the heading|beside a higher price"
 )
 AGAINST = re.compile(
     r"unlike .*|another .*|not of its kind|unnamed|struck|furniture|disabled|is the label"
     r"|a rival .*|of another thing|never varies|missing elsewhere|same elsewhere|has a label|hidden"
-    r"|apart from .*|rival values|cut off|has a stray date|odd start|earlier prices|beside a lower price"
-    r"|several .*|has separators|is the site's name|unseen in a list"
+    r"|apart from .*|rival values|cut off|has a stray date|odd start|earlier prices"
+    r"|beside a lower price|several .*|has separators|is the site's name|unseen in a list"
 )
 """Features whose direction is known. Few sites could otherwise turn one around by chance."""
 
@@ -200,3 +213,46 @@ def fit(table, is_seen=lambda question: True, start=None):
     found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
     pairs = zip(table.names, map(float, found), strict=True)
     return Scorer({name: weight for name, weight in pairs if abs(weight) >= 0.005})
+
+
+def table_rows(questions, scorer):
+    """Yield the rows to keep. A `case` says which question a row belongs to."""
+    table = Table(questions)
+    scores = table.scores(table.weights_of(scorer))
+    for number, one in enumerate(table.questions):
+        order = np.argsort(-scores[table.owner == number], kind="stable")
+        right = sorted((at for at in order if one.labels[at]), key=lambda at: one.labels[at] < 0.9)
+        wrong = [at for at in order if one.labels[at] < 0.9]
+        if not (right or one.is_null):
+            continue
+        case = [number, one.domain, one.name, one.form, one.variant, "null" * one.is_null]
+        names, matrix = one.rows
+        for at in dict.fromkeys(right[:KEPT_RIGHT] + wrong[:KEPT_WRONG]):
+            cells = zip(matrix[at].indices, matrix[at].data, strict=True)
+            row = {names[column]: round(float(cell), 2) for column, cell in cells}
+            keys = one.site, "/".join(map(str, case)), round(float(one.labels[at]), 2)
+            yield dict(zip(KEYS, keys, strict=True)) | row
+
+
+def shipped_table():
+    cases = {}
+    for row in read_table(DECISION):
+        cases.setdefault((row.pop("site"), row.pop("case")), []).append(row)
+    questions = []
+    for (site, case), rows in cases.items():
+        _, domain, name, form, variant, null = case.split("/")
+        labels = [row.pop("label") for row in rows]
+        question = Question(site, domain, case, name, form, variant, bool(null), labels, rows, [])
+        questions.append(packed(question))
+    return Table(questions)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        sys.path.append(sys.argv[1])
+        plugins, all_cases = load_plugins(), list(cases_in(Path(sys.argv[2])))
+        asked = [
+            packed(one) for case in all_cases for one in questions_of(case, plugins, all_cases)
+        ]
+        write_table(DECISION, list(table_rows(asked, Scorer.load(DECISION))))
+    write_weights(DECISION, fit(shipped_table()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -49,6 +49,8 @@ class Choices:
     base_url: str | None = None
     examples: Mapping[str, str] = field(default_factory=dict)
     fields: Sequence[str] = ()
+    chooser: Callable[[Survey], Choice] | None = None
+    """Chooses the records in place of the classifiers alone, as the asked names do."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fields", checked_names(self.fields))
@@ -214,6 +216,8 @@ def _choose(source: Source, choices: Choices, registry: Registry, lean: float) -
     may_look = choices.visual == "auto" and choices.records != "page"
     if may_look and survey.could_use_boxes and _add_boxes(source.pages, "auto"):
         survey = replace(survey)  # Forget what was measured without the boxes.
+    if choices.chooser:
+        return choices.chooser(survey)
     return choose_records(survey, choices.records, choices.region)
 
 

@@ -182,6 +182,44 @@ def test_a_list_gives_each_name_a_column_of_its_own(tmp_path):
     ]
 
 
+def test_a_reference_table_shows_what_the_values_are_like(tmp_path):
+    (tmp_path / "known.csv").write_text("reach\n120 cm\n95 cm\n210 cm\n")
+    pages = save(tmp_path, one=BIRD)
+    assert ask(pages, "reach", reference=[tmp_path / "known.csv"]) == [{"reach": "175 cm"}]
+
+
+def test_the_names_choose_between_two_lists(tmp_path):
+    towns = ["Leith", "Oban", "Perth", "Wick", "Troon", "Nairn"]
+    news = "".join(
+        f"<li><a href=/n/{n}>The choir visits {town}</a><p>{n + 2} May 2024</p></li>"
+        for n, town in enumerate(towns)
+    )
+    shop = "".join(
+        f"<div class=disc><a href=/d/{n}>Live in {town}</a><i>£1{n}.00</i></div>"
+        for n, town in enumerate(towns[:5])
+    )
+    pages = save(tmp_path, one=f"<h1>Choir</h1><ul>{news}</ul><section>{shop}</section>")
+    assert ask(pages, "title,price")[0] == {"title": "Live in Leith", "price": "£10.00"}
+    assert ask(pages, "title,date")[0] == {"title": "The choir visits Leith", "date": "2 May 2024"}
+
+
+def test_the_names_choose_between_a_list_and_the_page(tmp_path):
+    reviews = "".join(
+        f"<li class=review><b class=author>{who}</b><time>{n + 2} May 2024</time>"
+        f"<p>Lamp number {n} in our house, and {who} still likes the warm light.</p></li>"
+        for n, who in enumerate(["Ann Reid", "Bo Lind", "Cy Okoro", "Di Marsh", "Ed Voss"])
+    )
+    pages = save(tmp_path, one=lamp(more=f"<ul>{reviews}</ul>"))
+    assert ask(pages, "name,price") == [{"name": "Desk lamp", "price": "$24.90"}]
+    assert ask(pages, "author,date")[4] == {"author": "Ed Voss", "date": "6 May 2024"}
+
+
+def test_an_example_fills_its_name_and_the_others_are_found(tmp_path):
+    pages = save(tmp_path, one=tenders())
+    records = ask(pages, "closing_date,who", examples={"who": "Estates"})
+    assert records == [{"closing_date": one[4], "who": one[2]} for one in TENDERS]
+
+
 def test_sync_gives_the_asked_columns_of_pages_and_of_files(tmp_path):
     shop = save(tmp_path / "shop", a=lamp(), b=lamp("Floor lamp", "$80.00", "98-C"))
     export = tmp_path / "export.csv"

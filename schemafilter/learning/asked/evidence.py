@@ -11,7 +11,13 @@ from schemafilter.learning.asked.candidates import Candidate
 from schemafilter.learning.asked.cuts import answers
 from schemafilter.learning.asked.features import features_of
 from schemafilter.learning.asked.names import AskedName
-from schemafilter.learning.asked.records import Features, RecordEvidence, comparable
+from schemafilter.learning.asked.records import (
+    STRUCK,
+    Features,
+    RecordEvidence,
+    comparable,
+    is_struck,
+)
 from schemafilter.wrapper.apply.assembly import absolute
 from schemafilter.wrapper.apply.selecting import Scope
 
@@ -37,6 +43,8 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
         candidates = answers(asked, record.text, record.worth_weighing(asked), record.stated)
         if record.scope.is_page and asked.form in _OF_THE_MAIN_THING:
             candidates = [one for one in candidates if not record.is_in_a_card(one.node)]
+        if asked.is_unlike(STRUCK):
+            candidates = [one for one in candidates if not (one.node and is_struck(one.node))]
         values = [key_of(one.value, asked, record.scope) for one in candidates]
         features = [features_of(asked, one, record) for one in candidates]
         _add_agreement(candidates, values, features)

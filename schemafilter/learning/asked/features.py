@@ -8,7 +8,13 @@ from math import log1p
 
 from schemafilter.learning.asked.candidates import Candidate, RecordText
 from schemafilter.learning.asked.names import AskedName
-from schemafilter.learning.asked.records import ISO_DAY, Features, RecordEvidence, comparable
+from schemafilter.learning.asked.records import (
+    ISO_DAY,
+    STRUCK,
+    Features,
+    RecordEvidence,
+    comparable,
+)
 from schemafilter.pages.nodes import Node
 from schemafilter.text.datatypes import DATA_TYPES
 from schemafilter.text.tokens import shape_of, words_of
@@ -30,6 +36,7 @@ def features_of(asked: AskedName, one: Candidate, record: RecordEvidence) -> Fea
     if one.node is not None:
         place = record.place(one.node)
         row.update(place.features)
+        row["struck"] = row["struck"] and asked.is_unlike(STRUCK)
         key = key or place.stated
         row.update(_of_labels(asked, one, one.first or one.node, record.text))
         own, near, far = place.own, place.near, place.far
@@ -112,7 +119,10 @@ def _is_unlike_its_form(value: str, form: str) -> bool:
     if form in ("title", "name"):
         return sum(map(str.isalpha, value)) <= sum(map(str.isdigit, value))
     if form == "code":
-        return bool(re.search(r"\d \w[a-z]{3}|\d:\d\d\b", value) or _DATE.fullmatch(value))
+        return bool(
+            re.search(r"\d \w[a-z]{3}|\d:\d\d\b|^\W?\d+[.,]\d\d\W*$", value)
+            or _DATE.fullmatch(value)
+        )
     return form == "money" and bool(re.search(r"\d{8}|^[A-Za-z]\d{5}", value))
 
 

@@ -29,6 +29,8 @@ NEAR_NAME = 12
 """One that a class names is among the first so many texts of that element."""
 
 CARD_DEPTH = 8
+STRUCK = "strike"
+"""Text with a line through it counts as if this word named it."""
 
 _LINKS = etree.XPath(
     "descendant-or-self::a/@href[not(starts-with(., '#') or starts-with(., 'javascript'))]"
@@ -79,7 +81,7 @@ class RecordEvidence:
         self.title_size = max((len(comparable(one, "text")) for one in titles), default=0) or 1
         named = (one for one in self.stated if one.key in ("site name", "publisher"))
         self.site_names = {comparable(one.value, "text") for one in named}
-        self._title_words = set(plain_words(" ".join(titles)).split())
+        self.title_words = set(plain_words(" ".join(titles)).split())
         self.address = comparable(unquote(scope.page.url or ""), "text") * scope.is_page
         self.said = {comparable(one.text, "text") for one in self.text.texts}
 
@@ -89,9 +91,9 @@ class RecordEvidence:
 
         def merit(node: Node) -> float:
             words = set(plain_words(node.text).split())
-            if node.tag != "h1" and words.isdisjoint(self._title_words):
+            if node.tag != "h1" and words.isdisjoint(self.title_words):
                 return 0.0
-            shared = len(words & self._title_words) / (len(words | self._title_words) or 1)
+            shared = len(words & self.title_words) / (len(words | self.title_words) or 1)
             return (2 * shared + 0.5 * (node.tag == "h1")) * sqrt(self._furniture.worth(node))
 
         nodes = (one.node for one in self.text.shown if one.node and len(one.value) < 200)
@@ -103,7 +105,8 @@ class RecordEvidence:
     def headings(self) -> set[str]:
         """What the ``h1`` says, or without one the anchor."""
         nodes = [one for one in self.text.nodes if one.tag == "h1" and self.text.size[one]]
-        return {comparable(one.text[:200], "text") for one in nodes or [self.anchor] if one}
+        nodes = nodes or ([self.anchor] if self.anchor else [])
+        return {comparable(one.text[:200], "text") for one in nodes}
 
     @cached_property
     def _around_anchor(self) -> dict[Node, int]:
@@ -162,8 +165,7 @@ class RecordEvidence:
             "in a button": "button" in all_tags,
             "disabled": any(one.get("disabled") is not None for one in line[:4])
             or "disabled" in styles,
-            "struck": not all_tags.isdisjoint(("s", "del", "strike"))
-            or bool(_STRUCK.search(styles)),
+            "struck": bool(_STRUCK.search(styles)),
             "in a figure": "figure" in all_tags,
             "time element": "time" in tags,
             "paragraph": "p" in tags,
@@ -199,7 +201,9 @@ class RecordEvidence:
             stated = next(filter(None, (one.get("itemprop") for one in above[1:3])), stated)
         groups = (own, above[:2], above[2:6])
         names = (tuple(name for one in group for name in text.names[one]) for group in groups)
-        return _Place(features, *names, plain_words(stated), _spot(holder))  # type: ignore[call-arg,arg-type]
+        inner_names, near, far = names
+        inner_names += (STRUCK,) * is_struck(node)
+        return _Place(features, inner_names, near, far, plain_words(stated), _spot(holder))
 
     def worth_weighing(self, asked: AskedName) -> list[Candidate]:
         """The texts near the page's heading, and those near something that is like the name."""
@@ -223,6 +227,14 @@ class RecordEvidence:
         return [
             one for one in text.shown if text.start[one.first or one.node or self.anchor] in near
         ]
+
+
+def is_struck(node: Node) -> bool:
+    line = (node, *islice(node.ancestors(), 3))
+    return any(
+        one.tag in ("s", "del", "strike") or "line-through" in (one.get("style") or "")
+        for one in line
+    )
 
 
 def _is_title(one: Candidate) -> bool:

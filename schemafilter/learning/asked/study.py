@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from msgspec import structs
 
@@ -15,7 +16,7 @@ from schemafilter.learning.asked.names import AskedName
 from schemafilter.learning.asked.records import RecordEvidence
 from schemafilter.learning.asked.remarks import remark_on
 from schemafilter.learning.asked.scoring import DECISION
-from schemafilter.learning.asked.shape import is_plainly_a_page
+from schemafilter.learning.asked.shape import NoListError, ShapeJudge
 from schemafilter.learning.compile.calibration import LEAST_FIT, MARGIN, note_surroundings
 from schemafilter.learning.compile.compiler import SAMPLE_LENGTH, SAMPLES, add_expectations
 from schemafilter.learning.study import Choices, Study, collector_paused, study_pages
@@ -42,20 +43,27 @@ def study_asked(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
     """A field that is not found stays in the wrapper, and is always null."""
     names = asked_names([one for one in choices.fields if one not in choices.examples], registry)
     fitted = Scorer.load(DECISION)
+    if choices.region is not None and choices.records == "page":
+        raise InputError("--region picks a list, so it cannot go with --records page")
+
+    def as_list(judge: ShapeJudge) -> Study:
+        return study_pages(pages, replace(choices, records="list", chooser=judge.choose), registry)
+
     with collector_paused():
-        is_open = choices.records == "auto"
-        if choices.region is not None and choices.records == "page":
-            raise InputError("--region picks a list, so it cannot go with --records page")
-        if choices.examples or choices.region is not None or choices.records == "list":
+        if choices.examples:
             return _on_template(study_pages(pages, choices, registry), names, choices, registry)
+        if choices.region is not None or choices.records == "list":
+            study = as_list(ShapeJudge(names, fitted, choices.region))
+            return _on_template(study, names, choices, registry)
         records = [RecordEvidence(Scope(page)) for page in pages]
         assigned = assign(names, records, fitted)
-        if is_open and not is_plainly_a_page(assigned):
-            with suppress(InputError):
-                study = study_pages(pages, choices, registry)
-                if study.wrapper.data.records == "list":
+        judge = ShapeJudge(names, fitted, None, assigned, records)
+        if choices.records == "auto" and not judge.is_plainly_a_page():
+            with suppress(NoListError):
+                study = as_list(judge)
+                if not (study.wrapper.data.locator.embedded and judge.is_answered):
                     return _on_template(study, names, choices, registry)
-        if is_open:
+        if choices.records == "auto":
             log.info("Each page looks like one record. If it is a list, use --records list.")
         return _on_bare_pages(pages, assigned, records, choices, registry)
 
@@ -68,7 +76,7 @@ def _on_bare_pages(
     registry: Registry,
 ) -> Study:
     """Selectors need no template, so one page is enough."""
-    fields = _fields(assigned, records, [])
+    fields = fields_for(assigned, records, [])
     found = [one for one in fields if one.select]
     locator = Locator(weights={one.slot: max(0.01, round(one.fill**2, 2)) for one in found})
     note_surroundings(locator, pages, [])
@@ -110,7 +118,9 @@ def _on_template(
         return study
     assigned = assign(names, records, Scorer.load(DECISION))
     given = data.fields if choices.examples else []
-    by_name = {one.name: one for one in (*given, *_fields(assigned, records, data.fields, given))}
+    by_name = {
+        one.name: one for one in (*given, *fields_for(assigned, records, data.fields, given))
+    }
     data.fields = [by_name[name] for name in dict.fromkeys([*choices.fields, *by_name])]
     study.wrapper = Wrapper(data)
     return _finished(study, pages, assigned, records, registry)
@@ -138,7 +148,7 @@ def _finished(
     return study
 
 
-def _fields(
+def fields_for(
     assigned: Sequence[Assigned],
     records: Sequence[RecordEvidence],
     of_template: Sequence[Field],
