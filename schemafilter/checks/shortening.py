@@ -19,6 +19,8 @@ SURELY_SHORTER = 2.5
 SHORTER = 0.8
 BROKEN_WORDS = 0.25
 """Less will do if this share of them ends in the middle of a word."""
+STILL_WHOLE = 0.25
+"""If this share of the values are known ones, the run merely has other, shorter ones too."""
 
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -30,6 +32,9 @@ def shortening(name: str, field: FieldBaseline, seen: Observed) -> Oddity | None
     if 2 * len(stumps) > len(texts):
         says = f"{len(stumps):,} of {len(texts):,} values are the start of a usual one"
         return Oddity("truncated", says, stumps)
+    examples = {one.casefold() for one in field.examples}
+    if sum(text.casefold() in examples for text in texts) >= STILL_WHOLE * len(texts):
+        return None
     different = spaced_sample(list(dict.fromkeys(texts)), MOST_JUDGED)
     now, before = [len(text) for text in different], field.lengths
     if not (now and before) or (ratio := fmean(now) / fmean(before)) > SHORTER:

@@ -24,6 +24,7 @@ WEIGHTS = {
     "label": 0.5,
     "name": 0.15,
     "guessed name": 0.03,
+    "kind": 0.15,
     "title": 0.45,
     "address": 0.4,
     "agreement": 0.5,
@@ -35,6 +36,8 @@ LEAST_SCORE = 0.7
 SURE_SCORE = 0.95
 # A pair is in doubt if the best matching without it is nearly as good.
 LEAST_LEAD = 0.04
+# One value of each says so little that it takes more.
+LEAST_LEAD_IF_LONE = 0.15
 # Two links to one page differ in the odd record.
 TWIN_SHARE = 0.9
 MOST_JUDGED = 60
@@ -59,6 +62,8 @@ class Old:
     is_single: bool = False
     """It has one text per record, being neither a list nor inside one."""
     labels: Labels | None = None
+    value_kind: str | None = None
+    """Such as "date". A kind outlasts a change of format."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,7 @@ class New:
     """There is one page and one record, so nothing shows whether it is such a text."""
     is_of_page: bool = False
     """Each record is a page, so there are few values, and many texts that are none."""
+    value_kind: str | None = None
     as_title: float = 0.0
     """Half if learning took it for the title, and half if the pages' own titles repeat it."""
 
@@ -119,6 +125,7 @@ def _terms(old: Old, new: New) -> dict[str, float]:
         "label": label,
         "name": fits * (plain(old.field.name) in plain(new.markup)),
         "guessed name": fits * (old.field.name == new.field.name),
+        "kind": (old.value_kind == new.value_kind) * 2 - 1 if old.value_kind else 0,
         "title": (old.field.name in _TITLES) * new.as_title * min(1.0, 4 * fits),
         "address": _pattern_likeness(old, new) if old.field.kind != "text" else 0.0,
         # The old wrapper may be reading the wrong place, so it counts as far as the values fit.
@@ -224,7 +231,8 @@ def place(olds: Mapping[str, Old], news: Mapping[str, New]) -> dict[str, Placeme
             and set(samples[other]).isdisjoint(samples[row])
             for other, theirs in pairs.items()
         )
-        is_clear = total - second >= LEAST_LEAD and not is_taken
+        least = LEAST_LEAD_IF_LONE if news[names[column]].is_lone else LEAST_LEAD
+        is_clear = total - second >= least and not is_taken
         if is_clear and not _is_a_guess(olds[name], news[names[column]]):
             places[name] = Placement(names[column], round(float(scores[row, column]), 2))
         else:

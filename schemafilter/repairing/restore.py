@@ -25,6 +25,7 @@ from schemafilter.repairing.template_edits import (
     with_own_selectors,
     with_whole_texts,
 )
+from schemafilter.text.kinds import kind_of
 from schemafilter.wrapper.columns import shown_names
 from schemafilter.wrapper.model import Field, Part, WrapperFile
 from schemafilter.wrapper.wrapper import Wrapper
@@ -64,6 +65,7 @@ class Mender:
                 still.texts.get(name, ()),
                 is_single=not field.many and "[]." not in name,
                 labels=self.labels,
+                value_kind=self._kind_of(field, field.samples),
             )
             for name, field in _leaves(old.data.fields)
         }
@@ -130,9 +132,16 @@ class Mender:
                     is_fixed=is_page and len(rows) > 1 and len(set(rows.values())) == 1,
                     is_lone=is_page and len(seen.rows) == 1,
                     is_of_page=is_page,
+                    value_kind=self._kind_of(field, texts),
                     as_title=((name == "title") + (is_page and self._are_titles(texts))) / 2,
                 )
         return _without_doubles(news)
+
+    def _kind_of(self, field: Field, texts: Sequence[str]) -> str | None:
+        registry = self.expected.registry
+        return (
+            kind_of(texts, registry.kinds.values()) if registry and field.kind == "text" else None
+        )
 
     def _are_titles(self, texts: Sequence[str]) -> bool:
         is_own = len(set(texts)) == len(texts) <= len(self.pages)

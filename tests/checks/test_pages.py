@@ -111,7 +111,7 @@ def test_a_rare_field_that_is_lost_in_new_markup_fails_by_the_text_that_is_left(
     wrapper = schemafilter.learn(
         [schemafilter.parse_page(first)], visual="off", all_fields=True, registry=registry
     )
-    restyled = ITEM.replace("h3", "h2").replace("author", "by")
+    restyled = ITEM.replace("h3", "h2").replace('"author"', '"by"')
     assert check(page(items(LATER, restyled)), wrapper=wrapper).passed
     lost = restyled.replace("</li>", "<div><div><div><b>{brand} {added}</b></div></div></div></li>")
     assert ("failure", "incomplete", None) in found(

@@ -122,3 +122,8 @@ def test_a_field_that_two_restyled_pages_lack_fails_the_check(wrapper, registry)
 
     verdict = schemafilter.check(parsed(map(render, (10, 11))), wrapper=wrapper, registry=registry)
     assert [(one.kind, one.field) for one in verdict.failures] == [("gone", "gross")]
+
+
+def test_one_page_of_plain_rows_is_read_by_its_labels(wrapper, registry):
+    repair = repaired(wrapper, registry, lambda one: new_page(one, REWORDED), [10])
+    assert read(repair, new_page(film(99), REWORDED)) == film(99)

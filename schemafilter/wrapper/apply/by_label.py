@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from schemafilter.align.evidence import has_words, label_of
+from schemafilter.align.siblings import markup_name
 from schemafilter.pages.nodes import Node, text_of
 from schemafilter.text.labels import split_label
 from schemafilter.wrapper.apply.aligner import Hit
@@ -16,10 +17,12 @@ USUAL = 0.5
 """Labels are searched for when most fields that this share of the pages had are missing."""
 CLIMB = 3
 """How many elements may wrap a label."""
+FEWEST_ROWS = 3
 
 
 def hits_by_label(body: Node, fields: Sequence[Field], found: Sequence[Hit]) -> list[Hit]:
-    labelled = [one for one in fields if one.label and one.kind == "text" and one.fill >= USUAL]
+    usual = (one for one in fields if one.fill >= USUAL and not one.select)
+    labelled = [one for one in usual if one.label and one.kind == "text"]
     filled = {hit.slot for hit in found}
     missing = {one.label: one for one in labelled if one.slot not in filled}
     if 2 * len(missing) <= len(labelled):
@@ -37,7 +40,7 @@ class LabelledValue:
     text: str
     nodes: Sequence[Node]
     is_marked: bool
-    """A colon or a tag such as ``dt`` shows that the words before it are a label."""
+    """A colon, a tag such as ``dt`` or rows alike show that the words before it are a label."""
     is_sole: bool = True
     """No other value stands under the same label."""
 
@@ -75,6 +78,16 @@ def labelled_in(tops: Sequence[Node]) -> dict[str, LabelledValue]:
     return found
 
 
+def _opens_a_row(node: Node) -> bool:
+    """Whether it is the first of two elements, in one of several such rows one after another."""
+    row = node.parent
+    if row is None or row.parent is None or node.is_text or row.children[:-1] != [node]:
+        return False
+    shape = [markup_name(one) for one in row.children]
+    alike = (one for one in row.parent.children if list(map(markup_name, one.children)) == shape)
+    return node.tag != "a" and len(list(islice(alike, FEWEST_ROWS))) == FEWEST_ROWS
+
+
 def _rest_of_line(node: Node) -> list[Node]:
     siblings = node.parent.children if node.parent else [node]
     rest = islice(siblings, siblings.index(node) + 1, None)
@@ -86,7 +99,7 @@ def _value_after(label: Node, is_marked: bool) -> LabelledValue | None:
     for _ in range(CLIMB + 1):
         if node.parent is None:
             break
-        is_marked = is_marked or node.tag in ("dt", "th")
+        is_marked = is_marked or node.tag in ("dt", "th") or _opens_a_row(node)
         siblings = node.parent.children
         later = islice(siblings, siblings.index(node) + 1, None)
         value = _rest_of_line(node)
