@@ -74,9 +74,11 @@ def test_two_equally_good_candidates_are_named_and_the_user_decides(shop_wrapper
 def test_a_new_format_is_a_doubt_until_it_is_accepted(shop_wrapper, registry):
     records = [{**one, "author": one["author"].split()[1]} for one in LATER]
     new = [parse_page(redesigned(records, REDESIGNED.replace("c5", "author")))]
-    repair = schemafilter.repair(new, shop_wrapper, fields={"author": "author"}, registry=registry)
+    (fresh, *_) = schemafilter.learn(new, all_fields=True, visual="off").extract(new[0])
+    told = {"author": next(key for key in fresh if fresh[key] == records[0]["author"])}
+    repair = schemafilter.repair(new, shop_wrapper, fields=told, registry=registry)
     assert [(one.field, one.kind) for one in repair.doubts] == [("author", "truncated")]
-    repair = schemafilter.repair(new, shop_wrapper, fields={"author": "author"}, accept=True)
+    repair = schemafilter.repair(new, shop_wrapper, fields=told, accept=True)
     assert schemafilter.check(new, wrapper=repair.wrapper, registry=registry).passed
 
 
