@@ -15,22 +15,22 @@ from schemafilter_readers.responses import charset_in, is_html
 
 log = logging.getLogger("schemafilter")
 
-_SHOWN = (200, 304)
+_SHOWN = ("200", "304")
 """For "Not Modified", a browser records the page from its cache."""
 
 
 def read_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
-    passed_over: Counter[int] = Counter()
+    passed_over: Counter[str] = Counter()
     try:
         for entry in json.loads(path.read_bytes())["log"]["entries"]:
             response = entry["response"]
             content = response.get("content") or {}
             if not is_html(content.get("mimeType") or ""):
                 continue
-            if response["status"] in _SHOWN:
+            if (status := str(response["status"])) in _SHOWN:
                 yield _page(name, entry["request"]["url"], content)
             else:
-                passed_over[response["status"]] += 1
+                passed_over[status] += 1
     except OSError as error:
         yield PageSource(name, problem=f"cannot read it ({error.strerror})")
     except KeyError as error:

@@ -31,7 +31,9 @@ def read_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
 def page_in(data: bytes, name: str, limits: Limits) -> PageSource:
     if len(data) > limits.page_bytes:
         return PageSource(name, problem=limits.refusal(name, "page_bytes").reason)
-    message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
+    # MIME allows spaces at the end of any line, and Python's parser does not.
+    lines = data.removeprefix(codecs.BOM_UTF8).lstrip().splitlines()
+    message = email.message_from_bytes(b"\n".join(line.rstrip(b" \t") for line in lines))
     parts = list(message.walk())
     page = next((one for one in parts if "html" in one.get_content_subtype()), None)
     if page is None or (message.defects and page is parts[-1]):

@@ -24,6 +24,7 @@ from schemafilter_readers.responses import (
 log = logging.getLogger("schemafilter")
 
 _CUT_SHORT = "it is cut short"
+_WRONG_LENGTH = "its record is not as long as it says. Was the archive saved again as text?"
 _OPENS_AS_HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body)", re.IGNORECASE
 )
@@ -57,8 +58,11 @@ def pages_in(file: IO[bytes], name: str, limits: Limits) -> Iterator[PageSource]
             elif record.rec_type in ("response", "resource"):
                 source = _page(record, name, limits)
             _read_to_end(record)
+            slips = records.err_count
+            records.read_to_end()  # It counts a record that is not followed by an empty line.
             if source is not None:
-                yield source
+                is_sound = records.err_count == slips
+                yield source if is_sound else PageSource(source.name, problem=_WRONG_LENGTH)
         if records.offset < stream.tell():
             raise OSError(_CUT_SHORT)
     except (OSError, zlib.error, ArchiveLoadFailed, AttributeError, ValueError) as error:

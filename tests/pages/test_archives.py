@@ -202,3 +202,10 @@ def test_damage_is_named_however_a_member_is_packed(method):
     Path("s.zip").write_bytes(data[:46] + b"\xff" * 6 + data[52:])
     damaged, sound = read("s.zip").values()
     assert (damaged.startswith("cannot unpack it"), sound) == (True, TEXT)
+
+
+def test_a_record_that_has_outgrown_its_length_is_named():
+    grown = response("1", b"<p>one two three").replace(b"one", b"one and a half")
+    Path("a.warc").write_bytes(grown + response("2", BODY))
+    damaged, sound = read("a.warc").values()
+    assert (damaged.startswith("its record is not as long as it says"), sound) == (True, TEXT)

@@ -185,3 +185,9 @@ def test_pages_that_give_nothing_are_not_answered_with_add_a_second_page():
         "  2.html: it has the same text as an earlier page",
     ]
     assert "second page" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r", b" \r\n"])
+def test_mhtml_is_read_whatever_an_editor_did_to_its_line_ends(line_end):
+    Path("a.mhtml").write_bytes(mhtml(PAGE).replace(b"\r\n", line_end))
+    assert extracted("a.mhtml") == RECORDS
