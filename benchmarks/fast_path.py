@@ -20,7 +20,7 @@ import msgspec
 
 import schemafilter
 from schemafilter.pages.load import Markup
-from schemafilter.wrapper.apply.fast import shapes
+from schemafilter.wrapper.apply.fast import blocks, shapes
 from schemafilter.wrapper.apply.fast.excerpts import Excerpt
 from schemafilter.wrapper.apply.fast.skimming import Skimmer
 from schemafilter.wrapper.apply.reader import Reader
@@ -80,7 +80,7 @@ def main():
     parser.add_argument("--every", type=int, default=1, help="take every Nth site")
     options = parser.parse_intermixed_args()
     logging.disable(logging.WARNING)
-    shapes.COMMON = 2  # So that three rounds reach every stage.
+    shapes.COMMON, blocks.FIRST_PAGES = 2, 0  # So that three rounds reach every stage.
     registry, has_failed = schemafilter.load_plugins(), False
     for suite in options.suites:
         total = Counter()

@@ -13,7 +13,7 @@ from pathlib import Path
 from processes import chosen_site, copies, cost_of, learn
 
 PAGES = 5000
-ROUNDS = 5
+ROUNDS = 3
 """On a shared machine, single runs differ by a third. The kinds of run take turns."""
 
 
@@ -39,6 +39,8 @@ def main(scratch):
         print(f"{name:9}{rate:6.0f} pages/s {cost.cpu_seconds:6.1f} CPU s {busy:5.2f} cores busy")
     each = " ".join(f"{a.seconds / b.seconds:.2f}" for a, b, _ in rounds)
     print(f"speed-up of the medians {one.seconds / two.seconds:.2f} (by round: {each})")
+    # The workers start an interpreter each, and their records travel to the process that writes.
+    print(f"the most that the CPU time allows: {2 * one.cpu_seconds / two.cpu_seconds:.2f}")
     print(f"two separate commands at once: {2 * one.seconds / apart.seconds:.2f}")
     print(f"same output: {same}")
 

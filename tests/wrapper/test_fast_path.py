@@ -13,7 +13,7 @@ import schemafilter
 from schemafilter.pages.load import Markup
 from schemafilter.wrapper.apply.aligner import Aligner
 from schemafilter.wrapper.apply.assembly import Assembler
-from schemafilter.wrapper.apply.fast import shapes
+from schemafilter.wrapper.apply.fast import blocks, shapes
 from schemafilter.wrapper.apply.fast.skimming import Skimmer
 from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.model import Field
@@ -185,6 +185,7 @@ def compare(wrapper, pages):
 
 def random_site(seed, monkeypatch):
     monkeypatch.setattr(shapes, "COMMON", 1 if seed % 2 else 1000)  # Patterns for all, or none.
+    monkeypatch.setattr(blocks, "FIRST_PAGES", 0)
     rng = random.Random(seed)
     site, is_list = Site(rng), seed % 5
     pages = [site.page(6 if is_list else 1) for _ in range(2 if is_list else 6)]
@@ -258,6 +259,19 @@ def test_a_lift_runs_on_the_list_without_the_page(monkeypatch):
     assert compare(wrapper, [html])
     monkeypatch.delattr(Markup, "parse")
     assert records(wrapper, html) == as_records(BOOKS * 2)
+
+
+def test_a_detail_page_of_a_known_shape_is_not_aligned(monkeypatch):
+    def detail(title, author, price):
+        return shell(
+            f"<h1>{title}</h1><dl><dt>By</dt><dd>{author}</dd><dt>Price</dt><dd>{price}</dl>"
+        )
+
+    wrapper = learn(*(detail(*book) for book in FIRST), records="page")
+    for book in FIRST * 5:
+        wrapper.extract(html=detail(*book))
+    monkeypatch.delattr(Aligner, "match_children")
+    assert list(wrapper.extract(html=detail(*THIRD[0]))[0].values())[1:] == list(THIRD[0])
 
 
 def shelves(*lists, after=""):

@@ -16,6 +16,8 @@ from schemafilter.wrapper.apply.fast.shapes import Shapes
 from schemafilter.wrapper.apply.pairing import Pairer
 from schemafilter.wrapper.apply.patterns import Memo, Pattern
 
+FIRST_PAGES = 12
+"""These are only aligned. A short run would not win back what it costs to learn the shapes."""
 PATIENCE = 4
 """A part is given up once its shape has been new this much more often than known."""
 SECOND_CHANCE = 64
@@ -26,9 +28,14 @@ class Blocks:
     """Which parts of one template are worth looking up by their shape."""
 
     def __init__(self, pattern: Pattern, shapes: Shapes) -> None:
-        self.shapes = shapes
+        self.shapes, self._pages = shapes, 0
         self.misses = Counter(dict.fromkeys(_with_depth(pattern), 0))
         self.seen: dict[Pattern, Memo[bool]] = {one: Memo() for one in self.misses}
+
+    def aligner(self, pairer: Pairer) -> Aligner:
+        """Return the aligner for the next page."""
+        self._pages += 1
+        return Aligner(pairer) if self._pages <= FIRST_PAGES else BlockAligner(pairer, self)
 
 
 def _with_depth(pattern: Pattern) -> Iterator[Pattern]:

@@ -20,7 +20,7 @@ from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.aligner import Aligner, Match
-from schemafilter.wrapper.apply.fast.blocks import BlockAligner, Blocks
+from schemafilter.wrapper.apply.fast.blocks import Blocks
 from schemafilter.wrapper.apply.fast.excerpts import (
     Container,
     Excerpt,
@@ -71,7 +71,7 @@ class Skimmer(Reader):
 
     def aligner_for(self, page: Page) -> Aligner:
         pairer = (_ExcerptPairer if isinstance(page, Excerpt) else Pairer)(page, self.expected)
-        return BlockAligner(pairer, self._blocks) if self._blocks else Aligner(pairer)
+        return self._blocks.aligner(pairer) if self._blocks else Aligner(pairer)
 
 
 class _SelectingFinder(Finder):
