@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -23,6 +25,9 @@ COMMANDS = (
 
 GUESSING = ("extract", "learn", "sync", "repair")
 """The commands that may have to guess, and so take --strict."""
+
+YOUNG_OBJECTS = 20_000
+"""How many objects may be made between two rounds of the garbage collector."""
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -114,6 +119,9 @@ def cli() -> None:
 
 def main() -> None:
     _set_up_streams()
+    # Imports make many objects and no garbage, and the system frees them all at the end.
+    gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     # Being terminated unwinds like Ctrl-C, so that no half-written file is left behind.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:

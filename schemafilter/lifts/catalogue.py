@@ -6,37 +6,33 @@ A wrapper names each lift with its arguments, as in ``"sections h2 li.change"``.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from schemafilter.lifts.articles import lift_article
-from schemafilter.lifts.copies import lift_copies
-from schemafilter.lifts.marks import lift_marks, lift_ruby
-from schemafilter.lifts.prices import lift_cents, lift_old_prices
-from schemafilter.lifts.sections import lift_sections
-from schemafilter.lifts.shadows import lift_shadows
-from schemafilter.lifts.tables import lift_tables
-from schemafilter.lifts.threads import lift_threads
 from schemafilter.pages.page import Page
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-LIFTS: dict[str, Callable[..., Iterator[Element]]] = {
-    "shadows": lift_shadows,
-    "ruby": lift_ruby,
-    "cents": lift_cents,
-    "marks": lift_marks,
-    "old-prices": lift_old_prices,
-    "copies": lift_copies,
-    "tables": lift_tables,
-    "threads": lift_threads,
-    "article": lift_article,
-    "sections": lift_sections,
+LIFTS = {
+    "shadows": "shadows.lift_shadows",
+    "ruby": "marks.lift_ruby",
+    "cents": "prices.lift_cents",
+    "marks": "marks.lift_marks",
+    "old-prices": "prices.lift_old_prices",
+    "copies": "copies.lift_copies",
+    "tables": "tables.lift_tables",
+    "threads": "threads.lift_threads",
+    "article": "articles.lift_article",
+    "sections": "sections.lift_sections",
 }
-"""In the order in which they run. Each changes a page's body, and yields where it did."""
+"""In the order in which they run. Each changes a page's body, and yields where it did.
+
+They are imported on first use, since most wrappers need none.
+"""
 
 GENERAL = ("shadows", "ruby", "cents", "marks", "old-prices", "copies", "tables")
 """Those that take no arguments."""
@@ -89,8 +85,15 @@ def working_copy(page: Page) -> Page:
 
 def run_lift(copy: Page, lift: str) -> list[Element]:
     """Change a working copy, and return the elements where that was done."""
+    return run_within(body_of(copy), lift)
+
+
+def run_within(element: Element, lift: str) -> list[Element]:
     name, *arguments = lift.split()
-    return list(LIFTS[name](body_of(copy), *arguments))
+    module, function = LIFTS[name].split(".")
+    return list(
+        getattr(import_module(f"schemafilter.lifts.{module}"), function)(element, *arguments)
+    )
 
 
 def body_of(page: Page) -> Element:

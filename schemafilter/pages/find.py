@@ -96,12 +96,14 @@ class PageFinder:
         return next((one for one in readers if name.lower().endswith(tuple(one.extensions))), None)
 
     def _named(self, name: str) -> Iterator[PageSource]:
-        if os.path.isdir(name):
+        if os.path.isfile(name):
+            yield PageSource(name, Path(name))
+        elif os.path.isdir(name):
             problem = (
                 "there are no HTML files in this folder. Name any other file or archive itself"
             )
             yield from _or_problem(self._in_folder(name), name, problem)
-        elif os.path.exists(name):
+        elif os.path.exists(name):  # A pipe or a device.
             yield PageSource(name, Path(name))
         elif _MARKUP.search(name):
             yield PageSource(

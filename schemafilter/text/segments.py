@@ -25,8 +25,8 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30fa\u30fc-\u30ff\u
 """Thai, Lao, Burmese, Khmer, kana and Han."""
 _ACCENTS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0dff"
 _LETTERS = rf"(?:[^\W\d_{_UNSPACED}]|[{_ACCENTS}])+"
-_ATOM = re.compile(rf"[{_UNSPACED}]|{_LETTERS}(?:['’]{_LETTERS})*|\d+(?:\.\d+)*|[$%&¢-¥°₠-₿￥★☆฿]")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_ATOM = rf"[{_UNSPACED}]|{_LETTERS}(?:['’]{_LETTERS})*|\d+(?:\.\d+)*|[$%&¢-¥°₠-₿￥★☆฿]"
+"""Compiled on first use, since its ranges would add a twentieth to every start."""
 _SEPARATOR = re.compile(r"(?:\s*[,;|•·，；、｜・،؛]|\s+[-–—/]+(?=\s))+\s*")
 _CUTS = (_SEPARATOR, re.compile(r"\s+"), re.compile(r"[-–—/\\:：／_~]+|(?=[(\[（「【“«])|$"))
 """Where a joint is cut, best first. What they match belongs to neither side."""
@@ -62,13 +62,17 @@ def atoms_in(text: str, labels: Sequence[str] = ()) -> list[Atom]:
     named: dict[int, re.Match[str]] = {}
     if labels:
         for label in _any_label(tuple(labels)).finditer(text):
-            if value := _ATOM.search(text, label.end()):
+            if value := re.compile(_ATOM).search(text, label.end()):
                 named.setdefault(value.start(), label)
                 text = text[: label.start()] + "\0" * len(label[0]) + text[label.end() :]
-    found, atoms = list(_ATOM.finditer(text)), []
+    found, atoms = list(re.compile(_ATOM).finditer(text)), []
     for one, after in zip(found, [*found[1:], None], strict=False):
         joint = END if after is None else text[one.end() : after.start()].partition("\0")[0]
-        if after and not joint and (_IS_UNSPACED(one[0]) or _IS_UNSPACED(after[0])):
+        if (
+            after
+            and not joint
+            and (re.match(f"[{_UNSPACED}]", one[0]) or re.match(f"[{_UNSPACED}]", after[0]))
+        ):
             joint = " " if _look(one[0])[1] != _look(after[0])[1] else "no space"
         label_text = named[one.start()][0] if one.start() in named else ""
         atoms.append(Atom(*one.span(), *_look(one[0]), joint, label_text))
@@ -267,7 +271,7 @@ def _any_label(labels: tuple[str, ...]) -> re.Pattern[str]:
 @lru_cache(maxsize=1 << 14)
 def _look(text: str) -> tuple[str, str, str]:
     """Return an atom's word, its shape, and its shape with its case."""
-    if _IS_UNSPACED(text):
+    if re.match(f"[{_UNSPACED}]", text):
         script = "kana" if "\u3040" <= text <= "\u30ff" else "sign"
         return text, script, script
     shape = "9.9" if text[0].isdigit() and "." in text else tokens_of(text)[0].shape

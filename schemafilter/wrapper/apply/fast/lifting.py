@@ -6,8 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from schemafilter.lifts.catalogue import LIFTS, SIGNS, shows_signs
-from schemafilter.lifts.prices import MOST_ELEMENTS
+from schemafilter.lifts.catalogue import LIFTS, SIGNS, run_within, shows_signs
 from schemafilter.pages.parse import parse_alone
 from schemafilter.wrapper.model import WrapperFile
 
@@ -19,12 +18,14 @@ def lifted_list(source: str, around: str, data: WrapperFile) -> str | None:
     """Return the source of a list after the wrapper's lifts, or None if they need the page."""
     if not data.lifts and not (data.lifts_if_met and shows_signs(source)):
         return source
+    from schemafilter.lifts.prices import MOST_ELEMENTS
+
     holder, is_well_nested = parse_alone(source, around.split()[:-1])
     if holder is None or not is_well_nested or not list(islice(holder.iter(), MOST_ELEMENTS, None)):
         return None
     met = [one for one in data.lifts_if_met if next(holder.iter(*SIGNS[one]), None) is not None]
     changes = [
-        place for name in LIFTS if name in (*data.lifts, *met) for place in LIFTS[name](holder)
+        place for name in LIFTS if name in (*data.lifts, *met) for place in run_within(holder, name)
     ]
     return source_of(holder) if changes else source
 
