@@ -102,7 +102,9 @@ def _study_embedded(
     registry: Registry,
 ) -> Study:
     learned = Learned(all_fields=choices.all_fields, base_url=choices.base_url)
-    root, records, data = compile_region(region, columns, pages, learned)
+    root, records, data = compile_region(
+        region, columns, pages, learned, is_by_example=bool(choices.examples)
+    )
     wrapper = Wrapper(data)
     readings = {page: wrapper.read(page) for page in pages}
     add_expectations(wrapper, readings.values(), registry)

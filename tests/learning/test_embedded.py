@@ -214,6 +214,15 @@ def test_an_app_with_one_object_a_page_gives_one_record_a_page():
     )
 
 
+def test_an_embedded_page_record_has_its_address_as_url():
+    def page(n):
+        link = f'<link rel="canonical" href="https://shop.example/b/{n}">'
+        return app({"book": objects(BOOKS)[n]}).replace("</head>", f"{link}</head>")
+
+    (record,) = records(learn(page(0), page(1)), page(2))
+    assert record == {**as_records(BOOKS)[2], "url": "https://shop.example/b/2"}
+
+
 def detail(number, head="", extra=""):
     title, author, price = BOOKS[number]
     return shell(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -15,6 +16,8 @@ from schemafilter.wrapper.model import Field
 
 SAMPLES = 3
 SAMPLE_LENGTH = 80
+MOST_PATHS = 300
+"""Objects with keys of their own, such as dates, would otherwise make a square table."""
 
 _ADDRESS = re.compile(r"(?:https?:)?/\S*")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|svg)\b", re.IGNORECASE)
@@ -63,8 +66,11 @@ def columns_of(objects: Sequence[object], *, with_plumbing: bool = False) -> lis
     """Return a flat column for each path that has text in any of the objects."""
     rows = [texts_by_path(one) for one in objects]
     columns = []
-    for path in dict.fromkeys(path for row in rows for path in row):
-        if with_plumbing or not _is_noise(path):
+    fills = Counter(path for row in rows for path in row)
+    wanted = [path for path in fills if with_plumbing or not _is_noise(path)]
+    usual = set(sorted(wanted, key=lambda path: -fills[path])[:MOST_PATHS])
+    for path in wanted:
+        if path in usual:
             cells = [row.get(path, []) for row in rows]
             holders = [one for one, cell in zip(objects, cells, strict=True) if cell]
             columns.append(JsonColumn(path, cells, many=bool(array_on(holders, path))))

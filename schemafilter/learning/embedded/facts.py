@@ -59,7 +59,7 @@ def add_facts(wrapper: Wrapper, records: SchemaType, pages: Sequence[Page]) -> W
     if data.learned.all_fields:
         facts += _other_facts(embedded, facts)
     elif len(facts) > MOST_FACTS:
-        log.info("Kept %d of %d embedded facts. --all-fields keeps all.", MOST_FACTS, len(facts))
+        log.info("Kept %d of %d embedded facts. --all-fields keeps more.", MOST_FACTS, len(facts))
         del facts[MOST_FACTS:]
     name_columns([column for _, column in facts], wrapper.columns)
     return with_facts(wrapper, records, facts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 
+from schemafilter.learning.compile.own_address import add_own_address
 from schemafilter.learning.embedded.columns import (
     JsonColumn,
     columns_of,
@@ -51,7 +52,7 @@ def record_columns(
     else:
         columns = list(filter(is_telling, nested(_without_copies(region.columns), region.objects)))
     if len(columns) > MOST_COLUMNS and not all_fields:
-        log.info("Kept %d of %d keys. --all-fields keeps all.", MOST_COLUMNS, len(columns))
+        log.info("Kept %d of %d keys. --all-fields keeps more.", MOST_COLUMNS, len(columns))
         kept = sorted(columns, key=lambda one: one.path.count(".") / 4 - one.fill)[:MOST_COLUMNS]
         columns = [one for one in columns if one in kept]
     _name_main_addresses(columns)
@@ -88,7 +89,12 @@ def _without_copies(columns: Sequence[JsonColumn]) -> list[JsonColumn]:
 
 
 def compile_region(
-    region: JsonRegion, columns: Sequence[JsonColumn], pages: Sequence[Page], learned: Learned
+    region: JsonRegion,
+    columns: Sequence[JsonColumn],
+    pages: Sequence[Page],
+    learned: Learned,
+    *,
+    is_by_example: bool,
 ) -> tuple[SchemaType, SchemaType, WrapperFile]:
     """Return the tree's root, the type of the records in it, and the wrapper."""
     root = SchemaType(Kind.TUPLE, [Instance(page, [page.body]) for page in pages])
@@ -112,4 +118,6 @@ def compile_region(
         locator=Locator(embedded=region.address, least_fit=LEAST_FIT),
         template=Part(tag=""),
     )
+    if not region.is_list and not is_by_example:
+        add_own_address(data, pages)
     return root, records, data

@@ -70,6 +70,8 @@ class Reader:
         if isinstance(found, str):
             return self.vetter.misfit(page, f"no records fit this wrapper ({found})")
         fit = sum(fit for _, fit in found) / len(found) if found else NO_RESULTS_FIT
+        for hits, _ in found if self._selected and self.data.records == "page" else ():
+            hits += selected_hits(page, [page.body], hits, self._selected)
         return Reading(self._records(page, (hits for hits, _ in found)), fit)
 
     def unvetted(self, page: Page) -> list[Found]:

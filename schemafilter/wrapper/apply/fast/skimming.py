@@ -60,7 +60,7 @@ class Skimmer(Reader):
     def skim(self, page: Markup | Page) -> Reading:
         if isinstance(page, Page):
             return self.read(page)
-        if self.data.locator.embedded.startswith(("script:", "jsonld:")):
+        if self.data.locator.embedded.startswith(("script:", "jsonld:")) and not self._selected:
             reading = self.read(replace(page, data=only_scripts(page.data)).parse())
             if reading.records:
                 return reading
