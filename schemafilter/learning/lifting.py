@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING
 from schemafilter.lifts.articles import BODY_CLASS, find_article
 from schemafilter.lifts.catalogue import GENERAL, SIGNS, body_of, is_lift, run_lift, working_copy
 from schemafilter.lifts.threads import find_thread
-from schemafilter.lifts.trees import text_in
-from schemafilter.pages.furniture import FURNITURE, Furniture
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance, Kind, SchemaType
@@ -21,8 +19,6 @@ if TYPE_CHECKING:
 
 THREAD_LEAN = 8.0
 """Enough to outweigh the heading that each thread has of its own, as a detail page does."""
-MOSTLY_POSTS = 0.7
-"""With a smaller share of a page's text, a thread is the comments on something else."""
 
 
 class Lifting:
@@ -65,19 +61,6 @@ class Lifting:
         in_posts = sum(len(Node(post).text) for posts in lifted for post in posts)
         is_a_thread = in_posts and 2 * in_posts > sum(len(page.body.text) for page in self.pages)
         return THREAD_LEAN if is_a_thread else 0.0
-
-    def shape(self, asked: str) -> str:
-        """An article is one record, and a page that is mostly a thread is a list of its posts."""
-        if self.has_article:
-            return "page"
-        threads = (found for lift, found in self.changed.items() if lift.startswith("threads "))
-        posted = sum(len(text_in(post)) for posts in threads for post in posts)
-        if asked != "auto" or not posted:
-            return asked
-        furniture = Furniture()
-        texts = (node for page in self.pages for node in page.order if node.is_text)
-        said = sum(len(node.text) for node in texts if furniture.worth(node) > FURNITURE)
-        return "list" if posted >= MOSTLY_POSTS * said else asked
 
     def equip(self, wrapper: Wrapper, records: SchemaType) -> Wrapper:
         """Return the wrapper with the lifts that made a difference to its fields.

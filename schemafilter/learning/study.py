@@ -124,8 +124,8 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
     with collector_paused():
         lifting = Lifting(pages)
         lifting.lift_all("list" if choices.region or choices.examples else choices.records)
-        if not choices.examples:
-            choices = replace(choices, records=lifting.shape(choices.records))
+        if lifting.has_article:
+            choices = replace(choices, records="page")
         pages = lifting.pages
         source, changes = induce_tree(pages, choices, registry)
         is_foreign = not _page_extractor(choices, registry).is_default
