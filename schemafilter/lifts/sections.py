@@ -102,6 +102,8 @@ def _candidates(items: Sequence[Element]) -> Iterator[str]:
         element = stack.pop()
         if element in known or (element not in holders and _is_an_advert(element, items[0])):
             continue
+        if element.tag in ("caption", "thead", "tfoot"):
+            continue  # A table's rows have its caption already.
         is_heading = element.tag in (*HEADINGS, "dt", "summary", "legend")
         is_called_so = _CALLED_A_HEADING.search(markup_of(element).partition(".")[2])
         has_heading = next(element.iterdescendants(*HEADINGS), None) is not None
