@@ -192,6 +192,16 @@ def test_labelled_rows_inside_records_are_named_fields(style):
     }  # fmt: skip
 
 
+def test_a_label_does_not_name_the_price_before_it():
+    pages = [
+        shell(f"<h1>{name}</h1><p>£4{n}.00</p>{facts('dl', {'Material': name[:5], 'Fit': str(n)})}")
+        for n, name in enumerate(COATS)
+    ]
+    assert one_go(*pages)[0] == {
+        "title": "Alder coat", "price": "£40.00", "material": "Alder", "fit": "0",
+    }  # fmt: skip
+
+
 def test_labels_with_colons_name_fields_on_a_single_page():
     rows = facts("strong", {f"{label}:": value for label, value in COATS["Birch coat"].items()})
     (found,) = one_go(shell(f"<h1>Birch coat</h1>{rows}"), records="page")

@@ -131,14 +131,15 @@ def leaves_of(records: SchemaType, kinds: Sequence[ValueKind]) -> list[Leaf]:
             _trim(leaf)
             leaf.header = _header(leaf, records)
     texts = [leaf for leaf in leaves if not leaf.instances[0].attribute]
-    rows = {_row_markup(label) for label, value in pairwise(texts) if _labels(label, value)}
+    labels = {label for label, value in pairwise(texts) if _labels(label, value)}
+    rows = set(map(_row_markup, labels)) - {None}
     for label, value in pairwise(texts):
         # A label that only one record has is known by standing where the others do.
-        is_in_line = len(label.type.instances) == 1 and _row_markup(label) in rows - {None}
-        if _labels(label, value, is_marked=is_in_line):
+        is_in_line = len(label.type.instances) == 1 and _row_markup(label) in rows
+        if label in labels or (is_in_line and _labels(label, value, is_marked=True)):
             label.is_label = True
             value.label = value.label or label.instances[0].text.strip(" :：-–•")
-        elif _counts(label, value):
+        elif _counts(label, value) and not (value in labels and _opens_a_row(value)):
             label.unit, value.unit_of = max(value.values, key=len), label
     return leaves
 
@@ -199,6 +200,11 @@ def _header(leaf: Leaf, records: SchemaType) -> str:
                 return node.header
             return table_headers(node.parent).get(node.column or 0, "") if is_row else ""
     return ""
+
+
+def _opens_a_row(label: Leaf) -> bool:
+    """Such a label names what follows, so it is not the unit of a figure before it."""
+    return _row_markup(label) is not None
 
 
 def _row_markup(leaf: Leaf) -> Hashable:
