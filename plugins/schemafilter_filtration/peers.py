@@ -25,6 +25,8 @@ _NUMBERING = re.compile(r"[\d_ -]+$")
 def are_peers(
     editor: Editor, a: SchemaType, b: SchemaType, company: Sequence[Instance] = ()
 ) -> bool:
+    if headers_of(a) != headers_of(b):
+        return False
     if not _could_be_one(a, b) or editor.is_boilerplate(a) or editor.is_boilerplate(b):
         return False
     ours, theirs = editor.classifier(a.instances), editor.classifier(b.instances)
@@ -81,3 +83,9 @@ def _are_named_apart(editor: Editor, a: SchemaType, b: SchemaType) -> bool:
     own_texts = {text for one in (a, b) for text in one.values}
     headings = {ours.heading, theirs.heading}
     return len(headings) == 2 and not headings & {None, *own_texts}
+
+
+def headers_of(one: SchemaType) -> list[str | None]:
+    """The headers of its columns, if its instances are the rows of a data table."""
+    rows = (node for first in one.instances[:1] for node in first.nodes[:1] if node.is_grid_row)
+    return [cell.header for row in rows for cell in row.children]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from schemafilter import Instance, Kind, SchemaType
 from schemafilter_filtration.containers import join_across_containers
 from schemafilter_filtration.editor import Editor, describe, examples
-from schemafilter_filtration.peers import are_peers, stay_together
+from schemafilter_filtration.peers import are_peers, headers_of, stay_together
 
 
 def filter_tree(editor: Editor, root: SchemaType) -> None:
@@ -36,18 +36,12 @@ def elements_below(parent: SchemaType) -> list[Instance]:
     return [one for child in parent.children if child.kind is Kind.SET for one in child.instances]
 
 
-def _headers(one: SchemaType) -> list[str | None]:
-    """The headers of its columns, if its instances are the rows of a data table."""
-    rows = (node for first in one.instances[:1] for node in first.nodes[:1] if node.is_grid_row)
-    return [cell.header for row in rows for cell in row.children]
-
-
 def _split(
     editor: Editor, parent: SchemaType, one: SchemaType, company: list[Instance]
 ) -> list[SchemaType]:
     if one.kind is not Kind.SET or len(one.instances) < 2 or editor.is_boilerplate(one):
         return []
-    if _headers(one):  # They say which rows belong together, whatever their values are.
+    if headers_of(one):  # They say which rows belong together, whatever their values are.
         return []
     groups = editor.classifier(one.instances).clusters(company)
     if len(groups) == 1:
@@ -82,7 +76,6 @@ def join_siblings(editor: Editor, parent: SchemaType) -> list[SchemaType]:
     for one in list(parent.children):
         while one.kind is Kind.SET and one in parent.children:
             peers = [other for other in parent.children if are_peers(editor, one, other, company)]
-            peers = [other for other in peers if _headers(other) == _headers(one)]
             if len(peers) > 1 and not stay_together(editor, [one, *peers], company):
                 del peers[1:]
             if not peers:

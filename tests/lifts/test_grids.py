@@ -121,6 +121,15 @@ def test_tables_with_different_headers_stay_apart(other, around):
         assert as_rows(records(wrapper, page)) == census(0, 8)
 
 
+def test_a_second_table_is_offered_and_can_be_picked(caplog):
+    second = table(("Mill", "Built", "Staff"), census(5))
+    page = shell(f"<h2>Towns</h2>{table(HEADER, census(0, 5))}<h2>Mills</h2>{second}")
+    with caplog.at_level("INFO", "schemafilter"):
+        learn(page)
+    assert "--region 2: 3 of" in caplog.text
+    assert one_go(page, region=2)[0] == {"mill": "Hazeley", "built": "1905", "staff": "361"}
+
+
 def test_tables_with_the_same_headers_are_joined_with_their_caption():
     north, south = table(HEADER, census(0, 4), "North"), table(HEADER, census(4), "South")
     wrapper = learn(shell(f"{north}<p>And in the south:</p><div><div>{south}</div></div>"))

@@ -12,7 +12,7 @@ from schemafilter.learning.regions.extent import wanted_records
 from schemafilter.learning.regions.shape import outside_lists
 from schemafilter.learning.regions.survey import NOTABLE, Survey, place_of
 from schemafilter.pages.page import Page
-from schemafilter.schema.types import Kind, SchemaType
+from schemafilter.schema.types import Instance, Kind, SchemaType
 from schemafilter.wrapper.model import Decision
 
 log = logging.getLogger("schemafilter")
@@ -71,7 +71,10 @@ def _decide_list(survey: Survey, *, is_guess: bool) -> Decision:
     other = " If each page is one record, use --records page." if is_guess else ""
     log.info("Records: %s. --region N picks another.%s", answer, other)
     offers = [
-        survey.offer(one.candidate) for one in survey.rivals[:3] if one.probability >= NOTABLE
+        survey.offer(one.candidate)
+        for one in survey.rivals[:3]
+        if one.probability >= NOTABLE
+        or (_is_a_table(one.candidate.records) and _is_a_table(records))
     ]
     if rival and survey.confidence < SURE:
         doubt(
@@ -88,6 +91,11 @@ def _decide_list(survey: Survey, *, is_guess: bool) -> Decision:
         features=survey.ranked[0].reasons(rival),
         rival=survey.offer(rival.candidate) if rival else "",
     )
+
+
+def _is_a_table(records: Sequence[Instance]) -> bool:
+    """A second data table is always worth a mention: its rows are left out."""
+    return any(node.is_grid_row for node in records[0].nodes)
 
 
 def _decide_shape(survey: Survey) -> Decision:
