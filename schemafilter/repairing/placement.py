@@ -25,6 +25,7 @@ WEIGHTS = {
     "name": 0.15,
     "guessed name": 0.03,
     "kind": 0.15,
+    "source": 0.3,
     "title": 0.45,
     "address": 0.4,
     "agreement": 0.5,
@@ -125,6 +126,7 @@ def _terms(old: Old, new: New) -> dict[str, float]:
         "label": label,
         "name": fits * (plain(old.field.name) in plain(new.markup)),
         "guessed name": fits * (old.field.name == new.field.name),
+        "source": fits * _is_same_source(old.field, new.field),
         "kind": (old.value_kind == new.value_kind) * 2 - 1 if old.value_kind else 0,
         "title": (old.field.name in _TITLES) * new.as_title * min(1.0, 4 * fits),
         "address": _pattern_likeness(old, new) if old.field.kind != "text" else 0.0,
@@ -132,6 +134,12 @@ def _terms(old: Old, new: New) -> dict[str, float]:
         "agreement": fits * len(before & now) / len(before | now),
         "fixed": old.expected.distinct * is_fixed * (0.5 if label == 1 else 1.0),
     }
+
+
+def _is_same_source(old: Field, new: Field) -> bool:
+    """Whether both read one embedded fact, or by one selector. Slots are numbered afresh."""
+    is_free = bool(old.select) and not any(one.slot for one in old.select)
+    return (is_free and old.select == new.select) or (bool(old.fact) and old.fact == new.fact)
 
 
 def _pattern_likeness(old: Old, new: New) -> float:
@@ -155,7 +163,16 @@ def _is_a_guess(old: Old, new: New) -> bool:
     terms = _terms(old, new)
     if not new.is_of_page or terms["agreement"] or set(old.still_read) & set(new.texts):
         return False
-    if max(terms["label"], terms["name"], terms["title"] - 0.5, terms["address"] - 0.5) > 0:
+    if (
+        max(
+            terms["label"],
+            terms["source"],
+            terms["name"],
+            terms["title"] - 0.5,
+            terms["address"] - 0.5,
+        )
+        > 0
+    ):
         return False
     if old.field.kind == "link":
         return True

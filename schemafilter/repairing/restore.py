@@ -17,9 +17,10 @@ from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import Observed
 from schemafilter.classify.values import ValueClassifier
 from schemafilter.errors import InputError, unknown_name
-from schemafilter.repairing.labels import Labels, by_label
+from schemafilter.repairing.labels import Labels
 from schemafilter.repairing.outcome import Move, Repair
 from schemafilter.repairing.placement import New, Old, Placement, complements, place, score
+from schemafilter.repairing.rebuilding import by_its_label, place_of, rebuilt_fields
 from schemafilter.repairing.template_edits import (
     with_joined_slots,
     with_own_selectors,
@@ -27,7 +28,7 @@ from schemafilter.repairing.template_edits import (
 )
 from schemafilter.text.kinds import kind_of
 from schemafilter.wrapper.columns import shown_names
-from schemafilter.wrapper.model import Field, Part, WrapperFile
+from schemafilter.wrapper.model import Field, WrapperFile
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ class Mender:
                 filled, chances = seen.filled(name)
                 rows = {number: row[name][0] for number, row in enumerate(seen.rows) if name in row}
                 classifier = ValueClassifier.learn(texts, self.expected.features)
-                markup = _place_of(field, data.template)
+                markup = place_of(field, data.template)
                 lists = [", ".join(row[name]) for row in seen.rows if len(row.get(name, ())) > 1]
                 is_page = data.records == "page"
                 news[name] = New(
@@ -172,9 +173,9 @@ class Mender:
             return Repair(Wrapper(deepcopy(old)), tuple(self._moves(attempt)))
         found = {name: attempt.news[one.found] for name, one in attempt.places.items() if one.found}
         fields = [
-            _by_its_label(before) if field.name in self._absent - found.keys() else field
+            by_its_label(before) if field.name in self._absent - found.keys() else field
             for before, field in zip(
-                old.fields, _rebuilt(old.fields, "", found, attempt.data), strict=True
+                old.fields, rebuilt_fields(old.fields, "", found, attempt.data), strict=True
             )
         ]
         data = replace(
@@ -195,7 +196,7 @@ class Mender:
         for name, old in self.olds.items():
             if (column := self._column(name)) is None:
                 continue  # It was dropped, so nobody misses it.
-            before = _place_of(old.field, self.old.data.template)
+            before = place_of(old.field, self.old.data.template)
             where = attempt.places[name]
             if new := attempt.news.get(where.found or ""):
                 yield Move(column, before, new.markup, examples_of(new.texts))
@@ -224,35 +225,6 @@ def _without_doubles(news: dict[str, New]) -> dict[str, New]:
     }
 
 
-def _by_its_label(old: Field) -> Field:
-    select = by_label(old.label, many=old.many).select
-    return replace(old, slot=f"absent:{old.name}", fact="", prefix="", select=select)
-
-
-def _place_of(field: Field, template: Part) -> str:
-    """Where a field is read, in a few words."""
-    for selector in field.select[:1]:
-        if selector.slot:
-            return _markup(template, selector.slot)
-        return (
-            f'after "{selector.label}"'
-            if selector.label
-            else selector.xpath or selector.fact or "address"
-        )
-    return field.fact or _markup(template, field.slot)
-
-
-def _carried_over(old: Field, new: New) -> Field:
-    """The new slot, trimmed as the old one was unless the redesign has brought other labels."""
-    field = replace(new.field, name=old.name, many=old.many, fill=round(new.fill, 2))
-    # What the old values kept, such as a unit, is part of them, however constant it is now.
-    if any(text.startswith(field.prefix) for text in old.samples):
-        field.prefix = old.prefix
-    if field.suffix in ("...", "…") or any(text.endswith(field.suffix) for text in old.samples):
-        field.suffix = old.suffix
-    return field
-
-
 def _leaves(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
     """The fields that hold text, under the names that a baseline gives them."""
     for field in fields:
@@ -260,47 +232,3 @@ def _leaves(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Fi
             yield from _leaves(field.fields, f"{prefix}{field.name}[].")
         else:
             yield prefix + field.name, field
-
-
-def _rebuilt(
-    fields: Sequence[Field], prefix: str, found: Mapping[str, New], fresh: WrapperFile
-) -> list[Field]:
-    """The old fields, each reading the slot of the new field that was found for it."""
-    rebuilt = []
-    for field in fields:
-        name = prefix + field.name
-        nowhere = f"unplaced:{name}"  # No part of the template fills this slot.
-        if field.fields:
-            inner = _rebuilt(field.fields, name + "[].", found, fresh)
-            slot = _list_around(inner, fresh.fields, name.count("[].")) or nowhere
-            fill = field.fill if any(one.fill for one in inner) else 0.0
-            fact = next((one.fact for one in fresh.fields if one.slot == slot), "")
-            rebuilt.append(replace(field, slot=slot, fact=fact, fill=fill, fields=inner))
-        elif name in found:
-            rebuilt.append(_carried_over(field, found[name]))
-        else:
-            rebuilt.append(replace(field, slot=nowhere, fact="", select=[], fill=0.0))
-    return rebuilt
-
-
-def _list_around(inner: Sequence[Field], fields: Sequence[Field], depth: int) -> str | None:
-    """The slot that starts each object of the new list that holds most of these fields."""
-    for _ in range(depth):
-        fields = [one for field in fields for one in field.fields]
-    slots = {one.slot for field in inner for one in field.walk()}
-    held = {f.slot: sum(one.slot in slots for one in f.walk()) for f in fields if f.fields}
-    return max((slot for slot in held if held[slot]), key=held.__getitem__, default=None)
-
-
-def _markup(template: Part, slot: str) -> str:
-    """The last two steps of the way to a slot."""
-
-    def way(part: Part) -> list[str]:
-        step = [".".join([part.tag, *part.classes[:1]])] if part.tag not in ("", "#text") else []
-        if part.text == slot:
-            return step or ["text()"]
-        if names := [name for name, one in part.attributes.items() if one == slot]:
-            return [f"{''.join(step)}@{names[0]}"]
-        return next((step + below for child in part.children if (below := way(child))), [])
-
-    return " > ".join(way(template)[-2:]) or "nowhere"

@@ -127,3 +127,15 @@ def test_a_field_that_two_restyled_pages_lack_fails_the_check(wrapper, registry)
 def test_one_page_of_plain_rows_is_read_by_its_labels(wrapper, registry):
     repair = repaired(wrapper, registry, lambda one: new_page(one, REWORDED), [10])
     assert read(repair, new_page(film(99), REWORDED)) == film(99)
+
+
+def test_the_pages_own_address_stays_its_url(registry):
+    def at(render, seeds):
+        return [parse_page(render(film(n)), url=f"https://films.example/{n}") for n in seeds]
+
+    wrapper = schemafilter.learn(
+        at(old_page, range(5)), visual="off", records="page", registry=registry
+    )
+    *pages, unseen = at(lambda one: new_page(one, {"director": "Directed by"}), range(10, 14))
+    repair = schemafilter.repair(pages, wrapper, registry=registry)
+    assert repair.wrapper.extract(unseen)[0]["url"] == "https://films.example/13"

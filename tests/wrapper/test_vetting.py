@@ -224,3 +224,10 @@ print(sorted({{"pluggy", "numpy"}} & set(sys.modules)))
         [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert done.stdout == "[]\n"
+
+
+def test_strict_fails_a_notice_that_is_only_taken_to_mean_no_results(run, tmp_path):
+    learn_books().save(tmp_path / "shop.json")
+    (tmp_path / "1.html").write_text(shell("<p>The shelf is bare!</p>"))
+    done = run("extract", "1.html", "-w", "shop.json", "--strict", "--quiet")
+    assert (done.returncode, done.stderr[:21]) == (1, "Not sure about 1.html")
