@@ -217,3 +217,25 @@ def test_a_price_that_a_style_sheet_strikes_out_is_the_old_one():
         "price": "$4.50",
         "old_price": "$94.50",
     }
+
+
+def table(headers, row):
+    head = "".join(f"<th>{one}</th>" for one in headers)
+    rows = "".join(f"<tr>{row.format(*book, n=n)}</tr>" for n, book in enumerate(BOOKS))
+    return shell(f"<table>{f'<tr>{head}</tr>' * bool(head)}{rows}</table>")
+
+
+def test_a_header_that_says_title_in_another_language_is_title():
+    page = table(["Título", "Preço"], '<td><a href="/b/{n}">{0}</a></td><td>{2}</td>')
+    assert one_go(page)[0] == {"title": "Walden", "preço": "$4.50", "url": "/b/0"}
+
+
+def test_headers_that_each_cell_repeats_for_phones_are_no_fields():
+    cell = '<td><span class="tag">{}</span><div>{{{}}}</div></td>'.format
+    page = table(["Book", "Writer"], cell("Book", 0) + cell("Writer", 1))
+    assert one_go(page)[0] == {"book": "Walden", "writer": "Henry Thoreau"}
+
+
+def test_a_column_that_does_not_vary_does_not_name_the_next():
+    page = table([], "<td>{0}</td><td>Main library</td><td>2024-03-1{n}</td>")
+    assert "main_library" not in one_go(page)[0]

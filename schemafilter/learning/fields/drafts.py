@@ -136,7 +136,9 @@ def _name_and_order(
     own = own_link_among([leaf for leaf in leaves if leaf in titled]) or own_link_among(leaves)
     if is_list and title and own and not title.type.name:
         [head] = [column for column in texts if column.leaf is title]
-        if "title" not in names.taken and is_called_title(head.name, title, own, registry):
+        if "title" not in names.taken and is_called_title(
+            head.name, title, own, registry, len(texts)
+        ):
             head.name = names.claim(["title"], 0)
     for column in sorted(
         addresses, key=lambda one: (one.leaf not in (own, *titled), one.leaf is not own, -one.fill)

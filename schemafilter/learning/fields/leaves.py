@@ -241,6 +241,8 @@ def _labels(label: Leaf, value: Leaf, *, is_marked: bool = False) -> bool:
     first, second = label.by_record[shared[0]][0].nodes[0], value.by_record[shared[0]][0].nodes[0]
     if _comes_after(first, second) or (not is_marked and _are_list_items(first, second)):
         return False
+    if not (is_marked or is_first_cell) and _are_columns(first, second):
+        return False  # A column that happens not to vary does not name the next.
     reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
     near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
     return not near.isdisjoint(islice(second.ancestors(), reach))
@@ -295,7 +297,20 @@ def _is_within(node: Node, tags: tuple[str, ...]) -> bool:
     return any(one.tag in tags for one in (node, *islice(node.ancestors(), 2)))
 
 
+def _cell_of(node: Node) -> Node | None:
+    return next((one for one in (node, *islice(node.ancestors(), 2)) if one.tag == "td"), None)
+
+
+def _are_columns(node: Node, other: Node) -> bool:
+    """Whether they are in two cells of a row like many others."""
+    ours, theirs = _cell_of(node), _cell_of(other)
+    if ours is None or theirs is None or ours is theirs or ours.parent is not theirs.parent:
+        return False
+    rows = ours.parent.parent.children if ours.parent and ours.parent.parent else []
+    return sum(any(cell.text == ours.text for cell in row.children) for row in rows[:5]) > 1
+
+
 def _is_first_of_two_cells(node: Node) -> bool:
-    cell = next((one for one in (node, *islice(node.ancestors(), 2)) if one.tag == "td"), None)
+    cell = _cell_of(node)
     row = cell.parent.children if cell and cell.parent else []
     return len(row) == 2 and row[0] is cell

@@ -125,6 +125,8 @@ def _is_data(leaf: Leaf, is_list: bool) -> bool:
         return True
     if leaf.kind != "text" or leaf.lists or _awaits_a_value(leaf.values[0]):
         return False
+    if leaf.header and leaf.header.casefold().startswith(leaf.values[0].casefold()):
+        return False  # A table for phones repeats its headers in every row.
     is_short = len(leaf.values[0]) < 60
     is_labelled = leaf.label and is_short and leaf.element.tag not in _CONTROLS
     if leaf.header or leaf.element.get("itemprop") or is_labelled:

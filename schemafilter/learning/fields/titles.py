@@ -17,16 +17,19 @@ if TYPE_CHECKING:
 
 LEAST_LIKELY = 0.1
 """Below this even the likeliest field is no title, and the record has none."""
-OWN_LINK = 0.5
-"""A record's own link is in this share of the records, and differs in this share of those."""
+USUALLY = 0.4
+"""A title is in this share of the records. So is their own link, which differs in as many."""
 LONG_TITLE = 5
 """Words. No name of a person, place or product is usually this long."""
+INDEX_FIELDS = 4
+"""An index gives each document a title and little more, such as a date and a size."""
 
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf)\b", re.IGNORECASE)
 
 
 def title_candidates(leaves: Sequence[Leaf]) -> list[Leaf]:
     texts = (leaf for leaf in leaves if leaf.kind == "text" and not leaf.is_label)
+    texts = (leaf for leaf in texts if leaf.fill >= USUALLY and not leaf.instances[0].attribute)
     return [
         leaf
         for leaf in texts
@@ -61,26 +64,25 @@ def own_link_among(leaves: Sequence[Leaf]) -> Leaf | None:
 
     links = (one for one in leaves if one.kind == "link" and not _is_contact(one))
     best = max(links, key=merit, default=None)
-    return best if best and merit(best) >= OWN_LINK**2 else None
+    return best if best and merit(best) >= USUALLY**2 else None
 
 
 def _is_contact(link: Leaf) -> bool:
     return link.values[0].startswith(("tel:", "mailto:"))
 
 
-def is_called_title(stated: str, title: Leaf, link: Leaf, registry: Registry) -> bool:
+def is_called_title(stated: str, title: Leaf, link: Leaf, registry: Registry, texts: int) -> bool:
     """Whether the page's own name for a linked record's title only says that it is the title.
 
-    "Título" does, and so does "Name of the act" over long texts, or "Description" over documents.
+    "Título" does, and so does "Name of the act" over long values. So does any name over the long
+    values in an index of documents, whose records have few ``texts``.
     """
-    meanings = ("name", "description") if all(map(_DOCUMENT.search, link.values[:5])) else ("name",)
-    terms = (term for vocabulary in registry.vocabularies.values() for term in vocabulary.terms)
-    known = {
-        plain_words(word)
-        for term in terms
-        if term.name in meanings
-        for word in (term.name, *term.labels, "title")
-    }
-    said = plain_words(stated)
+    if stated == "name":
+        return False
     is_long = fmean(len(value.split()) for value in title.values) >= LONG_TITLE
-    return said != "name" and (said in known or (is_long and not known.isdisjoint(said.split())))
+    if is_long and texts <= INDEX_FIELDS and all(map(_DOCUMENT.search, link.values[:3])):
+        return True
+    terms = (term for vocabulary in registry.vocabularies.values() for term in vocabulary.terms)
+    labels = (word for term in terms if term.name == "name" for word in term.labels)
+    known, said = {"name", "title", *map(plain_words, labels)}, plain_words(stated)
+    return said in known or (is_long and not known.isdisjoint(said.split()))

@@ -71,6 +71,8 @@ def names_in_markup(
             words = words_of(name.split("--")[0])
             if not words or words[0] in ("a", "text", "font", "bg", "col", "icon"):
                 continue
+            if name in styling and any(one.startswith(f"{name}-") for one in element.classes):
+                continue  # "views-field" beside "views-field-citation" is only the family's name.
             tail = _meaningful(words_of(name.split("--")[0].rpartition("__")[2]))
             if known := _known_name(words, tail):
                 plain.append(known)

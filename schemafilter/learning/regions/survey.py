@@ -18,8 +18,8 @@ from schemafilter.schema.types import Instance, SchemaType
 if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry
 
-LONE_LIST = 0.25
-"""One page that is not taken for a list gives nothing at all, so a list needs no more than this."""
+LONE_PAGE = 1.1
+"""Log-odds. Who gives a single page usually has a list: the fit saw as many pages without one."""
 CLOSE = 0.9
 """A list that is likelier than this is hardly ever unseated by boxes."""
 NOTABLE = 0.02
@@ -61,12 +61,11 @@ class Survey:
         """How likely it is that the pages are lists. There must be a list on them."""
         best = self.regions[0]
         row = shape_row(self.root, best, self.regions, self._novel, self.registry)
-        return judge_shape(row, best, self.registry, self.lean)
+        return judge_shape(row, best, self.registry, self.lean + LONE_PAGE * (len(self.pages) == 1))
 
     @property
     def is_list(self) -> bool:
-        least = 0.5 if len(self.pages) > 1 else LONE_LIST
-        return bool(self.regions) and self.shape.probability >= least
+        return bool(self.regions) and self.shape.score >= 0
 
     @cached_property
     def main_list(self) -> SchemaType:
