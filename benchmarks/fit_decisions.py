@@ -15,16 +15,23 @@ from statistics import fmean
 from fitting import CLEAR_LEAD, cases_in, fit_judge, fit_ranker, held_out, read_table, write_weights
 from scipy.optimize import minimize_scalar
 
+from schemafilter.learning.fields.selection import PAGE_FIELDS
+
+SHAPE = """share_of_the_text text_outside_lists fields_outside_lists heading_of_its_own plain_lines
+records_in_all_sections in_main_part called_results before_a_pager share_of_the_page distinct_links
+table_rows loose_text field_count""".split()
+LONE_SHAPE = """with_the_heading with_images with_headings fills_sections on_the_topic
+statistical_similarity""".split()
+"""With one row a case, these few features cross-validate better than all of them."""
 FITS = {
     "region": partial(fit_ranker, strength=0.3),
-    "shape": partial(fit_judge, strength=0.3),
-    "lone_shape": partial(fit_judge, strength=0.3),
+    "shape": partial(fit_judge, strength=2.0, names=SHAPE),
+    "lone_shape": partial(fit_judge, strength=2.0, names=SHAPE + LONE_SHAPE),
     "title": partial(fit_judge, strength=1.0),
     "page_title": partial(fit_judge, strength=3.0),
     "field": partial(fit_judge, strength=3.0),
 }
 """How each is fitted. The strengths are those that cross-validation preferred."""
-FIRST_FIELDS = 26
 
 
 def figure(decision, case, scorer):
@@ -33,7 +40,7 @@ def figure(decision, case, scorer):
         return (scorer.judge(None, case[0]).probability >= 0.5) == case[0]["label"]
     labels = [one.candidate["label"] for one in scorer.rank(case, case)]
     if decision == "field":
-        wanted = [at < FIRST_FIELDS for at, label in enumerate(labels) if label >= 0.5]
+        wanted = [at < PAGE_FIELDS for at, label in enumerate(labels) if label >= 0.5]
         return fmean(wanted or [1])
     return labels[0]
 

@@ -13,6 +13,14 @@ from schemafilter.pages.furniture import Furniture
 if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry
 
+SHORT_TEXT = 60
+"""Characters. Up to here, the length of a field says nothing of how much of the page it is."""
+
+
+def volume_of(leaf: Leaf) -> float:
+    """How many characters of different texts it has in a record."""
+    return sum(map(len, {one.text for one in leaf.instances})) / len(leaf.cells)
+
 
 def field_rows(leaves: Sequence[Leaf], registry: Registry) -> list[dict[str, float]]:
     """The registered features of each, and what the tree itself says, which needs no plugin."""
@@ -30,6 +38,8 @@ def field_rows(leaves: Sequence[Leaf], registry: Registry) -> list[dict[str, flo
             "labelled": bool(leaf.label),
             "list_depth": min(len(leaf.lists), 2),
             "values_per_record": log(min(len(leaf.instances) / len(cells), 10)),
+            "amount_of_text": log(max(1.0, volume_of(leaf) / SHORT_TEXT)),
+            "list_of_lines": bool(leaf.lists) * log(max(1.0, volume_of(leaf) / SHORT_TEXT)),
         }
         rows.append(row | measure(leaf, features))
     return rows

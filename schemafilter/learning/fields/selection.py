@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from schemafilter.align.evidence import has_words
 from schemafilter.classify.decisions import PRESUMED, Scorer, measure
-from schemafilter.learning.fields.evidence import field_rows
+from schemafilter.learning.fields.evidence import field_rows, volume_of
 from schemafilter.learning.fields.leaves import Leaf, leads_in
 from schemafilter.learning.naming.class_names import is_called_a_fact
 from schemafilter.pages.furniture import FURNITURE, Furniture
-from schemafilter.schema.types import Instance
+from schemafilter.schema.types import Instance, SchemaType
 from schemafilter.text.labels import unit_of
 
 if TYPE_CHECKING:
@@ -22,8 +22,11 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("schemafilter")
 
-PAGE_FIELDS = 26
+PAGE_FIELDS = 22
 """How many texts a whole-page record keeps; the rest is mostly the site around the record."""
+FULL_LIST = 10
+LONGEST_LISTS = 4
+"""A page's longest lists are what it is about, though no table of facts has them."""
 PAGE_ADDRESSES = 6
 MAIN_FACTS = 12
 """So many of a page's texts come before the others."""
@@ -74,23 +77,42 @@ def _likeliest(leaves: Sequence[Leaf], registry: Registry) -> set[Leaf]:
     scorer = Scorer.load("field").joined_by(registry.features_of("field"))
     texts = [leaf for leaf in leaves if leaf.kind == "text"]
     ranked = [one.candidate for one in scorer.rank(texts, field_rows(texts, registry))]
-    for leaf in ranked[MAIN_FACTS:]:
-        leaf.is_minor = True
     furniture = Furniture()
+    worth = {leaf: furniture.worth(leaf.element) * leaf.fill**2 for leaf in leaves}
     placed = [leaf for leaf in texts if furniture.worth(leaf.element) > FURNITURE]
-    longest = sorted(
-        placed, key=lambda one: -sum(len(i.text) for i in one.instances) * _varies(one)
-    )
     wanted = [
         leaf
         for leaf in ranked
         if leaf in placed or _is_named(leaf) or _is_heading(leaf) or _varies(leaf)
     ]
-    kept = {*wanted[:PAGE_FIELDS], *longest[:1], *_data_sheets(placed)}
+    longest = _longest([leaf for leaf in placed if _varies(leaf)], worth)
+    for leaf in ranked[MAIN_FACTS:]:
+        leaf.is_minor = leaf not in longest
+    kept = {*longest, *_data_sheets(placed), *wanted[:PAGE_FIELDS]}
+    # The parts of a list's elements, such as an amount and its unit, stay or go together.
+    lists = {leaf.lists[-1] for leaf in kept if leaf.lists}
+    kept.update(leaf for leaf in texts if leaf.lists and leaf.lists[-1] in lists)
     addresses = [leaf for leaf in leaves if leaf.kind != "text"]
-    worth = {leaf: furniture.worth(leaf.element) * leaf.fill**2 for leaf in addresses}
     addresses.sort(key=lambda leaf: -worth[leaf] * (1 + 0.5 * (leaf.kind == "image")))
     return kept | {leaf for leaf in addresses[:PAGE_ADDRESSES] if worth[leaf] > FURNITURE}
+
+
+def _longest(texts: Sequence[Leaf], worth: Mapping[Leaf, float]) -> list[Leaf]:
+    """The longest plain text, and the lists with the most text."""
+    volumes = {leaf: volume_of(leaf) * worth[leaf] ** 2 for leaf in texts}
+    lists: dict[SchemaType, list[Leaf]] = defaultdict(list)
+    for leaf in texts:
+        if leaf.lists:
+            lists[leaf.lists[-1]].append(leaf)
+
+    def size(parts: list[Leaf]) -> float:
+        """Many short lines count for more than a few long ones, which are usually comments."""
+        lines = max(len(leaf.instances) / len(leaf.cells) for leaf in parts)
+        return sum(map(volumes.__getitem__, parts)) * min(lines, FULL_LIST)
+
+    plain = sorted((leaf for leaf in texts if not leaf.lists), key=lambda leaf: -volumes[leaf])
+    largest = sorted(lists.values(), key=size, reverse=True)[:LONGEST_LISTS]
+    return [*plain[:1], *(max(parts, key=volumes.__getitem__) for parts in largest)]
 
 
 def _data_sheets(texts: Sequence[Leaf]) -> list[Leaf]:
