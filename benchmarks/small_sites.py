@@ -83,6 +83,8 @@ def list_site(seed):
         rows = [[site.name(), *map(site.value, kinds)] for _ in range(size)]
         items = site.tag(outer, "items", header + "".join(render(*row) for row in rows))
         side = f"<aside>{site.links(4, 3)}</aside>" * has_side
+        lines = (f"<tr><td>{site.name()}</td><td>{site.value('count')}</td></tr>" for _ in range(3))
+        side += f"<table>{''.join(lines)}</table>" * (size > 4 and item != "tr")
         pages.append((site.page(name, heading + items + side), rows))
     return pages
 

@@ -24,7 +24,8 @@ log = logging.getLogger("schemafilter")
 
 PAGE_FIELDS = 22
 """How many texts a whole-page record keeps; the rest is mostly the site around the record."""
-FULL_LIST = 10
+FULL_LIST, FULL_TEXT = 10, 400
+"""Lines and characters. A list is no likelier to matter for having more."""
 LONGEST_LISTS = 4
 """A page's longest lists are what it is about, though no table of facts has them."""
 PAGE_ADDRESSES = 6
@@ -85,7 +86,7 @@ def _likeliest(leaves: Sequence[Leaf], registry: Registry) -> set[Leaf]:
         for leaf in ranked
         if leaf in placed or _is_named(leaf) or _is_heading(leaf) or _varies(leaf)
     ]
-    longest = _longest([leaf for leaf in placed if _varies(leaf)], worth)
+    longest = _longest([leaf for leaf in placed if not leaf.is_constant], worth)
     for leaf in ranked[MAIN_FACTS:]:
         leaf.is_minor = leaf not in longest
     kept = {*longest, *_data_sheets(placed), *wanted[:PAGE_FIELDS]}
@@ -106,9 +107,9 @@ def _longest(texts: Sequence[Leaf], worth: Mapping[Leaf, float]) -> list[Leaf]:
             lists[leaf.lists[-1]].append(leaf)
 
     def size(parts: list[Leaf]) -> float:
-        """Many short lines count for more than a few long ones, which are usually comments."""
         lines = max(len(leaf.instances) / len(leaf.cells) for leaf in parts)
-        return sum(map(volumes.__getitem__, parts)) * min(lines, FULL_LIST)
+        volume = min(sum(map(volume_of, parts)), FULL_TEXT)
+        return volume * min(lines, FULL_LIST) * max(worth[leaf] for leaf in parts) ** 2
 
     plain = sorted((leaf for leaf in texts if not leaf.lists), key=lambda leaf: -volumes[leaf])
     largest = sorted(lists.values(), key=size, reverse=True)[:LONGEST_LISTS]

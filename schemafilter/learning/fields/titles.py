@@ -46,9 +46,10 @@ def title_among(leaves: Sequence[Leaf], registry: Registry, *, is_list: bool) ->
         for leaf, row in zip(candidates, rows, strict=True)
     )
     best = max(rated, key=lambda one: one.score, default=None)
-    if best is None or best.probability < LEAST_LIKELY or _is_a_byline(best.candidate):
+    if best is None or best.probability < LEAST_LIKELY:
         return None
-    return best.candidate
+    is_asked_for = any(best.terms.get(one.name, 0) > 0 for one in declared)
+    return None if _is_a_byline(best.candidate) and not is_asked_for else best.candidate
 
 
 def _is_a_byline(leaf: Leaf) -> bool:
