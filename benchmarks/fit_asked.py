@@ -5,7 +5,7 @@
 
 All the candidates of a record compete with each other and with null, in one softmax. Several may be
 right, since a page says a price in many places, and scikit-learn has no such loss. The table keeps
-the likeliest wrong candidates of each question, by the weights that were shipped before.
+the likeliest wrong candidates of each question, found in a few rounds of fitting.
 """
 
 import logging
@@ -30,14 +30,14 @@ from schemafilter.wrapper.apply.selecting import Scope
 
 MOST_PAGES = 3
 MOST_RECORDS = 6
-KEPT_WRONG, KEPT_RIGHT = 14, 3
+KEPT_WRONG, KEPT_RIGHT, ROUNDS = 20, 5, 2
 SHARED_PENALTY = 0.3
 FORM_PENALTY = 0.8
 """A form's own weights are held closer to zero, so that what can be shared is."""
 WORTH = {"whole": 1.0, "no vocabulary": 0.5, "shown only": 0.5, "absent": 0.3, "examples": 0.2}
 
 FOR = re.compile(
-    r"(?:exact )?(?:label|header|property|key)|class.*|heading|spelt as asked|best name"
+    r"(?:exact |own )?(?:label|header|property|key)|class.*|heading|spelt as asked|best name"
     r"|named somewhere|property above|of its kind|sources that agree|first so named|words .*|h1"
     r"|like the examples|.* the title|(?:equals|is) the heading|beside a higher price"
 )
@@ -46,19 +46,24 @@ AGAINST = re.compile(
     r"|a rival .*|of another thing|never varies|missing elsewhere|same elsewhere|has a label|hidden"
     r"|apart from .*|rival values|cut off|has a stray date|odd start|earlier prices"
     r"|beside a lower price|several .*|has separators|is the site's name|unseen in a list"
+    r"|list for a singular name"
 )
 """Features whose direction is known. Few sites could otherwise turn one around by chance."""
 
 PRIOR = {
-    "label": 2.5, "exact label": 1.5, "header": 2.5, "exact header": 1.5, "class": 2.0,
+    "own label": 2.5, "exact label": 1.5, "header": 2.5, "exact header": 1.5, "class": 2.0,
     "property": 2.0, "exact property": 1.0, "heading": 1.5, "of its kind": 1.5, "struck": -3.0,
     "words in the value": 1.0, "another form": -2.0, "unlike label": -2.0, "unlike header": -2.0,
     "unlike class": -2.0, "unlike key": -2.0, "is the label": -3.0, "disabled": -2.0,
     "like the examples": 4.0,
     "furniture": -2.0, "unlike its form": -3.0, "equals the heading": 1.0,
     "has a stray date": -1.0, "any": -3.0,
+    "of another thing": -3.0, "list for a singular name": -3.0, "odd start": -2.0,
+    "has separators": -1.5,
 }  # fmt: skip
 """Where the shared weights are drawn to, in place of zero. It decides what few sites show."""
+LEANING = 0.5
+"""The same for the other features whose direction is known."""
 
 
 @dataclass
@@ -189,6 +194,7 @@ def fit(table, is_seen=lambda question: True, start=None):
     signs = [bool(FOR.fullmatch(one)) - bool(AGAINST.fullmatch(one)) for one in table.names]
     signs = np.array(signs[: table.width])
     prior = np.array([PRIOR.get(name, 0.0) for name in table.names])
+    prior[: table.width] += LEANING * signs * (prior[: table.width] == 0)
     turned = table.matrix.T.tocsr()
 
     def loss(weights):
@@ -210,24 +216,30 @@ def fit(table, is_seen=lambda question: True, start=None):
         return value, gradient.ravel() + penalty * (weights - prior)
 
     start = prior if start is None else table.weights_of(start)
-    found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 250}).x
     pairs = zip(table.names, map(float, found), strict=True)
     return Scorer({name: weight for name, weight in pairs if abs(weight) >= 0.005})
 
 
 def table_rows(questions, scorer):
-    """Yield the rows to keep. A `case` says which question a row belongs to."""
-    table = Table(questions)
-    scores = table.scores(table.weights_of(scorer))
-    for number, one in enumerate(table.questions):
-        order = np.argsort(-scores[table.owner == number], kind="stable")
-        right = sorted((at for at in order if one.labels[at]), key=lambda at: one.labels[at] < 0.9)
-        wrong = [at for at in order if one.labels[at] < 0.9]
-        if not (right or one.is_null):
-            continue
+    """Yield the rows to keep. Each round adds those that the last round's weights would pick."""
+    table = Table([one for one in questions if one.is_null or any(one.labels)])
+    starts = np.cumsum([0] + [len(one.labels) for one in table.questions])
+    kept = [set() for _ in table.questions]
+    for _ in range(ROUNDS):
+        scores, some = table.scores(table.weights_of(scorer)), []
+        for one, start, own in zip(table.questions, starts, kept, strict=False):
+            order = np.argsort(-scores[start : start + len(one.labels)], kind="stable")
+            own.update([at for at in order if one.labels[at] >= 0.9][:KEPT_RIGHT])
+            own.update([at for at in order if 0 < one.labels[at] < 0.9][:KEPT_RIGHT])
+            own.update([at for at in order if not one.labels[at]][:KEPT_WRONG])
+            rows = one.rows[0], one.rows[1][sorted(own)]
+            some.append(replace(one, labels=[one.labels[at] for at in sorted(own)], rows=rows))
+        scorer = fit(Table(some))
+    for number, one in enumerate(some):
         case = [number, one.domain, one.name, one.form, one.variant, "null" * one.is_null]
         names, matrix = one.rows
-        for at in dict.fromkeys(right[:KEPT_RIGHT] + wrong[:KEPT_WRONG]):
+        for at in range(len(one.labels)):
             cells = zip(matrix[at].indices, matrix[at].data, strict=True)
             row = {names[column]: round(float(cell), 2) for column, cell in cells}
             keys = one.site, "/".join(map(str, case)), round(float(one.labels[at]), 2)

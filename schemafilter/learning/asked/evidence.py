@@ -50,10 +50,10 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
         _add_agreement(candidates, values, features)
         if asked.form == "money":
             _add_neighbours(candidates, values, features, record)
-        if not asked.term.often_unlabelled or (record.scope.is_page and not asked.is_known):
-            kept = [at for at, row in enumerate(features) if _has_evidence(row, asked)]
-            candidates = [candidates[at] for at in kept]
-            values, features = [values[at] for at in kept], [features[at] for at in kept]
+        is_page = record.scope.is_page
+        kept = [at for at, row in enumerate(features) if _has_evidence(row, asked, is_page)]
+        candidates = [candidates[at] for at in kept]
+        values, features = [values[at] for at in kept], [features[at] for at in kept]
         spots.append([_spot_of(one, record) for one in candidates])
         for spot, value, row in zip(spots[-1], values, features, strict=True):
             row["not the first there"] = number in seen[spot]
@@ -71,8 +71,12 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
     return weighed
 
 
-def _has_evidence(row: Features, asked: AskedName) -> bool:
+def _has_evidence(row: Features, asked: AskedName, is_page: bool) -> bool:
     """Where a value stands cannot show that it is the wingspan. Some word or pattern must."""
+    if asked.form == "text" and row.get("not of its kind"):
+        return any(map(row.get, ("exact label", "exact header", "exact property")))
+    if asked.term.often_unlabelled and (asked.is_known or not is_page):
+        return True
     like = max(row.get("of its kind", 0) * (asked.form == "text"), row.get("like the examples", 0))
     words = ("named somewhere", "class above", "property above", "words after")
     return any(map(row.get, words)) or like > 0.5

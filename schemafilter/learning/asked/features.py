@@ -68,7 +68,7 @@ def features_of(asked: AskedName, one: Candidate, record: RecordEvidence) -> Fea
     return row
 
 
-_NAMING = ("label", "header", "class", "property", "key", "heading", "words in the value")
+_NAMING = ("own label", "header", "class", "property", "key", "heading", "words in the value")
 
 
 def _of_labels(asked: AskedName, one: Candidate, node: Node, text: RecordText) -> Features:
@@ -78,7 +78,7 @@ def _of_labels(asked: AskedName, one: Candidate, node: Node, text: RecordText) -
     header = plain_words(text.header(node))
     likeness = asked.likeness(label) if one.source != "attribute" or one.path == "href" else 0
     row: Features = {
-        "label": likeness * (1.0 if is_set_off else 0.6),
+        "own label": likeness * (1.0 if is_set_off else 0.6),
         "exact label": likeness == 1,
         "another label": is_set_off and bool(label) and not likeness and asked.form != "choice",
         "unlike label": asked.is_unlike(label),
@@ -99,7 +99,7 @@ def _of_labels(asked: AskedName, one: Candidate, node: Node, text: RecordText) -
         row["unlike heading"] = asked.is_unlike(words)
     if asked.form in ("link", "image") and text.size[node] < 200:
         row["length of the link's text"] = log1p(text.size[node]) / 3
-        row["label"] = max(row["label"], asked.likeness(plain_words(node.text)))
+        row["own label"] = max(row["own label"], asked.likeness(plain_words(node.text)))
     return row
 
 
@@ -108,7 +108,7 @@ def _is_label(before: Node, node: Node, text: RecordText) -> bool:
     if before.text.endswith((":", "：")) or node.text.startswith(":"):
         return True
     if any(
-        one.tag in ("th", "dt", "label", "b", "strong") for one in islice(before.ancestors(), 2)
+        one.tag in ("th", "dt", "own label", "b", "strong") for one in islice(before.ancestors(), 2)
     ):
         return True
     pair = next((one for one in node.ancestors() if text.count[one] > text.count[node]), None)
@@ -144,7 +144,7 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         "commas": min(2, head.count(",")) / 2,
         "ends a sentence": value.endswith((".", "!", "?", "。")),
         "has a label": bool(re.search(r"[^\W\d]\s?[:：]", head)) and asked.form != "link",
-        "has separators": bool(re.search(r" [-–—·•»] |\|", head)),
+        "has separators": bool(re.search(r" [-–—·•»/] |\|", head)),
         "is the label": likeness > 0.9 and asked.form != "choice",
         "words in the value": likeness * (likeness <= 0.9),
         "cut off": 1 - one.kept,
@@ -160,6 +160,8 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         "is the site's name": plain in record.site_names,
         "share of the title": len(plain) / record.title_size if plain in record.title else 0.0,
     }
+    if one.source == "title" and one.kept == 1:  # It is no witness for itself.
+        row["in the title"] = row["opens the title"] = row["share of the title"] = 0.0
     if one.node is None or one.source in ("meta", "attribute"):
         row["also shown"] = plain in record.said
     if asked.pattern:
@@ -179,6 +181,7 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
     if one.items:
         count = len(one.items)
         row["is a list"] = 1.0
+        row["list for a singular name"] = asked.form == "text" and not asked.name.endswith("s")
         row["has a stray date"] = False
         row["items"] = log1p(min(count, 20)) / 2
         row["length"] = log1p(len(one.value) / count) / 3

@@ -20,6 +20,10 @@ STEM = 0.8
 MOST_WORDS = 12
 """A longer text is a sentence, and names nothing."""
 
+LONG_STEM = 6
+"""Words that begin with this many equal letters are related, even across languages."""
+
+_ENDINGS = frozenset({"", *"s e es d ed ing r er or ion n y ies ment al a o en".split()})
 _DISTINCT = ("code", "date", "money")
 _FILLERS = frozenset({"of", "the", "a", "in", "on", "at", "per", "is", "has", "for", "to", "de"})
 
@@ -121,7 +125,8 @@ def _word_likeness(own: str, said: Sequence[str]) -> float:
     for word in said:
         if word[0] == own[0]:
             same = Prefix.similarity(own, word)
-            if same >= max(4, min(len(own), len(word)) - 2, 0.55 * max(len(own), len(word))):
+            is_inflected = {own[same:], word[same:]} <= _ENDINGS
+            if same >= LONG_STEM or (same >= 3 and is_inflected and len(own) > 3 < len(word)):
                 return STEM
             if same == len(word) >= 3 and len(own) > 5:
                 return HINT  # An abbreviation.
