@@ -220,6 +220,15 @@ def test_an_example_fills_its_name_and_the_others_are_found(tmp_path):
     assert records == [{"closing_date": one[4], "who": one[2]} for one in TENDERS]
 
 
+def test_a_price_is_no_article_number(tmp_path):
+    cards = "".join(
+        f"<li class=item><a href=/{name}>{name} tent</a><b class=item-price>€ {n}89.00</b></li>"
+        for n, name in enumerate(["Dome", "Ridge", "Tunnel", "Bell"], 1)
+    )
+    records = ask(save(tmp_path, one=f"<ul>{cards}</ul>"), "price,sku")
+    assert records == [{"price": f"€ {n}89.00", "sku": None} for n in range(1, 5)]
+
+
 def test_sync_gives_the_asked_columns_of_pages_and_of_files(tmp_path):
     shop = save(tmp_path / "shop", a=lamp(), b=lamp("Floor lamp", "$80.00", "98-C"))
     export = tmp_path / "export.csv"

@@ -9,7 +9,7 @@ from statistics import fmean
 from schemafilter.classify.decisions import Scorer
 from schemafilter.learning.asked.evidence import Weighed, weigh
 from schemafilter.learning.asked.names import AskedName
-from schemafilter.learning.asked.records import RecordEvidence
+from schemafilter.learning.asked.records import RecordEvidence, comparable
 from schemafilter.learning.asked.scoring import Answer, rate, scorer_for
 from schemafilter.learning.asked.selectors import Option, answers_by, choose_selectors
 
@@ -58,6 +58,8 @@ def assign_weighed(
         options = choose_selectors(asked, records, rated)
         answers = answers_by(options, len(records))
         for gone, answer in zip(taken, answers, strict=True):
-            gone += [answer.value] if answer else []
+            if answer:  # Another form spells the same text in another way.
+                texts = {one.value for one in answer.candidates}
+                gone += [answer.value, *(comparable(text, "text") for text in sorted(texts))]
         assigned[asked] = Assigned(asked, options, answers, rated)
     return [assigned[asked] for asked in weighed]

@@ -108,7 +108,7 @@ def _is_label(before: Node, node: Node, text: RecordText) -> bool:
     if before.text.endswith((":", "：")) or node.text.startswith(":"):
         return True
     if any(
-        one.tag in ("th", "dt", "own label", "b", "strong") for one in islice(before.ancestors(), 2)
+        one.tag in ("th", "dt", "label", "b", "strong") for one in islice(before.ancestors(), 2)
     ):
         return True
     pair = next((one for one in node.ancestors() if text.count[one] > text.count[node]), None)
