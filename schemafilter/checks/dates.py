@@ -44,7 +44,14 @@ def place_of_day(texts: Iterable[str]) -> int | None:
 
 
 def swapped(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """Return the new dates that show day and month to have changed places."""
+    """Return the new dates that show day and month to have changed places.
+
+    >>> early_february = [f"2024-02-0{day}" for day in range(3, 9)]
+    >>> swapped(early_february, ["2024-09-02", "2024-10-02"])
+    ['2024-09-02', '2024-10-02']
+    >>> swapped(early_february, ["2024-02-09", "2024-03-02"])
+    []
+    """
     place = place_of_day(old)
     pairs = {text: pair for text in new if (pair := day_and_month(text))}
     if place is None or not pairs:
@@ -53,6 +60,9 @@ def swapped(old: Sequence[str], new: Sequence[str]) -> list[str]:
     if impossible:
         return impossible if len(impossible) >= SOME * len(pairs) else []
     days, months = ({pair[at] for pair in pairs.values()} for at in (place, 1 - place))
+    old_months = {pair[1 - place] for pair in filter(None, map(day_and_month, old))}
+    if len(old_months) == 1 and days == old_months and len(months) > 1:
+        return list(pairs)  # The one number that never varied now stands in the day's place.
     if max(days) > MONTHS or len(months) < FEWEST_DATES / 2:
         return []
     # A parser that swaps only what it can leaves no late days, or drops them. A monthly series
