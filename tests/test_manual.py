@@ -82,3 +82,9 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readmes_columns_by_name_are_what_comes_out(tmp_path):
+    (command,) = (one for one in blocks("README.md", "sh") if "--fields" in one)
+    shutil.copytree(REPO / "fixtures/sites/lamp-shop", tmp_path / "fixtures/sites/lamp-shop")
+    assert blocks("README.md", "csv")[0] in shell(command, tmp_path)

@@ -84,5 +84,9 @@ def _with_added(
     if changed.data.expects:
         old, new = expectations(changed, registry), Baseline.learn([records], registry)
         fields = {**old.fields, **{name: new.fields[name] for name in names}}
+        for name in fields.keys() & new.fields.keys():  # Such as being equal to an added field.
+            usual = new.fields[name].usual.items()
+            shared = {key: share for key, share in usual if key.partition(" ")[2] in names}
+            fields[name] = replace(fields[name], usual={**fields[name].usual, **shared})
         changed.data.expects = replace(old, fields=fields).to_json()
     return changed

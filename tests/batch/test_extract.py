@@ -61,7 +61,7 @@ def test_nothing_is_printed_when_no_page_can_be_read(shop, tmp_path, capsys):
 
 
 def test_the_wrapper_is_not_overwritten_by_its_records(shop, tmp_path):
-    with pytest.raises(InputError, match="the records would replace the wrapper"):
+    with pytest.raises(InputError, match=r"would overwrite .* but a wrapper"):
         extract(write_shop(tmp_path, 1), wrappers=shop, output=shop)
 
 

@@ -109,6 +109,6 @@ def test_junit_replaces_an_earlier_result_but_no_other_file(tmp_path, registry):
     for _ in range(2):
         schemafilter.check("later.csv", baseline="b.json", junit="j.xml", registry=registry)
     before = (tmp_path / "later.csv").read_bytes()
-    with pytest.raises(InputError, match="this file is not JUnit XML"):
+    with pytest.raises(InputError, match="which is no JUnit file"):
         schemafilter.check("broken.jsonl", baseline="b.json", junit="later.csv", registry=registry)
     assert (tmp_path / "later.csv").read_bytes() == before

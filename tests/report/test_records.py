@@ -114,7 +114,7 @@ def test_long_values_are_cut_and_control_characters_show(report, shop):
 
 def test_a_report_replaces_a_report_and_no_other_file(shop, tmp_path):
     (page,) = write_shop(tmp_path, 1)
-    with pytest.raises(InputError, match=r"0\.html: the report would replace this file"):
+    with pytest.raises(InputError, match=r"0\.html: the report would overwrite this file"):
         report_records(shop, [page], page, visual="off")
     assert page.read_text() == shop_page(0)
     with pytest.raises(InputError, match="this is a folder"):

@@ -62,7 +62,8 @@ def test_another_kind_of_file_is_refused(tmp_path):
 def test_a_wrapper_with_steps_also_names_the_columns_that_it_gives(run, tmp_path):
     wrapper = schemafilter.Wrapper.load(SAMPLE.with_name("wrapper-1.json"))
     wrapper.with_steps([Columns({"name": "title", "isbn": None})]).save(tmp_path / "synced.json")
-    assert run("show", "synced.json").stderr.endswith("into the columns name, isbn.\n")
+    rows = run("show", "synced.json").stdout.splitlines()[2:]
+    assert [row.split()[1] for row in rows] == ["name", "isbn"]
 
 
 def test_it_says_when_types_are_left_out(run, tree):

@@ -217,8 +217,8 @@ def test_neither_a_page_nor_the_tree_is_overwritten_by_mistake(tmp_path, registr
     page.write_text("<p>Walden</p>")
     root = '{"kind": "basic", "instances": [{"page": 0, "xpath": "//p"}]}'
     tree.write_text(f'{{"format": "schemafilter-tree/1", "pages": ["page.html"], "root": {root}}}')
-    with pytest.raises(schemafilter.InputError, match="that is one of the pages"):
+    with pytest.raises(schemafilter.InputError, match="one of the inputs"):
         schemafilter.clean(tree, page, visual="off", registry=registry)
-    with pytest.raises(schemafilter.InputError, match="that is the tree"):
+    with pytest.raises(schemafilter.InputError, match="but a tree"):
         schemafilter.clean(tree, wrapper=tree, visual="off", registry=registry)
     assert page.read_text() == "<p>Walden</p>"
