@@ -24,6 +24,8 @@ POST_CLASS = "lifted-post"
 
 LEAST_POSTS = 4
 LEAST_REPLIES = 2
+LEAST_ANSWERED = 3
+"""Where no class speaks of replies, this many posts must have some inside them."""
 LEAST_TEXT = 25
 """Characters in the usual post. A menu nests too, but its entries say less."""
 ALIKE = 0.8
@@ -118,12 +120,19 @@ def _thread_size(posts: Sequence[Element]) -> int:
     inside = sum(parent in post.iterancestors() for post, parent in replies.items())
     holders = (one for post in replies for one in (post, post.getparent()) if one is not None)
     is_called_so = any(_CALLED_A_THREAD.search(one.get("class", "")) for one in holders)
-    if not is_called_so and (inside < len(replies) or len(set(replies.values())) < 2):
+    if not is_called_so and (inside < len(replies) or len(set(replies.values())) < LEAST_ANSWERED):
         return 0
     texts = [list(_own_texts(Node(post), parents)) for post in posts]
     parts = [{(n.parent.tag, n.parent.roles) for n in own if n.parent} for own in texts]
     seen = Counter(part for own in parts for part in own)
     usual = {part for part, count in seen.items() if count >= ALIKE * len(posts)}
+    # What holds a list may share a class with its items, but it has none of their parts.
+    answered = set(replies.values())
+    holding = [own for post, own in zip(posts, parts, strict=True) if post in answered]
+    if sum(2 * len(own & usual) > len(usual) for own in holding) < ALIKE * len(holding):
+        return 0
+    if len({tuple(node.text for node in own) for own in texts}) < ALIKE * len(posts):
+        return 0  # It is the site's frame, which each page repeats.
     plain = [sum(len(n.text) for n in own if n.parent and n.parent.tag != "a") for own in texts]
     return sum(plain) if len(usual) > 1 and median(plain) >= LEAST_TEXT else 0
 

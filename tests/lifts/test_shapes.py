@@ -91,6 +91,15 @@ def test_a_nested_menu_is_no_thread():
     assert wrapper.data.lifts == []
 
 
+def test_a_list_inside_a_box_of_its_own_class_is_no_thread():
+    def render(title, author, price):
+        return f'<div class="box">{POST.format(title=title, author=author)}</div>'
+
+    around = '<div class="box"><h1>Results</h1><div>{}</div></div>'
+    wrapper = learn(*(listing(books, render, around) for books in (FIRST + THIRD[:2], SECOND)))
+    assert (wrapper.data.lifts, len(wrapper.columns)) == ([], 2)
+
+
 def paragraphs(title, count):
     return [
         f"Part {n} of the story of {title} tells how it was written, and why the {n + len(title)}"
