@@ -17,7 +17,7 @@ from schemafilter.wrapper.wrapper import Wrapper
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-THREAD_LEAN = 8.0
+THREAD_LEAN = 14.0
 """Enough to outweigh the heading that each thread has of its own, as a detail page does."""
 
 
