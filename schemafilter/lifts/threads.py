@@ -34,7 +34,7 @@ MOST_WRAPPERS = 3
 
 _PLAIN_MARKS = ("article", "time", "p")
 """Where posts have no class, each may be known by holding one of these."""
-_CALLED_A_THREAD = re.compile(r"repl|child|thread|comment|nested|answer|respon", re.IGNORECASE)
+_CALLED_A_THREAD = re.compile(r"repl|child|thread|comment|nested|answer|response", re.IGNORECASE)
 
 
 def lift_threads(body: Element, markup: str, wrappers: str) -> Iterator[Element]:
