@@ -11,9 +11,9 @@ from schemafilter.errors import InputError
 from schemafilter.pages.attributes import LARGEST, LARGEST_SOURCE
 from schemafilter.pages.nodes import LIFTED, ROW_CLASS
 from schemafilter.schema.steps import Step
-from schemafilter.wrapper.model import Field, WrapperFile
+from schemafilter.wrapper.model import WrapperFile
 from schemafilter.wrapper.selectors.dialects import Plain
-from schemafilter.wrapper.selectors.paths import RecordPaths, Scope, plan_for
+from schemafilter.wrapper.selectors.paths import FieldPaths, RecordPaths, Scope, plan_for
 
 
 def selectors_for(data: WrapperFile, dialect: Plain) -> RecordPaths:
@@ -47,13 +47,18 @@ def _leave_out_the_unreadable(scope: Scope) -> None:
         if rule.attribute in (LARGEST, LARGEST_SOURCE):
             rule.attribute = "src"
             rule.limits = [*rule.limits, "it is the image's src, not the largest of its srcset"]
-        if reason := next(_reasons(rule.field, rule.attribute), None):
+        if reason := next(_reasons(rule), None):
             rule.paths, rule.inner, rule.limits = [], None, [f"{reason}, so it is left empty"]
         elif rule.inner:
             _leave_out_the_unreadable(rule.inner)
 
 
-def _reasons(field: Field, attribute: str) -> Iterator[str]:
+def _reasons(rule: FieldPaths) -> Iterator[str]:
+    field, attribute = rule.field, rule.attribute
+    if attribute and any(one.xpath.rpartition("/")[2].startswith("text()") for one in rule.paths):
+        yield "it is the first link within some loose text"
+    if any(one.address for one in field.select):
+        yield "it is the page's own address"
     if field.select:
         sources = (one.xpath or one.fact or one.label or "the page" for one in field.select)
         yield f"it is read and cut by rules of its own, from {', '.join(dict.fromkeys(sources))}"

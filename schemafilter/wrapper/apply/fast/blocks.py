@@ -66,8 +66,10 @@ class BlockAligner(Aligner):
         if (tags := source.count("<")) not in seen:
             seen.remember(tags, True)  # So many tags are new, and it costs nothing to count them.
             return None
+        if top.tag == "body":  # No parser reads one inside another element.
+            source = f"<div{source.removeprefix('<body').removesuffix('</body>')}</div>"
         shape, values = shapes.cut(source)
-        if shape.sightings == 1:
+        if shape.sightings == 1 or not shape.skeleton.is_valid:
             return None
         misses[pattern] = max(-PATIENCE, min(misses[pattern], PATIENCE) - 2)
         plain = Aligner(self.pairer)

@@ -28,7 +28,7 @@ class Picker:
     def __init__(self, top: Node, skeleton: Skeleton, values: Values) -> None:
         self.top, self.skeleton, self.values = top, skeleton, values
         elements = list(top.element.iter())
-        self.is_valid = skeleton.is_valid and outline_of(elements) == skeleton.outline
+        self.is_valid = skeleton.is_valid and outline_of(elements)[1:] == skeleton.outline[1:]
         self._numbers = {element: at for at, element in enumerate(elements)}
 
     def address(self, hit: Hit) -> Pick:
