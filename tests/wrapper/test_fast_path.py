@@ -271,7 +271,8 @@ def test_a_detail_page_of_a_known_shape_is_not_aligned(monkeypatch):
     for book in FIRST * 5:
         wrapper.extract(html=detail(*book))
     monkeypatch.delattr(Aligner, "match_children")
-    assert list(wrapper.extract(html=detail(*THIRD[0]))[0].values())[1:] == list(THIRD[0])
+    record = wrapper.extract(html=detail(*THIRD[0]))[0]
+    assert (record["title"], record["author"], record["price"]) == tuple(THIRD[0])
 
 
 def shelves(*lists, after=""):
