@@ -122,6 +122,9 @@ def _thread_size(posts: Sequence[Element]) -> int:
     is_called_so = any(_CALLED_A_THREAD.search(one.get("class", "")) for one in holders)
     if not is_called_so and (inside < len(replies) or len(set(replies.values())) < LEAST_ANSWERED):
         return 0
+    counts = Counter(replies.values())
+    if not is_called_so and len({counts[post] for post in posts if post not in replies}) == 1:
+        return 0  # Each holds as many as the next, so they are parts of one template.
     texts = [list(_own_texts(Node(post), parents)) for post in posts]
     parts = [{(n.parent.tag, n.parent.roles) for n in own if n.parent} for own in texts]
     seen = Counter(part for own in parts for part in own)
