@@ -16,6 +16,8 @@ from schemafilter_turbosync.segment_model import KnownField
 
 MOST_PEER_FIELDS = 12
 """A source with more fields than this is cut up finely already, and gets no help from peers."""
+USUAL = 0.3
+"""The share of the other sources that must have a field. A rarer one may be a bad cut."""
 MOST_VALUES = 2000
 TYPED = 0.25
 """A field expects a data type that this share of its values has."""
@@ -52,9 +54,10 @@ class KnownFields:
             found = (self._described(at, piece) for at, piece in shared.items() if at != source)
             peers = list(filter(None, found))
             names = {one.name for one in peers if one.trusted}
+            is_usual = len(peers) >= max(USUAL * (len(turbo.layout.tables) - 1), 1)
             if source in shared and not shared[source].first <= given <= shared[source].last:
                 held |= names
-            elif peers and not names and max(len(table.fields), len(known)) <= MOST_PEER_FIELDS:
+            elif is_usual and not names and max(len(table.fields), len(known)) <= MOST_PEER_FIELDS:
                 name = unused(column_name(peers), known)
                 values = [value for one in peers for value in one.values]
                 known[name] = self._field(name, values, [one.label for one in peers], False)

@@ -72,8 +72,9 @@ class Evidence:
         named = _is_of_a_named_source(fields)
         self.is_fitted = np.outer(named, named)
         substance = self.features["least_fill"] * self.features["least_variety"]
-        self.is_minor = self.is_fitted & (substance * alike.prominence**2 < SUBSTANTIAL)
-        """Pairs in which a field is too sparse, too even or too crowded to match by elimination."""
+        is_slight = substance * alike.prominence**2 < SUBSTANTIAL
+        self.is_minor = self.is_fitted & (is_slight | (alike.kind_clash > 0.5))
+        """Pairs that are too sparse, even, crowded or unlike in kind to match by elimination."""
         likeness = np.where(self.is_fitted, ALIKE * np.exp(odds / STEEPNESS), alike.overall)
         trusted = np.array([field.name if field.trusted else "" for field in fields])
         self.forbidden = _forbidden(fields) & ~np.outer(trusted != "", trusted != "")

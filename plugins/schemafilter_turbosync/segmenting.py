@@ -17,9 +17,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from scipy.special import expit
 
 from schemafilter import Segment
 from schemafilter_turbosync.labels import labels_in
+from schemafilter_turbosync.layout import Floats
 from schemafilter_turbosync.names import name_words
 from schemafilter_turbosync.segment_model import (
     Atoms,
@@ -49,6 +51,9 @@ REPEAT_COST = 3.0
 """Nats for each unit of log difference in how often values repeat. Towns do, and names do not."""
 SHAKES, SHAKE = 3, 0.35
 """Confidence comes from cutting this often again, with this much noise on each weight."""
+LEAD_ODDS = 2.0
+"""Log-odds that a column is named rightly, for each nat a value by which its field leads."""
+NEVER = -1e9
 
 Cuts = list[list[Any]]
 """For each string, its segments: a field, its first atom, and the atom that it stops at."""
@@ -64,6 +69,7 @@ class Strings:
 
     def __init__(self, texts: Sequence[str], fields: Sequence[KnownField]) -> None:
         self.fields = fields
+        self._names = [*(one.name for one in fields), REST]
         printed = (label for one in fields for label in one.labels if label.endswith(":"))
         self.labels = tuple(sorted({*labels_in(texts), *printed}))
         parsed = [(text, atoms) for text in texts if (atoms := Segment.atoms(text, self.labels))]
@@ -106,7 +112,10 @@ class Strings:
         )
 
     def confidence(self, cuts: Cuts) -> float:
-        """Return the share of strings that are cut the same when the weights are shaken."""
+        """Return the share of strings that are cut the same when the weights are shaken.
+
+        It is less where two columns could as well change places.
+        """
         step, noise, stayed = self.step(cuts), Random(0), []
         for _ in range(SHAKES):
             into = {
@@ -118,7 +127,7 @@ class Strings:
             }
             again = self.cut(Segment("", into, REST, step.labels, step.patterns)).cuts
             stayed += [old == new for old, new in zip(cuts, again, strict=True)]
-        return fmean(stayed)
+        return fmean(stayed) * self._chance_of_names(cuts)
 
     def _alternate(self, boldness: float, rest_cost: float) -> Learnt:
         now = self.cut(self.step([], boldness, rest_cost))
@@ -141,7 +150,13 @@ class Strings:
 
         Two fields of one form may have changed places, and the rounds would only confirm that.
         """
-        pieces = {name: some for name, some in self.pieces(cuts).items() if some}
+        pieces = self.pieces(cuts)
+        _, chosen = linear_sum_assignment(self._fits(pieces), maximize=True)
+        new = {old: self._names[at] for old, at in zip(pieces, chosen, strict=True)}
+        return [[span._replace(field=new[span.field]) for span in spans] for spans in cuts]
+
+    def _fits(self, pieces: dict[str, list[Atoms]]) -> Floats:
+        """By column and field, what the evidence from elsewhere says for the pair, in nats."""
         models = [
             field_weights(one, (), self._usual, forms=FORMS_IN_RELABELLING) for one in self.fields
         ]
@@ -152,14 +167,26 @@ class Strings:
                     _column_fit(some, weights) + len(some) * _column_odds(some, field, name)
                     for field, weights in zip(self.fields, models, strict=True)
                 ),
-                _column_fit(some, rest) if name == REST else -1e9,
+                _column_fit(some, rest) if name == REST else NEVER,
             ]
             for name, some in pieces.items()
         ]
-        _, chosen = linear_sum_assignment(table, maximize=True)
-        names = [*(one.name for one in self.fields), REST]
-        new = {old: names[at] for old, at in zip(pieces, chosen, strict=True)}
-        return [[span._replace(field=new[span.field]) for span in spans] for spans in cuts]
+        return np.array(table)
+
+    def _chance_of_names(self, cuts: Cuts) -> float:
+        """Return the chance that the most doubtful column is its field, and not another."""
+        pieces = self.pieces(cuts)
+        table, chance = self._fits(pieces), 1.0
+        own = [self._names.index(name) for name in pieces]
+        for row, (name, some) in enumerate(pieces.items()):
+            if name != REST and len(self.fields) > 1:
+                others = table.copy()
+                others[row, own[row]] = NEVER
+                best = others[linear_sum_assignment(others, maximize=True)].sum()
+                lead = (table[range(len(own)), own].sum() - best) / len(some)
+                weight = min(2 * len(some) / len(cuts), 1)  # A rare field spoils few records.
+                chance = min(chance, 1 - weight * expit(-LEAD_ODDS * lead))
+        return float(chance)
 
     def step(
         self,
