@@ -147,7 +147,7 @@ def sync(
     if report is not None:
         from schemafilter.report.sync import report_sync
 
-        report_sync(synced, rows, report)
+        report_sync(synced, report, rows)
     return synced
 
 

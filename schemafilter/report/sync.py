@@ -55,9 +55,10 @@ class Seen:
     examples: dict[str, str] = field(default_factory=dict)
 
 
-def report_sync(synced: Synced, rows: Iterable[Record], path: StrPath) -> None:
+def report_sync(synced: Synced, path: StrPath, rows: Iterable[Record] | None = None) -> None:
+    """``rows`` are those of a sync that did not keep its own."""
     sources: dict[str, Seen] = defaultdict(Seen)
-    for record in rows:
+    for record in synced.rows if rows is None else rows:
         seen = sources[record["_source"]]
         seen.records += 1
         for column in synced.columns:

@@ -1,5 +1,6 @@
 """The reports of clean, sync and check."""
 
+import re
 from dataclasses import replace
 
 import schemafilter
@@ -46,7 +47,12 @@ def test_clean_draws_whatever_evidence_a_plugin_gives(tmp_path, registry):
 def test_sync_shows_the_grid_and_the_boundary_that_moved(tmp_path, registry):
     report_sync(schemafilter.sync(write_sources(tmp_path), registry=registry), tmp_path / "r.html")
     seen = Report(tmp_path / "r.html")
-    assert seen.rows("//tr") == [
+    sureness = seen.texts("//small[@class='sure']")
+    assert len(sureness) == 6
+    assert all(re.fullmatch(r"9\d% sure: \w.+", one) for one in sureness)
+    assert [
+        [re.sub(r" ?9\d% sure: .+", "", cell) for cell in row] for row in seen.rows("//tr")
+    ] == [
         ["", "name", "pay"],
         ["north 20 rows", "name 100% Farid Brandt", "pay 100% $10.50"],
         ["south 20 rows", "name 100% Ann Lund", "pay 100% $30.50"],
