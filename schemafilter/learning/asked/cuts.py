@@ -49,7 +49,7 @@ _PARTS = (
 """The first part, all but the last, the last, the part before brackets, and that inside them."""
 _SEPARATOR = re.compile(r" [-–—·•/»] |[|(\[]| :: ")
 _DIGIT, _CAPS = re.compile(r"\d"), re.compile(r"[A-Z]{3}")
-_SUM_OF_MONEY = re.compile(rf"{DATA_TYPES['price']}|\d+[.,]\d\d", re.IGNORECASE)
+_SUM_OF_MONEY = re.compile(rf"{DATA_TYPES['price']}|^\d+[.,]\d\d$", re.IGNORECASE)
 _EDGES = r"^[\s:：|,;·•–—-]*(.+?)[\s|,;·•–—-]*$"
 _ADDRESSES = {"link": ("href",), "image": ("src", "data-src", "data-original", "data-lazy-src")}
 _IS_ADDRESS = re.compile(r"(?:https?:)?//\S+|/\S*")
@@ -204,7 +204,7 @@ def _cut(one: Candidate, pattern: str, label: str = "") -> Candidate | None:
 def _can_be(asked: AskedName, value: str) -> bool:
     if asked.form == "code" and asked.pattern:
         return re.fullmatch(asked.pattern, value, re.IGNORECASE) is not None
-    if asked.form == "code" and _SUM_OF_MONEY.fullmatch(value):
+    if asked.form == "code" and _SUM_OF_MONEY.search(value):
         return False
     if asked.form == "code":
         return 2 < len(value) <= 40 and (any(map(str.isdigit, value)) or value.isupper())
