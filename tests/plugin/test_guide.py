@@ -14,7 +14,8 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re
 
 
 @pytest.mark.parametrize(
-    "page", ["index", "extractor", "feature", "pass", "kind", "check", "reader"]
+    "page",
+    ["index", "extractor", "feature", "pass", "kind", "check", "reader", "vocabulary", "../fields"],
 )
 def test_the_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -23,6 +24,7 @@ def test_the_examples_run(page, run, tmp_path, monkeypatch):
     tests_run = 0
     for language, title, text in BLOCK.findall((GUIDE / f"{page}.md").read_text(encoding="utf-8")):
         if title:
+            Path(title).parent.mkdir(exist_ok=True)
             Path(title).write_text(text, encoding="utf-8")
         if title.endswith(".py"):
             for name, function in runpy.run_path(title).items():
