@@ -120,7 +120,10 @@ class ShapeJudge:
                 own /= 2 if one.asked.form == "date" else 1  # Many a list says when it was updated.
                 leads.append(in_list * (1 - own) - own * (1 - in_list / 3))
         declared = all(map(_declares_one_thing, self._pages))
-        return NAME_WORTH * (sum(leads) / sqrt(len(leads) or 1) - declared / 4)
+        # A list of related things is no rival to a page that has an answer of its own.
+        aside = 1 - Furniture().worth(records[0].nodes[0])
+        aside *= max(one.probability for one in self._assigned)
+        return NAME_WORTH * (sum(leads) / sqrt(len(leads) or 1) - declared / 4 - aside)
 
     def _answers_in(self, instances: Sequence[Instance]) -> list[float]:
         """For each name, how likely its best value is in these records."""
