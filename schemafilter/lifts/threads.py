@@ -122,17 +122,15 @@ def _thread_size(posts: Sequence[Element]) -> int:
     is_called_so = any(_CALLED_A_THREAD.search(one.get("class", "")) for one in holders)
     if not is_called_so and (inside < len(replies) or len(set(replies.values())) < LEAST_ANSWERED):
         return 0
-    counts = Counter(replies.values())
-    if not is_called_so and len({counts[post] for post in posts if post not in replies}) == 1:
-        return 0  # Each holds as many as the next, so they are parts of one template.
     texts = [list(_own_texts(Node(post), parents)) for post in posts]
     parts = [{(n.parent.tag, n.parent.roles) for n in own if n.parent} for own in texts]
     seen = Counter(part for own in parts for part in own)
     usual = {part for part, count in seen.items() if count >= ALIKE * len(posts)}
-    # What holds a list may share a class with its items, but it has none of their parts.
-    answered = set(replies.values())
-    holding = [own for post, own in zip(posts, parts, strict=True) if post in answered]
-    if sum(2 * len(own & usual) > len(usual) for own in holding) < ALIKE * len(holding):
+    # A box around a list, or a part of an item, may share the items' class, but not their parts.
+    whole = {
+        post for post, own in zip(posts, parts, strict=True) if 2 * len(own & usual) > len(usual)
+    }
+    if any(len(whole & side) < ALIKE * len(side) for side in (set(replies), set(replies.values()))):
         return 0
     if len({tuple(node.text for node in own) for own in texts}) < ALIKE * len(posts):
         return 0  # It is the site's frame, which each page repeats.
