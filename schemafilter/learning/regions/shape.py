@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 USUAL = 0.8
 """A value that this share of the pages has is one of a page's fields."""
+ONLY_A_HEADING = 1.5
+"""Log-odds for a list, if pages differ in no more than one text beside it. As one record, each
+would be only that list. The sites of the fit have too few such pages to show it."""
 
 
 def judge_shape(
@@ -28,7 +31,8 @@ def judge_shape(
     """Return how likely it is that the best list holds the records."""
     scorer = Scorer.load("shape" if len(best.pages) > 1 else "lone_shape")
     scorer = scorer.joined_by(registry.features_of("region"))
-    bias = scorer.bias + lean + DECISIVE * (best.type.name == RECORDS)
+    is_bare = len(best.pages) > 1 and row["fields_outside_lists"] <= log1p(1)
+    bias = scorer.bias + lean + ONLY_A_HEADING * is_bare + DECISIVE * (best.type.name == RECORDS)
     return replace(scorer, bias=bias).judge(best, row)
 
 
