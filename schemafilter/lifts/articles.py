@@ -150,8 +150,17 @@ def _body_of(page: Page) -> Node | None:
     boxed = sum(sizes[box] for box in holder.children if any(map(_is_title, box.walk())))
     if 2 * boxed > sizes[holder] or sum(map(_is_title, holder.children)) > 2:
         return None
+    # Lists that the template has marked up, as in a recipe's card, are fields and no prose.
+    if sum(map(_is_marked_list, holder.walk())) > 1:
+        return None
     boxes = Counter((box.tag, box.roles) for box in holder.children if _is_a_record(box, sizes))
     return None if max(boxes.values(), default=0) > 2 else holder
+
+
+def _is_marked_list(node: Node) -> bool:
+    items = [one for one in node.children if one.tag == "li" and one.roles]
+    texts = (text for one in items for text in one.walk() if text.is_text)
+    return len(items) > 2 and not all(map(_is_all_links, texts))
 
 
 def _is_a_record(box: Node, sizes: Counter[Node]) -> bool:

@@ -228,3 +228,21 @@ def test_a_wrapper_with_an_unknown_lift_is_refused(lift, talk, tmp_path):
     path.write_text(json.dumps({**saved, "lifts": [lift]}))
     with pytest.raises(schemafilter.InputError, match="is not a lift"):
         schemafilter.Wrapper.load(path)
+
+
+def story_with_a_card(title, groups):
+    prose = "".join(f"<p>{text}</p>" for text in paragraphs(title, 12))
+    lists = "".join(
+        f'<div class="group"><h4 class="group-name">For the {title} {group}</h4><ul class="parts">'
+        + "".join(f'<li class="part">{n} cups of {title} {group}</li>' for n in range(2, 5))
+        + "</ul></div>"
+        for group in groups
+    )
+    return shell(f'<article><h1>{title}</h1><div class="text">{prose}{lists}</div></article>')
+
+
+def test_a_card_of_lists_inside_a_long_story_keeps_its_fields():
+    pages = [story_with_a_card("Walden", ["dough", "glaze"]), story_with_a_card("Emma", "abc")]
+    found = json.dumps(schemafilter.extract(html=pages, records="page", visual="off")[0])
+    assert '"2 cups of Walden glaze"' in found
+    assert '"For the Walden dough"' in found

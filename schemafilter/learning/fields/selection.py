@@ -91,7 +91,8 @@ def _likeliest(leaves: Sequence[Leaf], registry: Registry) -> set[Leaf]:
         leaf.is_minor = leaf not in longest
     kept = {*longest, *_data_sheets(placed), *wanted[:PAGE_FIELDS]}
     # The parts of a list's elements, such as an amount and its unit, stay or go together.
-    lists = {leaf.lists[-1] for leaf in kept if leaf.lists}
+    # So do the headings of the groups that a list is divided into.
+    lists = {one for leaf in kept for one in leaf.lists[-2:]}
     kept.update(leaf for leaf in texts if leaf.lists and leaf.lists[-1] in lists)
     addresses = [leaf for leaf in leaves if leaf.kind != "text"]
     addresses.sort(key=lambda leaf: -worth[leaf] * (1 + 0.5 * (leaf.kind == "image")))
