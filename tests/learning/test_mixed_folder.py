@@ -82,3 +82,14 @@ def test_a_page_without_results_is_no_other_template(site):
     pages = sorted(site.glob("[ln]*.html"))
     records = schemafilter.extract(pages, visual="off")
     assert (len(records), records.failures) == (12, [])
+
+
+def test_categories_with_headings_of_their_own_are_still_lists():
+    def category(name):
+        trees = [f"{name}{kind}{tree}" for tree in TREES for kind in ("wood", "grove")]
+        about = f"We have looked for every kind of {name} work in the county. " * 4
+        facts = f"<p>{about}</p><b>{len(name)} new today</b>"
+        return page(f"<h1>{name}</h1>{facts}<ul>{cards(trees)}</ul>")
+
+    records = schemafilter.extract(html=[category("Forest"), category("Garden work")], visual="off")
+    assert len(records) == 48
