@@ -95,9 +95,7 @@ def _gain(
     ends = [one[-1].joint for some in strings.pieces(free.cuts).values() for one in some]
     is_punctuated = 2 * sum(map(Segment.is_separator, ends)) > len(ends) - len(free.cuts)
     margin = MARGIN + MARGIN_PER_ATOM * size * (not is_record)
-    # Peers know no better than the columns' decisions, where those have already cut the text.
-    is_settled = max(map(len, columns)) > 1 and not any(one.is_trusted for one in fields)
-    margin = SLIGHT_MARGIN if is_record and is_punctuated and not is_settled else margin
+    margin = SLIGHT_MARGIN if is_record and is_punctuated else margin
     gain = (free.score - fixed) / len(free.cuts) - margin - CROWD_MARGIN * crowding(width)
     return gain if known >= LEAST_SEGMENTS else 0.0
 
