@@ -26,7 +26,7 @@ PAGE_FIELDS = 22
 """How many texts a whole-page record keeps; the rest is mostly the site around the record."""
 FULL_LIST, FULL_TEXT = 10, 400
 """Lines and characters. A list is no likelier to matter for having more."""
-LONGEST_LISTS = 4
+LONGEST_LISTS = 7
 """A page's longest lists are what it is about, though no table of facts has them."""
 PAGE_ADDRESSES = 6
 MAIN_FACTS = 12
