@@ -120,7 +120,7 @@ def test_a_member_that_is_damaged_or_too_large_costs_only_itself():
         ("a.warc", b"", "there are no HTML pages in this archive"),
         (
             "a.gz",
-            gzip.compress(response("1", b"<p>a")),
+            gzip.compress(response("1", b"<p>a"), mtime=0),
             "it is an archive. To read it, end its name in .zip, .warc or .warc.gz",
         ),
     ],
