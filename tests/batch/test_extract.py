@@ -149,7 +149,12 @@ def test_ctrl_c_leaves_the_old_output_and_no_draft(shop, tmp_path, jobs_option):
     os.mkfifo(tmp_path / "never.html")
     (tmp_path / "out.jsonl").write_text("old")
     command = [*COMMAND, "p", "never.html", "-w", shop, "-o", "out.jsonl", jobs_option]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, process_group=0) as child:
+    # A test run that was started in the background would pass its deafness to Ctrl-C on.
+    hearing = {
+        "process_group": 0,
+        "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    }
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, **hearing) as child:
         try:
             with open(tmp_path / "never.html", "w"):  # This waits until the command gets there.
                 os.killpg(child.pid, signal.SIGINT)
