@@ -51,7 +51,11 @@ class Job:
             markup = Markup.load(source, self.base_url, self.limits)
             if len(self.wrappers) > 1:
                 return Outcome.of(markup.name, self._route(markup.parse()))
-            return Outcome.of(markup.name, self.wrappers[0]._reading_of(markup))
+            wrapper = self.wrappers[0]
+            if type(wrapper).extract is not Wrapper.extract:
+                # A subclass may change the records. It logs the remarks itself.
+                return Outcome(wrapper.extract(markup))
+            return Outcome.of(markup.name, wrapper._reading_of(markup))
         except PageError as error:
             # A new error has no traceback, which would keep the page's tree alive.
             return Outcome(failure=type(error)(error.page, error.reason))

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from fatal import FatalWrapper
-from schemafilter import InputError, MisfitError, PageError, extract
+from schemafilter import InputError, MisfitError, PageError, Wrapper, extract, learn
 from two_sites import books, books_in, books_of, jobs_page, shop_page, write_shop
 
 COMMAND = [sys.executable, "-m", "schemafilter", "extract"]
@@ -205,3 +205,14 @@ def test_it_works_inside_a_daemon_process(shop, tmp_path):
     write_shop(tmp_path, 70)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply(count_records, (tmp_path, shop)) == 280
+
+
+def test_a_subclass_that_overrides_extract_gives_the_records_of_a_batch(tmp_path):
+    class FirstOnly(Wrapper):
+        def extract(self, page):
+            return super().extract(page)[:1]
+
+    write_shop(tmp_path / "pages", 3)
+    wrapper = FirstOnly(learn(tmp_path / "pages", visual="off").data)
+    records = extract(tmp_path / "pages", wrappers=wrapper, jobs=1)
+    assert books_in(records) == [books(page)[0] for page in range(3)]
