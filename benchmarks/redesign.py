@@ -10,7 +10,8 @@ For each detail site, the wrapper is learned from five pages. Three further ones
 therefore new, are redesigned, and ``repair`` gets those.
 
 A field is right when 90% of its values are the same, in the same records. A page is extracted
-right when every field that half of its records have is right.
+right when every field that half of its records have is right. A field is reported if ``repair``
+names it as not placed or in doubt, or doubts the records as a whole.
 """
 
 import argparse
@@ -116,8 +117,9 @@ def measure(name, pages, wrapper, wanted, registry, log):
         repair = schemafilter.repair(pages, wrapper, registry=registry)
         restored, unplaced = (
             right_fields(wanted, records_of(repair.wrapper, pages)),
-            [*repair.unplaced, *(one.field or "" for one in repair.doubts)],
+            [*repair.unplaced, *(one.field for one in repair.doubts)],
         )
+        unplaced = list(right) if None in unplaced else unplaced
     except schemafilter.SchemafilterError:
         restored, unplaced = dict.fromkeys(right, False), list(right)
     named = {field.partition("[].")[0] for field in unplaced}
@@ -129,6 +131,7 @@ def measure(name, pages, wrapper, wanted, registry, log):
         "right but failed": [] if wrong else [not verdict.passed],
         "fields restored": list(restored.values()),
         "usual restored": [restored[key] for key in usual if key in restored],
+        "right, doubted": [restored[key] and key in named for key in restored],
         "wrong, unreported": [not restored[key] and key not in named for key in restored],
     }
 

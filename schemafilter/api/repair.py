@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from schemafilter.api.learn import learn
 from schemafilter.checks.pages import check_pages, expectations, load_pages
+from schemafilter.checks.verdict import printable
+from schemafilter.doubts import doubt
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.outputs import Output, guard_outputs
 from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.repairing.doubts import LOSSES, doubts_about
 from schemafilter.repairing.outcome import Repair
 from schemafilter.repairing.restore import Mender
 from schemafilter.wrapper.wrapper import Wrapper
@@ -28,8 +31,6 @@ log = logging.getLogger("schemafilter")
 REGIONS_TRIED = 3
 # A list that has this share of the old fields is the one.
 CONVINCING = 0.8
-
-_LOSSES = ("incomplete", "incorrect", "gone")
 
 
 def repair(
@@ -81,21 +82,32 @@ def repair(
             break
     # The old template knows rare fields that these pages cannot teach, so it stays if it is better.
     verdict = check_pages(loaded, old, allow_empty=False, registry=registry)
+    is_restyled = any(one.kind == "drift" for one in verdict.notes)
+    rival = max(attempts, key=lambda attempt: attempt.score) if is_restyled else None
     if (
         not (fields or region)
         and verdict.passed
-        and not any(one.kind in _LOSSES for one in verdict.notes)
+        and not any(one.kind in LOSSES for one in verdict.notes)
     ):
         attempts.append(mender.unchanged())
     best = max(attempts, key=lambda attempt: attempt.score)
-    result = mender.mend(mender.told(best, fields) if fields else best)
+    best = mender.told(best, fields) if fields else best
+    result = mender.mend(best)
     data = result.wrapper.data
     if accept:
         data.expects = mender.expected.updated([mender.records(data)]).to_json()
-    failures = check_pages(loaded, result.wrapper, allow_empty=True, registry=registry).failures
-    result = replace(
-        result, doubts=tuple(one for one in failures if one.field not in result.unplaced)
+    verdict = check_pages(loaded, result.wrapper, allow_empty=True, registry=registry)
+    found = verdict.failures if accept else doubts_about(mender, best, rival, verdict)
+    doubts = tuple(
+        one
+        for one in found
+        if one.field not in result.unplaced
+        and not (one.kind == "guess" and one.field in (fields or ()))
     )
+    result = replace(result, doubts=doubts)
+    if doubts:
+        names = ", ".join(dict.fromkeys(one.field or "which are the records" for one in doubts))
+        doubt(f"of the repair: {printable(names)}. --field OLD=NEW and --region N correct it")
     if result.unplaced and learning["records"] != old.data.records:
         log.warning("the old wrapper has --records %s. Try without --records", old.data.records)
     elif result.unplaced and data.records == "page" and len(loaded) == 1:

@@ -47,7 +47,7 @@ class Repair:
     unused: tuple[tuple[str, str], ...] = ()
     """The fields of the changed pages that were left out, each with a value."""
     doubts: tuple[Finding, ...] = ()
-    """Where ``check`` would still fail these pages, in the fields that were placed."""
+    """What may be wrong in the records, or in the fields that were placed."""
 
     @property
     def unplaced(self) -> list[str]:

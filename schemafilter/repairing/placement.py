@@ -11,9 +11,10 @@ from schemafilter.checks.fields import FieldBaseline
 from schemafilter.checks.signs import plain
 from schemafilter.classify.assignment import best_pairs
 from schemafilter.classify.values import ValueClassifier, spaced_sample
+from schemafilter.pages.nodes import TEXT
 from schemafilter.repairing.labels import Labels
 from schemafilter.text.quoting import shortened
-from schemafilter.wrapper.model import Field
+from schemafilter.wrapper.model import Field, Part
 
 # The terms of a pair's score. What the values look like counts most, since all else is what a
 # redesign changes; the rest tells apart fields that look alike, such as two prices.
@@ -24,6 +25,7 @@ WEIGHTS = {
     "label": 0.5,
     "name": 0.15,
     "guessed name": 0.03,
+    "way": 0.25,
     "kind": 0.15,
     "source": 0.3,
     "title": 0.45,
@@ -46,6 +48,8 @@ MOST_JUDGED = 60
 USUAL_FILL = 0.7
 # A list in place of one text is joined. Beyond this many times the old length, it is no such text.
 MOST_GROWTH = 2
+# Many fields share a shorter path of tags by chance.
+DEEP = 4
 
 _TITLES = ("title", "name", "headline")
 _HOST = re.compile(r"^(?:\w+:)?//[^/]*")
@@ -65,6 +69,8 @@ class Old:
     labels: Labels | None = None
     value_kind: str | None = None
     """Such as "date". A kind outlasts a change of format."""
+    way: Sequence[Part] = ()
+    """The parts of the template that lead to it."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,7 @@ class New:
     is_of_page: bool = False
     """Each record is a page, so there are few values, and many texts that are none."""
     value_kind: str | None = None
+    way: Sequence[Part] = ()
     as_title: float = 0.0
     """Half if learning took it for the title, and half if the pages' own titles repeat it."""
 
@@ -126,6 +133,7 @@ def _terms(old: Old, new: New) -> dict[str, float]:
         "label": label,
         "name": fits * (plain(old.field.name) in plain(new.markup)),
         "guessed name": fits * (old.field.name == new.field.name),
+        "way": fits * _way_likeness(old.way, new.way),
         "source": fits * _is_same_source(old.field, new.field),
         "kind": (old.value_kind == new.value_kind) * 2 - 1 if old.value_kind else 0,
         "title": (old.field.name in _TITLES) * new.as_title * min(1.0, 4 * fits),
@@ -134,6 +142,14 @@ def _terms(old: Old, new: New) -> dict[str, float]:
         "agreement": fits * len(before & now) / len(before | now),
         "fixed": old.expected.distinct * is_fixed * (0.5 if label == 1 else 1.0),
     }
+
+
+def _way_likeness(old: Sequence[Part], new: Sequence[Part]) -> float:
+    """From 0 to 1. Many a redesign keeps the class names, or else the tags."""
+    classes = [{name for part in way for name in part.classes} for way in (old, new)]
+    tags = [[part.tag for part in way if part.tag not in ("", TEXT)] for way in (old, new)]
+    by_class = len(classes[0] & classes[1]) / (len(classes[0] | classes[1]) or 1)
+    return max(by_class**2, (tags[0] == tags[1]) * min(len(tags[0]) / DEEP, 1) / 2)
 
 
 def _is_same_source(old: Field, new: Field) -> bool:
@@ -158,21 +174,17 @@ def _steady_words(addresses: Sequence[str]) -> set[str]:
     return set.intersection(*words) if words else set()
 
 
+def is_vouched_for(old: Old, new: New) -> bool:
+    """Whether more than the look of the values speaks for a pair."""
+    terms = _terms(old, new)
+    is_named = any(terms[one] > 0 for one in ("agreement", "label", "source", "name"))
+    is_typical = max(terms["title"], terms["address"]) > 0.5
+    return is_named or is_typical or not set(old.still_read).isdisjoint(new.texts)
+
+
 def _is_a_guess(old: Old, new: New) -> bool:
     """A few words on a few pages could be anything, unless something else vouches for them."""
-    terms = _terms(old, new)
-    if not new.is_of_page or terms["agreement"] or set(old.still_read) & set(new.texts):
-        return False
-    if (
-        max(
-            terms["label"],
-            terms["source"],
-            terms["name"],
-            terms["title"] - 0.5,
-            terms["address"] - 0.5,
-        )
-        > 0
-    ):
+    if not new.is_of_page or is_vouched_for(old, new):
         return False
     if old.field.kind == "link":
         return True

@@ -70,15 +70,20 @@ def _list_around(inner: Sequence[Field], fields: Sequence[Field], depth: int) ->
     return max((slot for slot in held if held[slot]), key=held.__getitem__, default=None)
 
 
+def way_to(slot: str, part: Part) -> list[Part]:
+    """The parts from this one down to the one that fills a slot, if any does."""
+    if slot == part.text or slot in part.attributes.values():
+        return [part]
+    return next(([part, *way] for child in part.children if (way := way_to(slot, child))), [])
+
+
 def _markup(template: Part, slot: str) -> str:
     """The last two steps of the way to a slot."""
-
-    def way(part: Part) -> list[str]:
-        step = [".".join([part.tag, *part.classes[:1]])] if part.tag not in ("", "#text") else []
-        if part.text == slot:
-            return step or ["text()"]
-        if names := [name for name, one in part.attributes.items() if one == slot]:
-            return [f"{''.join(step)}@{names[0]}"]
-        return next((step + below for child in part.children if (below := way(child))), [])
-
-    return " > ".join(way(template)[-2:]) or "nowhere"
+    if not (way := way_to(slot, template)):
+        return "nowhere"
+    *steps, last = (
+        ".".join([one.tag, *one.classes[:1]]) * (one.tag not in ("", "#text")) for one in way
+    )
+    names = [name for name, one in way[-1].attributes.items() if one == slot]
+    last = last or "text()" if way[-1].text == slot else f"{last}@{names[0]}"
+    return " > ".join([*filter(None, steps), last][-2:])

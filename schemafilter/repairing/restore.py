@@ -20,7 +20,7 @@ from schemafilter.errors import InputError, unknown_name
 from schemafilter.repairing.labels import Labels
 from schemafilter.repairing.outcome import Move, Repair
 from schemafilter.repairing.placement import New, Old, Placement, complements, place, score
-from schemafilter.repairing.rebuilding import by_its_label, place_of, rebuilt_fields
+from schemafilter.repairing.rebuilding import by_its_label, place_of, rebuilt_fields, way_to
 from schemafilter.repairing.template_edits import (
     with_joined_slots,
     with_own_selectors,
@@ -48,6 +48,9 @@ class Attempt:
     def score(self) -> float:
         return sum(one.score for one in self.places.values())
 
+    def new_for(self, name: str) -> New | None:
+        return self.news.get(self.places[name].found or "")
+
 
 class Mender:
     def __init__(self, old: Wrapper, expected: Baseline, pages: Sequence[Page]) -> None:
@@ -67,6 +70,7 @@ class Mender:
                 is_single=not field.many and "[]." not in name,
                 labels=self.labels,
                 value_kind=self._kind_of(field, field.samples),
+                way=way_to(field.slot, old.data.template),
             )
             for name, field in _leaves(old.data.fields)
         }
@@ -134,6 +138,7 @@ class Mender:
                     is_lone=is_page and len(seen.rows) == 1,
                     is_of_page=is_page,
                     value_kind=self._kind_of(field, texts),
+                    way=way_to(field.slot, data.template),
                     as_title=((name == "title") + (is_page and self._are_titles(texts))) / 2,
                 )
         return _without_doubles(news)
@@ -150,7 +155,7 @@ class Mender:
 
     def told(self, attempt: Attempt, given: Mapping[str, str]) -> Attempt:
         """Place the fields again, now that the user has named the new field for some columns."""
-        known = {self._column(name) or name: name for name in self.olds}
+        known = {self.column(name) or name: name for name in self.olds}
         for old, new in given.items():
             if old not in known:
                 raise unknown_name("field of the old wrapper", old, known)
@@ -163,7 +168,8 @@ class Mender:
         free = {name: new for name, new in attempt.news.items() if name not in given.values()}
         return Attempt(attempt.data, attempt.news, {**place(olds, free), **settled})
 
-    def _column(self, name: str) -> str | None:
+    def column(self, name: str) -> str | None:
+        """What the user calls a field, or None if it was dropped."""
         top, mark, rest = name.partition("[].")
         return self.shown[top] + mark + rest if top in self.shown else None
 
@@ -194,7 +200,7 @@ class Mender:
 
     def _moves(self, attempt: Attempt) -> Iterator[Move]:
         for name, old in self.olds.items():
-            if (column := self._column(name)) is None:
+            if (column := self.column(name)) is None:
                 continue  # It was dropped, so nobody misses it.
             before = place_of(old.field, self.old.data.template)
             where = attempt.places[name]

@@ -80,7 +80,9 @@ def _join(
         is_nested = len(leaf.lists) > bool(leaf.label)
         if leaf.fill == 1 or is_nested or leaf.is_label or not (mark := mark_of(leaf)):
             continue
-        same = kinds[leaf.kind, leaf.prefix if not leaf.label else bool(leaf.prefix), mark]
+        prefix = bool(leaf.prefix) if leaf.label else leaf.prefix
+        is_shown = not leaf.instances[0].attribute
+        same = kinds[leaf.kind, is_shown, prefix, mark]
         apart = (one for one in same if one.by_record.keys().isdisjoint(leaf.by_record))
         twin = next((one for one in apart if one.fill + leaf.fill >= least_fill), None)
         if twin is None:
