@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from schemafilter import DATA_TYPES
 from schemafilter.learning.asked.records import comparable
 from schemafilter.pages.embedded.facts import facts_of
 from schemafilter.pages.load import PageSource, load_page
@@ -84,13 +85,30 @@ def cases_in(data):
 
 
 def _search_columns(columns):
-    """These columns have no names. A search result opens with its title, and has one long text."""
+    """These columns have no names, so they are model-labelled by their looks.
+
+    A search result opens with its title, and has one long text. Its price is the one that the most
+    records have, and of two such the lower.
+    """
     texts = [one for one in columns if not any("/" in cell and " " not in cell for cell in one)]
-    if not texts or texts[0] is not columns[0]:
-        return {}
-    named = {"title": columns[0]}
+    named = {"title": columns[0]} if texts and texts[0] is columns[0] else {}
     long = [one for one in texts[1:] if sum(map(len, one)) > 100 * len(one)]
-    return named | ({"description": long[0]} if len(long) == 1 else {})
+    if named and len(long) == 1:
+        named["description"] = long[0]
+    if prices := _columns_of("price", columns):
+        named["price"] = max(prices, key=lambda one: (len(one), -sum(map(_amount, one))))
+    if len(dates := _columns_of("date", columns)) == 1:
+        named["date"] = dates[0]
+    return named
+
+
+def _columns_of(kind, columns):
+    found = ([c for c in one if re.fullmatch(DATA_TYPES[kind], c, re.I)] for one in columns)
+    return [one for one in found if len(one) >= 0.8 * len(columns[0])]
+
+
+def _amount(price):
+    return float(comparable(price, "money") or 0)
 
 
 def stated_truth(case, page):

@@ -1,7 +1,8 @@
 """The cases that decisions are fitted on: real sites, harder variants of them, and small ones.
 
 There are few real sites, and on most the main list is also the largest thing. So each gives
-variants in which that list is short, is only links, lies in sections, or has no telling markup.
+variants in which that list is short, is only links or has none, lies in sections, or has no
+telling markup.
 """
 
 import copy
@@ -13,8 +14,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
+from fitting import ASIDE, is_set_aside
 from lxml import etree
-from small_sites import detail_site, list_site
+from small_sites import Site, detail_site, list_site
 
 from schemafilter import Page, parse_page
 from schemafilter.pages.load import PageSource, load_page
@@ -39,7 +41,7 @@ class Case:
 
 
 def anonymous(site):
-    return hashlib.sha256(site.encode()).hexdigest()[:8]
+    return hashlib.sha256(site.encode()).hexdigest()[:8] + ASIDE * is_set_aside(site)
 
 
 def real_cases(data, pattern="*/*"):
@@ -78,12 +80,12 @@ def small_cases():
             pages, rows = zip(*list_site(seed)[:count], strict=True)
             rows = [row for on_page in rows for row in on_page]
             titles = [row[0] for row in rows]
-            yield Case(f"list{seed % 20}", f"small-{seed}-{count}", _parse(pages), rows, titles)
+            yield Case(f"list{seed % 40}", f"small-{seed}-{count}", _parse(pages), rows, titles)
         for count in (1, 2 + seed % 2):
             pages, facts = zip(*detail_site(seed)[:count], strict=True)
             facts = [list(values) for values in zip(*facts, strict=True)]
             name = f"small-{seed}-{count}"
-            yield Case(f"page{seed % 15}", name, _parse(pages), None, facts[0], facts)
+            yield Case(f"page{seed % 30}", name, _parse(pages), None, facts[0], facts)
 
 
 def variants(case, records):
@@ -92,7 +94,7 @@ def variants(case, records):
     chance = random.Random(case.site)
     numbers = {element: number for number, element in enumerate(page.root.iter())}
     unmarked = chance.choice([(_shorten, _unmark), (_bare, _unmark)])
-    for edits in [(_shorten,), (_bare,), (_into_sections,), unmarked]:
+    for edits in [(_shorten,), (_bare,), (_into_sections,), unmarked, (_unlink,)]:
         root = copy.deepcopy(page.root)
         elements = list(root.iter())
         kept = [[elements[numbers[one]] for one in record] for record in records]
@@ -102,6 +104,23 @@ def variants(case, records):
         if len(rows) > 2:
             name = "".join(edit.__name__ for edit in edits).strip("_")
             yield Case(case.site, name, [Page(page.name, root, page.url, page.path)], rows)
+
+
+def as_catalogue(case):
+    """Give each page of a list a heading and an introduction of its own, as in a catalogue."""
+    site, pages = Site(case.site + case.name), []
+    has_introduction = site.chance(0.5)
+    for page in case.pages:
+        root = copy.deepcopy(page.root)
+        heading = root.find(".//h1")
+        if heading is None:
+            root.find("body").insert(0, heading := etree.Element("h1"))
+        heading[:], heading.text = [], site.name()
+        if has_introduction:
+            heading.addnext(introduction := etree.Element("p"))
+            introduction.text = site.value("summary")
+        pages.append(Page(page.name, root, page.url, page.path))
+    return Case(case.site, f"{case.name}-catalogue".removeprefix("real-"), pages, case.rows)
 
 
 def _shorten(root, records, chance, most=6):
@@ -127,6 +146,18 @@ def _bare(root, records, chance):
         etree.SubElement(holder, "a", href=address).text = text
         kept.append([first])
     return kept if len({"".join(one.itertext()) for [one] in kept}) > len(kept) / 2 else []
+
+
+def _unlink(root, records, chance):
+    """As a timetable or a price list, whose rows lead nowhere."""
+    texts = ["".join(text for one in record for text in one.itertext()) for record in records]
+    links = [link for record in records for one in record for link in one.iter("a")]
+    if sum(map(len, texts)) < 1.5 * sum(len("".join(link.itertext())) for link in links):
+        return []  # It has little but its links.
+    for link in links:
+        link.tag = "span"
+        link.attrib.pop("href", None)
+    return records
 
 
 def _into_sections(root, records, chance):

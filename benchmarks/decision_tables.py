@@ -8,9 +8,10 @@ CASES holds the folders singles, lists, details, recipes and named. This needs C
 import logging
 import sys
 from collections import defaultdict
+from itertools import chain
 from urllib.parse import urljoin
 
-from decision_cases import real_cases, small_cases, variants, words
+from decision_cases import as_catalogue, real_cases, small_cases, variants, words
 from fitting import write_table
 
 import schemafilter
@@ -48,6 +49,8 @@ def studied(case):
 
 
 def with_variants(case):
+    if case.rows and len(case.pages) > 1:
+        yield studied(as_catalogue(case))
     yield studied(case)
     if case.name in ("real-single", "real-result"):
         label, best = max(labelled_regions(case), key=lambda pair: pair[0], default=(0, None))
@@ -93,7 +96,7 @@ def views(case, *, with_boxes=True):
 
 
 def region_rows(case):
-    if case.rows:
+    if case.rows and not case.name.endswith("catalogue"):
         ranked = sorted(labelled_regions(case), key=lambda pair: -pair[1].content * pair[1].worth)
         kept = [pair for at, pair in enumerate(ranked) if at < MOST_RIVALS or pair[0] > 0.3]
         for name in views(case):
@@ -126,7 +129,8 @@ def field_decision_rows(case):
         records = best.type
     leaves = join_twins(leaves_of(records, [*REGISTRY.kinds.values()]), len(records.instances))
     leaves = [one for one in field_candidates(leaves, is_list=is_list) if one.kind == "text"]
-    if not is_list and len(case.pages) > 1:
+    # A small page keeps all of its fields, so it can teach nothing about which to leave out.
+    if not is_list and len(case.pages) > 1 and case.name.startswith("real"):
         for leaf, row in zip(leaves, field_rows(leaves, REGISTRY), strict=True):
             yield "field", case.name, max(value_f1(leaf, one) for one in case.facts), row
     leaves = title_candidates([one for one in leaves if len(one.instances) == len(one.cells)])
@@ -154,8 +158,8 @@ def write_tables(cases, makers):
 
 
 def all_cases(data):
-    yield from (one for case in real_cases(data) for one in with_variants(case))
-    yield from map(studied, small_cases())
+    for case in chain(real_cases(data), small_cases()):
+        yield from with_variants(case)
 
 
 if __name__ == "__main__":

@@ -28,10 +28,10 @@ from schemafilter.learning.asked.records import RecordEvidence
 from schemafilter.learning.asked.scoring import DECISION
 from schemafilter.wrapper.apply.selecting import Scope
 
-MOST_PAGES = 3
+MOST_PAGES = 4
 MOST_RECORDS = 6
 KEPT_WRONG, KEPT_RIGHT, ROUNDS = 20, 5, 2
-SHARED_PENALTY = 0.3
+SHARED_PENALTY = 0.5
 FORM_PENALTY = 0.8
 """A form's own weights are held closer to zero, so that what can be shared is."""
 WORTH = {"whole": 1.0, "no vocabulary": 0.5, "shown only": 0.5, "absent": 0.3, "examples": 0.2}
@@ -40,13 +40,15 @@ FOR = re.compile(
     r"(?:exact |own )?(?:label|header|property|key)|class.*|heading|spelt as asked|best name"
     r"|named somewhere|property above|of its kind|sources that agree|first so named|words .*|h1"
     r"|like the examples|.* the title|(?:equals|is) the heading|beside a higher price"
+    r"|without its affix|a field of the template|said by a heading"
 )
 AGAINST = re.compile(
     r"unlike .*|another .*|not of its kind|unnamed|struck|furniture|disabled|is the label"
     r"|a rival .*|of another thing|never varies|missing elsewhere|same elsewhere|has a label|hidden"
     r"|apart from .*|rival values|cut off|has a stray date|odd start|earlier prices"
     r"|beside a lower price|several .*|has separators|is the site's name|unseen in a list"
-    r"|list for a singular name"
+    r"|list for a singular name|has an affix|has a stray code|a piece of an amount"
+    r"|adds to a heading"
 )
 """Features whose direction is known. Few sites could otherwise turn one around by chance."""
 
@@ -59,7 +61,7 @@ PRIOR = {
     "furniture": -2.0, "unlike its form": -3.0, "equals the heading": 1.0,
     "has a stray date": -1.0, "any": -3.0,
     "of another thing": -3.0, "list for a singular name": -3.0, "odd start": -2.0,
-    "has separators": -1.5,
+    "has separators": -1.5, "has an affix": -2.0, "a piece of an amount": -3.0,
 }  # fmt: skip
 """Where the shared weights are drawn to, in place of zero. It decides what few sites show."""
 LEANING = 0.5

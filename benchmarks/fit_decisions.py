@@ -1,9 +1,10 @@
 """Fits the decisions from the tables in benchmarks/tables/, and writes their weights.
 
-    python benchmarks/fit_decisions.py [DECISION...]
+    python benchmarks/fit_decisions.py [--without-aside] [DECISION...]
 
 It prints each figure in sample, and cross-validated by site. Only the second tells how a decision
-does on new sites. Figures are for the real sites, as they were saved.
+does on new sites. Figures are for the real sites, as they were saved. With --without-aside the
+weights never see the third of the sites that is set aside, which can then be scored as new.
 """
 
 import sys
@@ -12,24 +13,45 @@ from functools import partial
 from math import log
 from statistics import fmean
 
-from fitting import CLEAR_LEAD, cases_in, fit_judge, fit_ranker, held_out, read_table, write_weights
+from fitting import (
+    ASIDE,
+    CLEAR_LEAD,
+    cases_in,
+    fit_judge,
+    fit_ranker,
+    held_out,
+    read_table,
+    signs_of,
+    write_weights,
+)
 from scipy.optimize import minimize_scalar
 
 from schemafilter.learning.fields.selection import PAGE_FIELDS
 
 SHAPE = """share_of_the_text text_outside_lists fields_outside_lists heading_of_its_own plain_lines
 records_in_all_sections in_main_part called_results before_a_pager share_of_the_page distinct_links
-table_rows loose_text field_count""".split()
-LONE_SHAPE = """with_the_heading with_images with_headings fills_sections on_the_topic
-statistical_similarity""".split()
+table_rows loose_text field_count with_the_heading with_images with_headings fills_sections
+on_the_topic statistical_similarity""".split()
 """With one row a case, these few features cross-validate better than all of them."""
+FOR_A_LIST = signs_of(
+    """share_of_the_text records_in_all_sections in_main_part called_results before_a_pager
+    share_of_the_page distinct_links field_count statistical_similarity""",
+    "text_outside_lists fields_outside_lists heading_of_its_own plain_lines loose_text",
+)
+FOR_A_TITLE = signs_of(
+    """filled varies comes_first first_that_varies in_main_part in_h1 heading_rank in_link in_bold
+    in_the_highest_heading called_title has_itemprop spelled_in_its_link font_size font_weight
+    text_visible""",
+    """never_varies often_repeats comes_late under_a_higher_heading in_control in_paragraph
+    too_long_for_a_title ends_a_sentence like_an_address struck_through""",
+)
 FITS = {
     "region": partial(fit_ranker, strength=0.3),
-    "shape": partial(fit_judge, strength=2.0, names=SHAPE),
-    "lone_shape": partial(fit_judge, strength=2.0, names=SHAPE + LONE_SHAPE),
-    "title": partial(fit_judge, strength=1.0),
-    "page_title": partial(fit_judge, strength=3.0),
-    "field": partial(fit_judge, strength=3.0),
+    "shape": partial(fit_judge, strength=2.0, names=SHAPE, signs=FOR_A_LIST),
+    "lone_shape": partial(fit_judge, strength=0.5, names=SHAPE),
+    "title": partial(fit_judge, strength=1.0, signs=FOR_A_TITLE),
+    "page_title": partial(fit_judge, strength=3.0, signs=FOR_A_TITLE),
+    "field": partial(fit_judge, strength=2.0),
 }
 """How each is fitted. The strengths are those that cross-validation preferred."""
 
@@ -73,8 +95,8 @@ def calibrated(scorer, unseen):
     return scaled(scorer, best.x)
 
 
-def fit(decision):
-    rows = read_table(decision)
+def fit(decision, without_aside):
+    rows = [one for one in read_table(decision) if not (without_aside and ASIDE in one["site"])]
     scorer, unseen = FITS[decision](rows), list(held_out(rows, FITS[decision]))
     seen = [(case, scorer) for case in cases_in(rows)]
     for kind in sorted({row["case"] for row in rows if row["case"].startswith("real")}):
@@ -91,5 +113,5 @@ def fit(decision):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or FITS:
-        fit(name)
+    for name in [one for one in sys.argv[1:] if one != "--without-aside"] or FITS:
+        fit(name, "--without-aside" in sys.argv)

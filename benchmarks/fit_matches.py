@@ -1,7 +1,8 @@
 """Fit the weights by which sync matches the fields of sources that name them.
 
-With CASES and SCORER it learns each site of `singles` and `details`, syncs them in threes, and
-writes the table of pairs anew. Without them it refits on the table that is kept.
+With CASES and SCORER it learns each site of `singles` and `details`, matches them in groups of
+up to five, and writes the table of pairs anew. It then prints the F1 of the groups' columns too, by
+weights that saw none of a group's sites. Without them it refits on the table that is kept.
 """
 
 import argparse
@@ -13,52 +14,62 @@ from collections import defaultdict
 from functools import partial
 from itertools import combinations
 from pathlib import Path
+from statistics import fmean
+from unittest.mock import patch
+from zlib import crc32
 
-from fitting import fit_judge, held_out, read_table, write_table
+from fitting import fit_judge, held_out, read_table, signs_of, write_table, write_weights
 
 import schemafilter
-import schemafilter_turbosync
 from schemafilter.plugin.registry import load_plugins
 from schemafilter.syncing.joining import plan_table
 from schemafilter.syncing.sites import Learning, read_site
-from schemafilter_turbosync.meaning import Evidence
+from schemafilter_turbosync import meaning
+from schemafilter_turbosync.matchers import turbo_match
 from schemafilter_turbosync.names import name_words
 
 TABLE = "field_pairs"
-GROUPS_PER_SITE = 2
+FOLDS = 4
+GROUPS_PER_FOLD = {"court": 10, "index": 3}
 HOLDS = 0.6
 """A field stands for a true attribute from this F1 on."""
-STRENGTH = 10.0
+SIGNS = signs_of(
+    """values shared_words shapes habits overall rivals features same_kind same_name name_words
+    name_stems prominence both_lead both_titles both_identifiers same_term same_form same_role
+    first_of_their_sort same_outline least_fill least_variety""",
+    """kind_clash other_names spoken_for only_form other_terms other_forms place_gap variety_gap
+    size_gap digits_gap""",
+)
+fit = partial(fit_judge, strength=2.0, signs=SIGNS)
 
 
-def attributes_of(case, records):
-    """By field, the true attribute that it holds."""
+def scores_of(case, records):
+    """By true attribute, each field's F1."""
     from suites import compare, details, singles
 
-    truth, found = json.loads((case / "truth.json").read_text(encoding="utf-8")), {}
+    truth = json.loads((case / "truth.json").read_text(encoding="utf-8"))
     names = [name for name in records[0] if not name.startswith("_")]
 
     def in_list(cells, name):
         given = [value for record in records if (value := singles.only(record[name]))]
         return compare.f1(singles.shared(cells, given), len(given), len(cells))
 
-    def on_pages(wanted, name):
-        rows = {Path(one["_page"]).name: compare.fields(one) for one in records}
-        return details.page_f1(
-            wanted, {page: rows.get(page, {}) for page in truth}, name, list(truth)
-        )
-
     if "columns" in truth:
         columns = zip(truth["columns"], zip(*truth["rows"], strict=True), strict=True)
         tests = {one: partial(in_list, list(filter(None, cells))) for one, cells in columns}
     else:
-        tests = {
-            one: partial(on_pages, {page: row.get(one, []) for page, row in truth.items()})
+        rows = {page: {} for page in truth}
+        rows |= {Path(one["_page"]).name: compare.fields(one) for one in records}
+        wanted = {
+            one: {page: row.get(one, []) for page, row in truth.items()}
             for one in next(iter(truth.values()))
         }
-    for attribute, test in tests.items():
-        found |= {name: attribute for name in names if test(name) >= HOLDS}
-    return found
+        tests = {
+            one: lambda name, values=values: details.page_f1(values, rows, name, list(truth))
+            for one, values in wanted.items()
+            if any(values.values())
+        }
+    return {one: {name: test(name) for name in names} for one, test in tests.items()}
 
 
 def label_of(first, second, known, domain):
@@ -76,32 +87,73 @@ def label_of(first, second, known, domain):
     return None if related or domain == "court" else 0
 
 
-def pairs_in(sites, known, domain, registry):
+def fields_of(sites, registry):
     seen = []
-    spy = schemafilter.Matcher("spy", lambda fields: seen.extend(fields) or [])
-    registry.matchers["spy"] = spy
+    registry.matchers["spy"] = schemafilter.Matcher("spy", lambda fields: seen.extend(fields) or [])
     plan_table(sites, [], [], registry, None, {"matcher": "spy", "rounds": 0})
-    evidence = Evidence(seen)
-    for (i, first), (j, second) in combinations(enumerate(seen), 2):
+    return seen
+
+
+def groups_in(cases, registry):
+    """Return each group's fold, domain and fields, and each site's scores."""
+    folds, scores = defaultdict(list), {}
+    for case in sorted([*cases.glob("singles/*"), *cases.glob("details/*")]):
+        records = "page" if case.parent.name == "details" else "list"
+        learn = partial(schemafilter.learn, visual="off", records=records, registry=registry)
+        site, domain = read_site(case, Learning(learn, registry=registry)), case.name.split("-")[0]
+        scores[site.name] = scores_of(case, list(site.records))
+        fold = crc32(site.name.encode()) % FOLDS if domain in GROUPS_PER_FOLD else domain
+        folds[fold, domain].append(site)
+    pick, groups = random.Random(0), []
+    for (fold, domain), sites in folds.items():
+        sizes = (min(len(sites), pick.randint(3, 5)) for _ in range(GROUPS_PER_FOLD.get(domain, 0)))
+        chosen = [pick.sample(sites, size) for size in sizes]
+        for some in chosen or [sites, *list(combinations(sites, 2))[:3]]:
+            groups.append((fold, domain, fields_of(some, registry)))
+    return groups, scores
+
+
+def pairs_in(fields, scores, domain):
+    known = {
+        site: {name: one for one in some for name in some[one] if some[one][name] >= HOLDS}
+        for site, some in scores.items()
+    }
+    evidence = meaning.Evidence(fields)
+    for (i, first), (j, second) in combinations(enumerate(fields), 2):
         label = label_of(first, second, known, domain)
         if first.source != second.source and label is not None and not evidence.forbidden[i, j]:
             features = {name: matrix[i, j] for name, matrix in evidence.features.items()}
             yield {"site": first.source, "case": second.source, "label": label, **features}
 
 
-def all_pairs(cases, registry):
-    domains, known = defaultdict(list), {}
-    for case in sorted([*cases.glob("singles/*"), *cases.glob("details/*")]):
-        records = "page" if case.parent.name == "details" else "list"
-        learn = partial(schemafilter.learn, visual="off", records=records, registry=registry)
-        site = read_site(case, Learning(learn, registry=registry))
-        if site.records:
-            known[site.name] = attributes_of(case, list(site.records))
-            domains[site.name.split("-")[0]].append(site)
-    pick = random.Random(0)
-    for domain, sites in domains.items():
-        for _ in range(GROUPS_PER_SITE * len(sites) if len(sites) > 3 else 2):
-            yield from pairs_in(pick.sample(sites, min(3, len(sites))), known, domain, registry)
+def column_f1(fields, scores, scorer):
+    """As `score merge` has it, but with each source's fields as they were learned."""
+    with patch.object(meaning, "_fitted", lambda: (scorer.weights, scorer.means, scorer.bias)):
+        columns = [{one.source: one.name for one in group} for group in turbo_match(fields)]
+    holders = defaultdict(list)
+    for site in dict.fromkeys(one.source for one in fields):
+        for attribute in scores[site]:
+            holders[attribute].append(site)
+    return fmean(
+        max(fmean(scores[s][attribute].get(column.get(s), 0) for s in sites) for column in columns)
+        for attribute, sites in holders.items()
+        if len(sites) > 1
+    )
+
+
+def measure_anew(cases):
+    groups, scores = groups_in(cases, load_plugins())
+    rows = [(fold, row) for fold, domain, some in groups for row in pairs_in(some, scores, domain)]
+    write_table(TABLE, [row for _, row in rows])
+    folds = [None, *dict.fromkeys(fold for fold, _ in rows)]
+    scorers = {one: fit([row for fold, row in rows if fold != one]) for one in folds}
+    figures = defaultdict(list)
+    for fold, domain, fields in groups:
+        both = [column_f1(fields, scores, scorers[one]) for one in (None, fold)]
+        figures[domain if domain in GROUPS_PER_FOLD else "details"].append(both)
+    for domain, found in figures.items():
+        seen, unseen = map(fmean, zip(*found, strict=True))
+        print(f"{len(found)} {domain} groups: in sample {seen:.3f}, cross-validated {unseen:.3f}")
 
 
 def main():
@@ -112,8 +164,8 @@ def main():
     if args.scorer:
         logging.disable(logging.WARNING)
         sys.path.insert(0, str(args.scorer))
-        write_table(TABLE, list(all_pairs(args.cases, load_plugins())))
-    rows, fit = read_table(TABLE), partial(fit_judge, strength=STRENGTH)
+        measure_anew(args.cases)
+    rows = read_table(TABLE)
     outcomes = [
         (row["label"], scorer.judge(None, row).probability > 0.5)
         for case, scorer in held_out(rows, fit)
@@ -123,14 +175,7 @@ def main():
     wanted, found = (sum(column) for column in zip(*outcomes, strict=True))
     print(f"{len(rows)} pairs, {wanted:.0f} matches. Cross-validated by site:")
     print(f"precision {right / found:.3f}, recall {right / wanted:.3f}")
-    scorer = fit(rows)
-    data = {
-        "bias": round(scorer.bias, 3),
-        "weights": {name: round(weight, 3) for name, weight in scorer.weights.items()},
-        "means": {name: round(mean, 3) for name, mean in scorer.means.items()},
-    }
-    path = Path(schemafilter_turbosync.__file__).with_name("fitted.json")
-    path.write_text(json.dumps(data, indent=1) + "\n", encoding="utf-8")
+    write_weights("fitted", fit(rows), Path(meaning.__file__).parent)
 
 
 if __name__ == "__main__":

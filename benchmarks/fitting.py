@@ -7,8 +7,10 @@ benchmarks/tables/, so that anyone can refit.
 
 import csv
 import gzip
+import hashlib
 import io
 import json
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -23,6 +25,14 @@ KEYS = ("site", "case", "label")
 FOLDS = 10
 CLEAR_LEAD = 0.1
 """Candidates whose labels are closer than this teach nothing about which is better."""
+ASIDE = "*"
+"""Ends the name of a site that is set aside."""
+
+
+def is_set_aside(case):
+    """A third of the sites, by their names without the source that a case's name opens with."""
+    site = re.sub("^(?:index|court|article|product|recipe|swde)-", "", case)
+    return int(hashlib.sha256(site.encode()).hexdigest(), 16) % 3 == 0
 
 
 def write_table(decision, rows):
@@ -43,14 +53,13 @@ def read_table(decision):
         ]
 
 
-def write_weights(decision, scorer):
+def write_weights(decision, scorer, folder=WEIGHTS):
     data = {
         "bias": round(scorer.bias, 3),
         "weights": {name: round(weight, 3) for name, weight in scorer.weights.items()},
         "means": {name: round(mean, 3) for name, mean in scorer.means.items()},
     }
-    WEIGHTS.mkdir(exist_ok=True)
-    (WEIGHTS / f"{decision}.json").write_text(json.dumps(data, indent=1) + "\n", encoding="utf-8")
+    (folder / f"{decision}.json").write_text(json.dumps(data, indent=1) + "\n", encoding="utf-8")
 
 
 def features_in(rows):
@@ -64,8 +73,12 @@ def cases_in(rows):
     return list(cases.values())
 
 
-def fit_judge(rows, strength=1.0, names=None):
-    """Fit a yes-or-no decision. Every site counts alike, however many rows it has."""
+def fit_judge(rows, strength=1.0, names=None, signs=None):
+    """Fit a yes-or-no decision. Every site counts alike, however many rows it has.
+
+    ``signs`` has 1 or -1 for features whose direction is known. Those that the sites turn around
+    are left out one by one, the worst first.
+    """
     names = names or features_in(rows)
     matrix, means, spreads = _standardised(rows, names)
     sizes = Counter(row["site"] for row in rows)
@@ -74,7 +87,16 @@ def fit_judge(rows, strength=1.0, names=None):
         [row["label"] >= 0.5 for row in rows],
         sample_weight=[1 / sizes[row["site"]] for row in rows],
     )
-    return _scorer(names, model.coef_[0] / spreads, means, model.intercept_[0])
+    weights = model.coef_[0] / spreads
+    agreement = model.coef_[0] * [(signs or {}).get(name, 0) for name in names]
+    if agreement.min() < 0:
+        worst = names[agreement.argmin()]
+        return fit_judge(rows, strength, [name for name in names if name != worst], signs)
+    return _scorer(names, weights, means, model.intercept_[0])
+
+
+def signs_of(speak_for, speak_against):
+    return dict.fromkeys(speak_for.split(), 1) | dict.fromkeys(speak_against.split(), -1)
 
 
 def fit_ranker(rows, strength=1.0, names=None):

@@ -38,7 +38,9 @@ _PRICE_WORDS = frozenset({"price", "prices", "cost", "amount", "salary", "fee", 
 _PLAIN_MARKS = str.maketrans("٫٬．，－", ".,.,-", "\u200e\u200f\u061c")
 """Arabic and full-width separators, and the invisible marks of right-to-left text."""
 _COMMON = re.compile(DATA_TYPES["currency"])
-_LOCAL_CURRENCIES = frozenset({"บาท", "دينار", "د.ك", "ر.ق", "ر.ع", "ریال", "ש״ח", "сом", "TL"})
+_LOCAL_CURRENCIES = frozenset(
+    {"บาท", "دينار", "د.ك", "ر.ق", "ر.ع", "ریال", "ש״ח", "сом", "TL", "RUR"}
+)
 """These are never anything else, and the common pattern lacks them."""
 _WRITTEN_AS_MONEY = re.compile(r"[.,]\d\d")
 """Cents, or a mark for thousands."""

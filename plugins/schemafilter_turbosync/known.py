@@ -16,6 +16,10 @@ from schemafilter_turbosync.segment_model import KnownField
 
 MOST_PEER_FIELDS = 12
 """A source with more fields than this is cut up finely already, and gets no help from peers."""
+FEW_FIELDS = 3
+LONGEST_STRING = 150
+"""Characters. In a source with more than a few fields, a longer text is prose: its dates and names
+are no fields, however like those of peers they look."""
 USUAL = 0.3
 """The share of the other sources that must have a field. A rarer one may be a bad cut."""
 MOST_VALUES = 2000
@@ -50,11 +54,16 @@ class KnownFields:
         turbo = self._turbo
         table = turbo.layout.tables[source]
         known, held = dict(self._trusted), set()
+        others = max(len(turbo.layout.tables) - 1, 1)
+        # A source with several fields of its own is not cut up on the word of one other source.
+        fewest = max(USUAL * others, min(others, 2) if len(table.fields) > FEW_FIELDS else 1)
+        sizes = [len(text) for text in table.fields[given].texts if text]
+        is_prose = len(table.fields) > FEW_FIELDS and fmean(sizes) > LONGEST_STRING
         for shared in sorted(turbo.fields, key=len, reverse=True):
             found = (self._described(at, piece) for at, piece in shared.items() if at != source)
             peers = list(filter(None, found))
             names = {one.name for one in peers if one.trusted}
-            is_usual = len(peers) >= max(USUAL * (len(turbo.layout.tables) - 1), 1)
+            is_usual = len(peers) >= fewest and not is_prose
             if source in shared and not shared[source].first <= given <= shared[source].last:
                 held |= names
             elif is_usual and not names and max(len(table.fields), len(known)) <= MOST_PEER_FIELDS:
@@ -62,8 +71,8 @@ class KnownFields:
                 values = [value for one in peers for value in one.values]
                 known[name] = self._field(name, values, [one.label for one in peers], False)
         for rule in turbo.rules:
-            others = (one for one in table.fields if one is not table.fields[given])
-            if any(_is_met(rule, one.texts) for one in others):
+            rest = (one for one in table.fields if one is not table.fields[given])
+            if any(_is_met(rule, one.texts) for one in rest):
                 held.add(rule.name)
             elif ruled := _ruled(rule, table.fields[given].texts, known.get(rule.name)):
                 known[rule.name] = ruled

@@ -51,7 +51,8 @@ def _leading_label(cells: Cells) -> Label:
     for word, count in firsts.most_common(1):
         varied = len({cell[1] for cell in filled if len(cell) > 1}) > 2
         varied |= all(type_of(" ".join(cell[1:])) == "price" for cell in filled)
-        varied &= not any(type_of(" ".join(cell)) == "price" for cell in filled)  # As "CHF 5" is.
+        wholes = (type_of(" ".join(cell).replace(" ,", ",")) for cell in filled)
+        varied &= {"price", "date"}.isdisjoint(wholes)  # As "CHF 5" and "May 4, 2024" are.
         if count >= NEARLY_ALL * len(filled) and varied and word.rstrip(".").isalpha():
             return (word,)
     return ()

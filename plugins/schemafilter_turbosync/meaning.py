@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -34,7 +35,11 @@ SUBSTANTIAL = 0.2
 SAME_REFERENCE_COLUMN = 100.0
 """References are trusted: equal names are one column, whatever the values."""
 MOST_REASONS = 3
-_LINK = re.compile(r"(?:https?|data|mailto|javascript):|\.{0,2}/\S+$|[^\s/]+/\S+\.[a-z]{3,4}$")
+_LINK = re.compile(
+    r"(?:https?|data|mailto|javascript):|\.\.?/|/\S+$|[^\s/]+/\S+\.[a-z]{3,4}$"
+    r"|\S+\.(?:pdf|html?|docx?|jpe?g|png)$|\S+\?\w+=\S*$"
+)
+_ANY_ADDRESS = frozenset({"url", "link", "href"})
 _COUNTED = re.compile(r"_\d$")
 _REASONS = {
     "values": "alike values",
@@ -44,6 +49,8 @@ _REASONS = {
     "features": "alike features",
     "same_kind": "one kind of value",
     "same_name": "one name",
+    "same_term": "names of one meaning",
+    "same_outline": "one form",
     "name_words": "alike names or labels",
     "name_stems": "alike names or labels",
     "both_lead": "each opens its records",
@@ -77,7 +84,8 @@ class Evidence:
         """Pairs that are too sparse, even, crowded or unlike in kind to match by elimination."""
         likeness = np.where(self.is_fitted, ALIKE * np.exp(odds / STEEPNESS), alike.overall)
         trusted = np.array([field.name if field.trusted else "" for field in fields])
-        self.forbidden = _forbidden(fields) & ~np.outer(trusted != "", trusted != "")
+        forbidden = _forbidden(fields) | (self.is_fitted & _are_unrelated_links(fields))
+        self.forbidden = forbidden & ~np.outer(trusted != "", trusted != "")
         self.likeness: Floats = np.where(
             (trusted[:, None] == trusted) & (trusted != ""),
             SAME_REFERENCE_COLUMN,
@@ -94,7 +102,7 @@ class Evidence:
         """Return what speaks most for that."""
         weights, means, _ = _fitted()
         terms = {
-            name: abs(weights.get(name, 1.0))
+            name: weights.get(name, 0.0)
             * (self.features[name][field, list(others)].mean() - means.get(name, 0.0))
             for name in _REASONS
         }
@@ -118,9 +126,8 @@ def _features(fields: Sequence[SourceField], alike: Likeness) -> dict[str, Float
     named = np.array([bool(name_words(f"{one.name} {one.label}")) for one in fields])
     plain = np.array([not one.kind and not _is_link(one) for one in fields])
     identifiers = plain * (digits > 0.9) * (size < np.log(30)) * variety * fill
-    titles = _firsts(
-        fields, plain & (variety * fill > 0.6) & (size > np.log(9)) & (identifiers == 0)
-    )
+    are_texts = plain & (variety * fill > 0.6) & (size > np.log(9)) & (identifiers == 0)
+    titles = _firsts_by(fields, ["text" * one for one in are_texts.tolist()])
     names = [
         re.sub(r"[\W_]", "", one.name.casefold()) * bool(name_words(one.name)) for one in fields
     ]
@@ -128,6 +135,12 @@ def _features(fields: Sequence[SourceField], alike: Likeness) -> dict[str, Float
     names = [
         name * (not _COUNTED.search(one.name)) for name, one in zip(names, fields, strict=True)
     ]
+    forms = [field.form * (field.form != "text") for field in fields]
+    sorts = [
+        one.kind or "identifier" * (share > 0.5)
+        for one, share in zip(fields, identifiers.tolist(), strict=True)
+    ]
+    places = _places(fields)
     features = {
         "values": np.log(alike.values + 0.05),
         "shared_words": np.sqrt(alike.words),
@@ -149,6 +162,13 @@ def _features(fields: Sequence[SourceField], alike: Likeness) -> dict[str, Float
         "both_lead": alike.both_lead,
         "both_titles": np.outer(titles, titles),
         "both_identifiers": np.outer(identifiers, identifiers),
+        "same_term": _same([field.term for field in fields]),
+        "other_terms": _differ([field.term for field in fields]),
+        "same_form": _same(forms),
+        "other_forms": _differ(forms),
+        "first_of_their_sort": np.outer(*[_firsts_by(fields, sorts)] * 2) & _same(sorts),
+        "same_outline": _same(list(map(_outline, samples))),
+        "place_gap": abs(places[:, None] - places),
         "same_role": _same([field.role for field in fields]),
         "least_fill": np.minimum.outer(fill, fill),
         "least_variety": np.minimum.outer(variety, variety),
@@ -176,6 +196,15 @@ def _forbidden(fields: Sequence[SourceField]) -> NDArray[np.bool_]:
     return np.asarray((np.outer(priced, priced) & ~_same(roles)) | other_form)
 
 
+def _are_unrelated_links(fields: Sequence[SourceField]) -> NDArray[np.bool_]:
+    """All addresses look alike, so only their names can say that they lead to the same thing."""
+    words = [name_words(field.name) - _ANY_ADDRESS for field in fields]
+    links = np.array([_is_link(one) and bool(name_words(one.name)) for one in fields])
+    related = np.array([[a == b or bool(a & b) for b in words] for a in words])
+    terms = _same([field.term for field in fields])
+    return np.asarray(np.outer(links, links) & ~related & ~terms)
+
+
 def _is_link(field: SourceField) -> bool:
     return fmean(bool(_LINK.match(one)) for one in field.values[:MOST_VALUES]) > 0.5
 
@@ -185,10 +214,32 @@ def _same(keys: Sequence[str]) -> NDArray[np.bool_]:
     return np.asarray((numbers[:, None] == numbers) & np.array(list(map(bool, keys))))
 
 
-def _firsts(fields: Sequence[SourceField], chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Mark each source's first field among the chosen."""
-    some = [one for one, is_chosen in zip(fields, chosen, strict=True) if is_chosen]
-    firsts = set({(one.source, one.trusted): one for one in reversed(some)}.values())
+def _differ(keys: Sequence[str]) -> NDArray[np.bool_]:
+    known = np.array(list(map(bool, keys)))
+    return np.asarray(np.outer(known, known) & ~_same(keys))
+
+
+def _outline(values: Sequence[str]) -> str:
+    """What most of the values look like, if they have digits: "A9-9" for "B21-0450"."""
+    outlines = Counter(re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "A", one)) for one in values)
+    [(outline, count)] = outlines.most_common(1)
+    return outline if 2 * count > len(values) and "9" in outline else ""
+
+
+def _places(fields: Sequence[SourceField]) -> Floats:
+    """How far down its source's fields each stands, on a scale that favours the first few."""
+    seen: Counter[object] = Counter()
+    places = []
+    for field in fields:
+        places.append(seen[field.source, field.trusted])
+        seen[field.source, field.trusted] += 1
+    return np.asarray(np.log1p(places))
+
+
+def _firsts_by(fields: Sequence[SourceField], sorts: Sequence[str]) -> NDArray[np.bool_]:
+    """Mark each source's first field of each sort."""
+    pairs = reversed(list(zip(fields, sorts, strict=True)))
+    firsts = set({(one.source, one.trusted, sort): one for one, sort in pairs if sort}.values())
     return np.array([field in firsts for field in fields])
 
 

@@ -22,7 +22,7 @@ from schemafilter.learning.regions.choice import Choice, choose_records
 from schemafilter.learning.regions.examples import fields_by_example, records_by_example
 from schemafilter.learning.regions.grouping import add_places, items_of
 from schemafilter.learning.regions.survey import Survey
-from schemafilter.learning.trial import check_count, without_empty_fields
+from schemafilter.learning.trial import check_count, with_lost_links, without_empty_fields
 from schemafilter.pages.page import Page
 from schemafilter.plugin.context import Context
 from schemafilter.plugin.parts import Extractor
@@ -161,8 +161,9 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
         elif len(choices.examples) < len(order):
             wrapper = with_facts(wrapper, choice.records, facts, order)
         readings = {page: wrapper.read(page) for page in lifting.saved}
-        if not choices.examples and (trimmed := without_empty_fields(wrapper, readings.values())):
-            wrapper, readings = trimmed, {page: trimmed.read(page) for page in lifting.saved}
+        for mend in () if choices.examples else (without_empty_fields, with_lost_links):
+            if mended := mend(wrapper, readings.values()):
+                wrapper, readings = mended, {page: mended.read(page) for page in lifting.saved}
         check_count(wrapper, readings.values())
         add_expectations(wrapper, readings.values(), registry)
     return Study(wrapper, source, choice.records, changes, readings, bool(lifting.changed))

@@ -6,12 +6,19 @@ from collections.abc import Collection, Container, Sequence
 from typing import Any
 
 from schemafilter.doubts import doubt
+from schemafilter.pages.nodes import Node
 from schemafilter.wrapper.apply.reading import Reading
-from schemafilter.wrapper.model import Field
+from schemafilter.wrapper.model import Field, Selector
 from schemafilter.wrapper.wrapper import Wrapper
 
 MISCOUNT = 0.25
 """A wrapper that misses or adds this share of the chosen records has not caught their template."""
+LINKED = 0.6
+"""With this share of different links, a list's records each lead somewhere."""
+URL = "url"
+
+_NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
+_FIRST_LINK = ".//a/@href" + "".join(f"[not(starts-with(., '{one}'))]" for one in _NO_PAGE)
 
 
 def without_empty_fields(wrapper: Wrapper, readings: Collection[Reading]) -> Wrapper | None:
@@ -45,6 +52,37 @@ def _filled(
             objects = [item for record in records for item in record[one.name] or ()]
             one.fields = _filled(one.fields, objects) or one.fields
     return kept
+
+
+def with_lost_links(wrapper: Wrapper, readings: Collection[Reading]) -> Wrapper | None:
+    """Let ``url`` fall back on a record's first link, where the template has no place for most.
+
+    A link that stands somewhere else in each record's text is such. It returns None otherwise.
+    """
+    data = wrapper.data
+    pairs = [pair for one in readings for pair in zip(one.found, one.records, strict=False)]
+    if data.records != "list" or data.steps or not pairs:
+        return None
+    links = [_first_link(found.nodes) for found, _ in pairs]
+    own = set(filter(None, links))
+    plain = [one for one in data.fields if one.kind == "link" and not one.many]
+    held = max((sum(bool(record[one.name]) for _, record in pairs) for one in plain), default=0)
+    if len(own) < LINKED * len(pairs) or held >= LINKED * len(own):
+        return None
+    field = Field(name=URL, slot="first link", kind="link", select=[Selector(xpath=_FIRST_LINK)])
+    field.fill, field.samples = round(sum(map(bool, links)) / len(links), 2), sorted(own)[:1]
+    names = [one.name for one in data.fields]
+    if URL not in names:
+        data.fields.insert(int(names[0] in ("title", "name")), field)
+    elif (rare := data.fields[names.index(URL)]) in plain:
+        field.select.insert(0, Selector(slot=rare.slot))
+        data.fields[names.index(URL)] = field
+    return Wrapper(data, wrapper.name)
+
+
+def _first_link(nodes: Sequence[Node]) -> str:
+    links = (node.get("href") or "" for top in nodes for node in top.walk() if node.tag == "a")
+    return next((one for one in links if one and not one.startswith(_NO_PAGE)), "")
 
 
 def check_count(wrapper: Wrapper, readings: Collection[Reading]) -> None:

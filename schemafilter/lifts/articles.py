@@ -7,16 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from schemafilter.lifts.trees import (
-    HEADINGS,
-    markup_of,
-    replace_by_text,
-    set_text,
-    text_in,
-    with_markup,
-)
+from schemafilter.lifts.trees import markup_of, replace_by_text, set_text, text_in, with_markup
 from schemafilter.pages.furniture import Furniture, own_worth
-from schemafilter.pages.nodes import Node
+from schemafilter.pages.nodes import HEADINGS, Node
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

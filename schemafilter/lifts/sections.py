@@ -9,15 +9,8 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.lifts.trees import (
-    HEADINGS,
-    common_ancestor,
-    markup_of,
-    settable,
-    text_in,
-    with_markup,
-)
-from schemafilter.pages.nodes import LIFTED
+from schemafilter.lifts.trees import common_ancestor, markup_of, settable, text_in, with_markup
+from schemafilter.pages.nodes import HEADINGS, LIFTED
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -13,8 +13,8 @@ from zlib import crc32
 from lxml import etree
 
 from schemafilter.lifts.grid import Row, column_names, has_digit, header_length, rows_of
-from schemafilter.lifts.trees import HEADINGS, settable, text_in
-from schemafilter.pages.nodes import HEADER, LIFTED, ROW_CLASS
+from schemafilter.lifts.trees import settable, text_in
+from schemafilter.pages.nodes import HEADER, HEADINGS, LIFTED, ROW_CLASS
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -10,8 +10,6 @@ from schemafilter.pages.nodes import Node, read_class
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-
 
 def text_in(element: Element) -> str:
     """What the element says to a reader."""

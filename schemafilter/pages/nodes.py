@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 TEXT = "#text"
 """The tag of a text node."""
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 LIFTED = "schemafilter-"
 """The attributes that lifts add start with this."""

@@ -6,6 +6,7 @@ import logging
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
@@ -29,7 +30,7 @@ from schemafilter.plugin.parts import (
     Pass,
 )
 from schemafilter.text.kinds import ValueKind
-from schemafilter.text.vocabulary import Vocabulary
+from schemafilter.text.vocabulary import Term, Vocabulary, terms_by_name
 
 log = logging.getLogger("schemafilter")
 
@@ -68,6 +69,11 @@ class Registry:
             problem = problem if defaults else "no loaded plugin offers a default extractor"
             raise self._with_disabled(InputError(f"{problem}. Choose one with --extractor"))
         return defaults[0]
+
+    @cached_property
+    def terms(self) -> Mapping[str, Term]:
+        """The vocabularies' terms, by each of their names in plain words without spaces."""
+        return terms_by_name(self.vocabularies.values())
 
     def features_of(self, subject: str) -> list[Feature]:
         """Return the features whose ``of`` is this."""

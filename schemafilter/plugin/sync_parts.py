@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from schemafilter.text.kinds import MOST_TESTED, kind_of
+from schemafilter.text.vocabulary import look_up, plain_words
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,15 +41,31 @@ class SourceField:
     """What sets it apart from look-alikes, such as "old price". Two roles never share a column."""
     is_recut: bool = False
     """It was cut from a field, or joined from several, so its name may mean something else."""
+    term: str = ""
+    """The vocabularies' name for what its own name or its label says, such as "price"."""
+    form: str = ""
+    """The form of that term, or else of the last known word in its name, such as "date"."""
 
     def measured(self, registry: Registry) -> SourceField:
-        """Return a copy with its ``kind`` and its ``measures``."""
+        """Return a copy with its ``kind``, ``measures``, ``term`` and ``form``."""
         some, measures = self.values[:MOST_TESTED], {}
         for name, feature in registry.features.items():
             found = map(feature.measure, some) if feature.of == "value" else ()
             if numbers := [number for number in found if number is not None]:
                 measures[name] = fmean(numbers) * feature.weight**0.5 / feature.spread
-        return replace(self, kind=kind_of(some, registry.kinds.values()), measures=measures)
+        names = [plain_words(one).split() for one in (self.label, self.name)]
+        wholes = ["".join(word for word in words if not word.isdigit()) for words in names]
+        term, head = (
+            next(filter(None, (look_up(word, registry.terms) for word in words)), None)
+            for words in (wholes, [*wholes, *names[0][::-1], *names[1][::-1]])
+        )
+        return replace(
+            self,
+            kind=kind_of(some, registry.kinds.values()),
+            measures=measures,
+            term=term.name if term else "",
+            form=head.form if head else "",
+        )
 
 
 @dataclass(frozen=True)

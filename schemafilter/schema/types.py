@@ -43,7 +43,7 @@ class Instance:
     ``origin`` is the entry of the tree file that it came from, which is written back as it was.
     """
 
-    __slots__ = ("_ranges", "_text", "attribute", "nodes", "origin", "page", "parent")
+    __slots__ = ("_is_given", "_ranges", "_text", "attribute", "nodes", "origin", "page", "parent")
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Instance:
         self.parent = parent
         self.attribute = attribute
         self.origin = origin
-        self._text = text
+        self._text, self._is_given = text, text is not None
         self._ranges = None if ranges is None else tuple(ranges)
 
     def __repr__(self) -> str:
@@ -71,13 +71,23 @@ class Instance:
     def text(self) -> str:
         """Its value: tidied text, or the address of a link or image."""
         if self._text is None:
-            if self.attribute:
-                self._text = address_in(self.nodes[0].element, self.attribute) or ""
-            elif self._ranges is not None:
-                self._text = tidy(" ".join(r.node.raw[r.start : r.end] for r in self._ranges))
-            else:
-                self._text = text_of(self.nodes)
+            self._text = self.shown
         return self._text
+
+    @property
+    def shown(self) -> str:
+        """Its value as the page has it, whatever ``text`` it was given."""
+        if self.attribute:
+            return address_in(self.nodes[0].element, self.attribute) or ""
+        if self._ranges is not None:
+            return tidy(" ".join(r.node.raw[r.start : r.end] for r in self._ranges))
+        return text_of(self.nodes)
+
+    @property
+    def is_rewritten(self) -> bool:
+        """Whether it was given another text than the page has."""
+        is_own = self._is_given and bool(self.nodes) and self.origin is None
+        return is_own and self.text.split() != self.shown.split()
 
     @property
     def ranges(self) -> tuple[TextRange, ...]:

@@ -65,6 +65,11 @@ class Term:
                 raise ValueError(f"the term {self.name!r} needs a list in place of {words!r}")
         re.compile(self.pattern)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """All that it is called."""
+        return self.name, *self.synonyms, *self.labels
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -74,6 +79,24 @@ class Vocabulary:
     terms: Sequence[Term]
     priority: int = 0
     """Where several know a name, the highest wins. The built-in one is below 0."""
+
+
+def terms_by_name(vocabularies: Iterable[Vocabulary]) -> dict[str, Term]:
+    """A term's name beats another's synonym, and that a label."""
+    known: dict[str, Term] = {}
+    for vocabulary in sorted(vocabularies, key=lambda one: one.priority):
+        terms = vocabulary.terms[::-1]
+        pairs = [(name, term) for term in terms for name in term.labels if not name.isascii()]
+        pairs += [(name, term) for term in terms for name in term.labels if " " not in name]
+        pairs += [(name, term) for term in terms for name in term.synonyms]
+        pairs += [(term.name, term) for term in terms]
+        known.update((plain_words(name).replace(" ", ""), term) for name, term in pairs)
+    return known
+
+
+def look_up(word: str, known: Mapping[str, Term]) -> Term | None:
+    """``word`` is in plain words, written as one."""
+    return known.get(word) or known.get(word.removesuffix("s"))
 
 
 def checked_names(fields: str | Iterable[str]) -> list[str]:

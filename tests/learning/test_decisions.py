@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import schemafilter
-from schemafilter import Change, Feature, Kind, Pass, hookimpl
+from schemafilter import Change, Feature, Instance, Kind, Pass, hookimpl
 from schemafilter.testing import check_feature
 from sites import BOOKS, FIRST, SECOND, as_records, card, learn, listing, one_go, shell
 
@@ -239,3 +239,56 @@ def test_headers_that_each_cell_repeats_for_phones_are_no_fields():
 def test_a_column_that_does_not_vary_does_not_name_the_next():
     page = table([], "<td>{0}</td><td>Main library</td><td>2024-03-1{n}</td>")
     assert "main_library" not in one_go(page)[0]
+
+
+def rewriting(change):
+    def run(context):
+        for one in context.sources[0].root.walk():
+            if one.kind is Kind.BASIC and one.values[0].startswith("$"):
+                one.instances = [
+                    Instance(old.page, old.nodes, old.parent, text=change(old.text))
+                    for old in one.instances
+                ]
+                yield Change("convert", (one.id,), (one.id,), "house style")
+
+    return having(passes=[Pass("mine", run, after=("nonset-filtration",))])
+
+
+def test_a_sign_that_a_pass_cuts_off_is_cut_off_new_pages_too():
+    wrapper = learn(listing(FIRST), registry=rewriting(lambda text: text[1:]))
+    assert [one["price"] for one in wrapper.extract(html=listing(SECOND))] == [
+        price[1:] for _, _, price in SECOND
+    ]
+
+
+def test_a_rewriting_that_a_wrapper_cannot_repeat_is_named(caplog):
+    learn(listing(FIRST), registry=rewriting(lambda text: f"USD {text[1:]}"))
+    assert "which a wrapper cannot repeat" in caplog.text
+
+
+def test_a_link_that_stands_somewhere_else_in_each_record_is_still_its_url():
+    places = [
+        '<p>See <a href="/n/{0}">notice {0}</a> for the details.</p>',
+        '<p>The details follow.</p><ul><li><a href="/n/{0}">Notice {0}</a></li></ul>',
+        '<div><b><a href="/n/{0}">Notice {0}</a></b> has the details.</div>',
+        '<p>The details</p><p>are in <i><a href="/n/{0}">{0}</a></i></p>',
+    ]
+    rows = "".join(
+        f"<tr><td>{n + 1} May 2024</td><td>{title}</td><td>{places[n % 4].format(n)}</td></tr>"
+        for n, (title, _, _) in enumerate(BOOKS)
+    )
+    html = shell(f"<table><tr><th>Date</th><th>Act</th><th>Text</th></tr>{rows}</table>")
+    assert [one["url"] for one in learn(html).extract(html=html)] == [
+        f"/n/{n}" for n in range(len(BOOKS))
+    ]
+
+
+def test_the_pages_of_a_catalogue_are_lists_though_each_has_its_own_heading():
+    pages = [
+        listing(books * 3, around=f"<h1>{name}</h1><p>{words}</p><ul class='books'>{{}}</ul>")
+        for books, name, words in [
+            (FIRST, "Novels", "Long stories for long evenings."),
+            (SECOND, "Essays", "Short pieces on all that matters."),
+        ]
+    ]
+    assert learn(*pages).data.records == "list"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from schemafilter.align.siblings import table_headers
-from schemafilter.pages.nodes import Node, text_of, tidy
+from schemafilter.pages.nodes import HEADINGS, Node, text_of, tidy
 from schemafilter.text.labels import LONGEST_LABEL
 from schemafilter.text.vocabulary import plain_words
 from schemafilter.wrapper.apply.selecting import Scope, lines_in
@@ -17,8 +17,7 @@ from schemafilter.wrapper.model import Selector
 
 SHORT = 300
 """Characters. A longer text is prose."""
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-LIST_REACH = 5
+LIST_REACH = 7
 """A list's items may be spread over sections this many levels deep."""
 
 _LETTER = re.compile(r"[^\W\d_]|#")
@@ -31,7 +30,7 @@ class Candidate:
 
     value: str
     source: str
-    """One of text, line, list, attribute, meta, linked, script and address."""
+    """One of text, line, list, attribute, meta, linked, script, address and section."""
     node: Node | None = None
     """The element or text that shows it, or the nearest to it."""
     key: str = ""
@@ -50,6 +49,10 @@ class Candidate:
     """How many different values its property has."""
     first: Node | None = None
     """Where a line or a list begins."""
+    has_affix: bool = False
+    """Every record has the same words before or after the value in this place."""
+    is_core: bool = False
+    """It is what is left without those."""
 
 
 class RecordText:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from math import log1p
 from typing import NamedTuple
 
+from schemafilter.learning.asked.affixes import with_affixes_cut
 from schemafilter.learning.asked.candidates import Candidate
 from schemafilter.learning.asked.cuts import answers
 from schemafilter.learning.asked.features import features_of
@@ -23,6 +24,7 @@ from schemafilter.wrapper.apply.selecting import Scope
 
 _OF_THE_MAIN_THING = ("money", "choice", "number")
 """A recommended product has a price, a button and a rating too. Those are never candidates."""
+_WORDED = ("title", "name", "place")
 
 
 class Weighed(NamedTuple):
@@ -39,17 +41,17 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
     weighed, spots = [], []
     seen: dict[object, dict[int, str]] = defaultdict(dict)
     holders: Counter[str] = Counter()
-    for number, record in enumerate(records):
-        candidates = answers(asked, record.text, record.worth_weighing(asked), record.stated)
-        if record.scope.is_page and asked.form in _OF_THE_MAIN_THING:
-            candidates = [one for one in candidates if not record.is_in_a_card(one.node)]
-        if asked.is_unlike(STRUCK):
-            candidates = [one for one in candidates if not (one.node and is_struck(one.node))]
+    by_record = [_candidates(asked, record) for record in records]
+    if asked.form in _WORDED:
+        by_record = with_affixes_cut(by_record, lambda at, one: _spot_of(one, records[at]))
+    for number, (record, candidates) in enumerate(zip(records, by_record, strict=True)):
         values = [key_of(one.value, asked, record.scope) for one in candidates]
         features = [features_of(asked, one, record) for one in candidates]
         _add_agreement(candidates, values, features)
         if asked.form == "money":
             _add_neighbours(candidates, values, features, record)
+        if asked.form == "title":
+            _add_nesting(candidates, values, features)
         is_page = record.scope.is_page
         kept = [at for at, row in enumerate(features) if _has_evidence(row, asked, is_page)]
         candidates = [candidates[at] for at in kept]
@@ -71,9 +73,19 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
     return weighed
 
 
+def _candidates(asked: AskedName, record: RecordEvidence) -> list[Candidate]:
+    candidates = answers(asked, record.text, record.worth_weighing(asked), record.stated)
+    if record.scope.is_page and asked.form in _OF_THE_MAIN_THING:
+        candidates = [one for one in candidates if not record.is_in_a_card(one.node)]
+    if asked.is_unlike(STRUCK):
+        candidates = [one for one in candidates if not (one.node and is_struck(one.node))]
+    return candidates
+
+
 def _has_evidence(row: Features, asked: AskedName, is_page: bool) -> bool:
     """Where a value stands cannot show that it is the wingspan. Some word or pattern must."""
-    if asked.form == "text" and row.get("not of its kind"):
+    is_a_count = asked.form == "code" and row["very short"]
+    if is_a_count or (asked.form == "text" and row.get("not of its kind")):
         return any(map(row.get, ("exact label", "exact header", "exact property")))
     if asked.term.often_unlabelled and (asked.is_known or not is_page):
         return True
@@ -110,12 +122,29 @@ def key_of(value: str, asked: AskedName, scope: Scope) -> str:
 
 
 def _spot_of(one: Candidate, record: RecordEvidence) -> object:
-    way = one.way and (one.way.xpath, one.way.fact, one.way.cut, bool(one.items))
+    way = one.way and (one.way.xpath, one.way.fact, one.way.slot, one.way.cut, bool(one.items))
     if one.node is None:
         return way
     before = record.text.before(one.first or one.node)
     label = before.text if before and before.text.endswith((":", "：")) else ""
     return record.place(one.node).spot, way, label
+
+
+def _add_nesting(
+    candidates: Sequence[Candidate], values: Sequence[str], features: Sequence[Features]
+) -> None:
+    """A heading that another only adds to is the name itself, and that other one its billing."""
+    headings = Counter(
+        value
+        for one, value, row in zip(candidates, values, features, strict=True)
+        if (row.get("h1") or row.get("lesser heading")) and one.kept == 1 and len(value) > 5
+    )
+    pairs = zip(values, features, strict=True)
+    titles = " ".join(value for value, row in pairs if row.get("h1") or row.get("from title"))
+    billed = [one for one in headings if one in titles]
+    for value, row in zip(values, features, strict=True):
+        row["said by a heading"] = value in headings
+        row["adds to a heading"] = any(one in value and one != value for one in billed)
 
 
 def _add_agreement(

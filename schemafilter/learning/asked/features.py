@@ -21,6 +21,8 @@ from schemafilter.text.tokens import shape_of, words_of
 from schemafilter.text.vocabulary import plain_words
 
 _DATE = re.compile(DATA_TYPES["date"], re.IGNORECASE)
+_WORD = re.compile(r"\b[^\W\d_]{4,}\b")
+_STRAY_CODE = re.compile(r"^\S*\d{3}\S* ?[-–—:|] |\(\S*\d{5}\S*\)")
 _OTHER_THINGS = re.compile(
     r"\b(?:reviews?|breadcrumb|item list|related|similar|comments?|web site|image"
     r"|video|media|photo|organization|publisher|shipping|return|is part of|person)\b"
@@ -115,9 +117,25 @@ def _is_label(before: Node, node: Node, text: RecordText) -> bool:
     return text.count[pair] == text.count[node] + 1 and text.start.get(pair) == text.start[before]  # type: ignore[arg-type]
 
 
+def _holds_more(item: Node, text: RecordText) -> bool:
+    return sum(not one.is_inline and text.count[one] > 0 for one in item.children) > 1
+
+
+def _is_a_piece(node: Node, text: RecordText) -> bool:
+    """Bare digits beside more of them, as the cents of a price are."""
+    at, whole = text.start[node], node.text.strip(".,")
+    beside = (*text.texts[max(0, at - 1) : at], *text.texts[at + 1 : at + 2])
+    holders = set(islice(node.ancestors(), 2))
+    return whole.isdigit() and any(
+        one.text.strip(".,").isdigit() and not holders.isdisjoint(islice(one.ancestors(), 2))
+        for one in beside
+    )
+
+
 def _is_unlike_its_form(value: str, form: str) -> bool:
     if form in ("title", "name"):
-        return sum(map(str.isalpha, value)) <= sum(map(str.isdigit, value))
+        is_figures = sum(map(str.isalpha, value)) <= sum(map(str.isdigit, value))
+        return is_figures and not (_WORD.search(value) and not _DATE.search(value))
     if form == "code":
         return bool(
             re.search(r"\d \w[a-z]{3}|\d:\d\d\b|^\W?\d+[.,]\d\d\W*$", value)
@@ -149,6 +167,10 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         "words in the value": likeness * (likeness <= 0.9),
         "cut off": 1 - one.kept,
         "is cut": one.kept < 1,
+        "has an affix": one.has_affix,
+        "without its affix": one.is_core,
+        "a field of the template": plain in record.fields,
+        "has a stray code": asked.form in ("title", "name") and bool(_STRAY_CODE.search(head)),
         "in the title": len(plain) > 2 and plain in record.title,
         "opens the title": len(plain) > 5 and record.title.startswith(plain),
         "in the address": len(plain) > 3 and plain in record.address,
@@ -160,10 +182,13 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         "is the site's name": plain in record.site_names,
         "share of the title": len(plain) / record.title_size if plain in record.title else 0.0,
     }
-    if one.source == "title" and one.kept == 1:  # It is no witness for itself.
+    is_title = one.source == "title" or (one.source == "meta" and one.key == "title")
+    if is_title and one.kept == 1:  # It is no witness for itself.
         row["in the title"] = row["opens the title"] = row["share of the title"] = 0.0
     if one.node is None or one.source in ("meta", "attribute"):
         row["also shown"] = plain in record.said
+    elif asked.form == "money":
+        row["a piece of an amount"] = _is_a_piece(one.node, record.text)
     if asked.pattern:
         fits = re.fullmatch(asked.pattern, head, re.IGNORECASE) is not None
         row["of its kind"] = fits
@@ -187,6 +212,7 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         row["length"] = log1p(len(one.value) / count) / 3
         row["items open with a number"] = sum(item[0].isnumeric() for item in one.items) / count
         row["ends a sentence"] = sum(item[-1] in ".!。" for item in one.items) / count
+        row["items have several blocks"] = bool(one.first and _holds_more(one.first, record.text))
         row["items repeat"] = 1 - len(set(one.items)) / count
         row["tiny items"] = sum(len(item) < 8 or item[-1] == ":" for item in one.items) / count
     if asked.form == "choice":

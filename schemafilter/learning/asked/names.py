@@ -11,7 +11,14 @@ from rapidfuzz.distance import Prefix
 
 from schemafilter.errors import InputError, unknown_name
 from schemafilter.text.kinds import ValueKind
-from schemafilter.text.vocabulary import Term, Vocabulary, any_of, plain_words
+from schemafilter.text.vocabulary import (
+    Term,
+    Vocabulary,
+    any_of,
+    look_up,
+    plain_words,
+    terms_by_name,
+)
 
 HINT = 0.5
 """What a hint, or a synonym of one word of the name, is worth against the name itself."""
@@ -23,7 +30,7 @@ MOST_WORDS = 12
 LONG_STEM = 6
 """Words that begin with this many equal letters are related, even across languages."""
 
-_ENDINGS = frozenset({"", *"s e es d ed ing r er or ion n y ies ment al a o en".split()})
+_ENDINGS = frozenset({"", *"s e es d ed ing r er or ion ation n y ies ment al a o en".split()})
 _DISTINCT = ("code", "date", "money")
 _FILLERS = frozenset({"of", "the", "a", "in", "on", "at", "per", "is", "has", "for", "to", "de"})
 
@@ -42,9 +49,9 @@ class AskedName:
         self.name = name
         words = plain_words(name).split()
         self._words = [one for one in words if one not in _FILLERS] or words
-        known = _by_name(vocabularies)
-        whole = _look_up("".join(words), known)
-        self._parts = [_look_up(one, known) for one in self._words]
+        known = terms_by_name(vocabularies)
+        whole = look_up("".join(words), known)
+        self._parts = [look_up(one, known) for one in self._words]
         # The head of "number of rooms" is its first word, and that of "room number" its last.
         heads = self._parts if "of" in words else self._parts[::-1]
         if words[:2] == ["number", "of"]:
@@ -59,14 +66,16 @@ class AskedName:
         self.pattern = self.term.pattern or (kind.pattern if kind else "")
         """What a value looks like, if that is known."""
         self._own = any_of((name, " ".join(self._words)))
-        self._names = any_of((name, *(_names_of(whole) if whole else ())))
+        self._names = any_of((name, *(whole.names if whole else ())))
         self._hints = any_of(tuple(self.term.hints))
         self._unlike = any_of(tuple(one for one in self.term.unlike if one not in words))
-        self._cousins = [any_of(_names_of(one) if one else ()) for one in self._parts]
-        phrases = [name, *self.term.hints, *(_names_of(whole) if whole else ())]
-        phrases += [one for part in self._parts if part for one in _names_of(part)]
+        self._cousins = [any_of(one.names if one else ()) for one in self._parts]
+        phrases = [name, *self.term.hints, *(whole.names if whole else ())]
+        phrases += [one for part in self._parts if part for one in part.names]
         stems = "|".join(re.escape(one[:3]) for one in self._words)
         self._stems, self._related = re.compile(stems), any_of(tuple(phrases))
+        long_words = (re.escape(one) for one in words if len(one) > 4)
+        self._glued = re.compile("|".join(long_words) or "(?!)")
         self._other_forms = {
             word
             for word, term in known.items()
@@ -93,6 +102,7 @@ class AskedName:
 
     def _is_unlike(self, words: str) -> bool:
         """Inside one of the field's own phrases, a word says nothing against it."""
+        words = self._glued.sub(r" \g<0> ", words)  # As in "priceold".
         against = self._unlike.found_in(words)
         own = " ".join(self._names.found_in(words)).split() if against else []
         return any(one not in own for one in against)
@@ -138,24 +148,3 @@ def _word_likeness(own: str, said: Sequence[str]) -> float:
 def _is_dated(term: Term | None) -> bool:
     """In "date_filed" and "price_per_night" the head comes first."""
     return term is not None and term.form in ("date", "money")
-
-
-def _names_of(term: Term) -> tuple[str, ...]:
-    return term.name, *term.synonyms, *term.labels
-
-
-def _by_name(vocabularies: Sequence[Vocabulary]) -> dict[str, Term]:
-    """A term's name beats another's synonym, and that a label."""
-    known: dict[str, Term] = {}
-    for vocabulary in sorted(vocabularies, key=lambda one: one.priority):
-        terms = vocabulary.terms[::-1]
-        pairs = [(name, term) for term in terms for name in term.labels if not name.isascii()]
-        pairs += [(name, term) for term in terms for name in term.labels if " " not in name]
-        pairs += [(name, term) for term in terms for name in term.synonyms]
-        pairs += [(term.name, term) for term in terms]
-        known.update((plain_words(name).replace(" ", ""), term) for name, term in pairs)
-    return known
-
-
-def _look_up(word: str, known: Mapping[str, Term]) -> Term | None:
-    return known.get(word) or known.get(word.removesuffix("s"))

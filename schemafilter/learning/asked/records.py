@@ -12,11 +12,11 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from schemafilter.learning.asked.candidates import HEADINGS, Candidate, RecordText
+from schemafilter.learning.asked.candidates import Candidate, RecordText
 from schemafilter.learning.asked.names import AskedName
 from schemafilter.learning.asked.statements import statements
 from schemafilter.pages.furniture import Furniture
-from schemafilter.pages.nodes import Node
+from schemafilter.pages.nodes import HEADINGS, Node
 from schemafilter.text.labels import LONGEST_LABEL
 from schemafilter.text.vocabulary import plain_words
 from schemafilter.wrapper.apply.selecting import Scope
@@ -83,6 +83,8 @@ class RecordEvidence:
         self.site_names = {comparable(one.value, "text") for one in named}
         self.title_words = set(plain_words(" ".join(titles)).split())
         self.address = comparable(unquote(scope.page.url or ""), "text") * scope.is_page
+        slots = (value for values in scope.slots.values() for value in values)
+        self.fields = {comparable(one[:200], "text") for one in slots}
         self.said = {comparable(one.text, "text") for one in self.text.texts}
 
     @cached_property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import exp
 
@@ -36,8 +36,14 @@ class Answer:
     """A label, header or property says in so many words that it is this field."""
 
 
-def rate(weighed: Weighed, scorer: Scorer, taken: Sequence[str] = ()) -> dict[str, Answer]:
-    """Return the answers by value, the likeliest first. Those ``taken`` by other names stay out."""
+def rate(
+    weighed: Weighed, scorer: Scorer, left: Callable[[str], float] = lambda _: 1.0
+) -> dict[str, Answer]:
+    """Return the answers by value, the likeliest first.
+
+    ``left`` gives the chance that the other names leave a text to this one. A value that is named
+    in so many words does not depend on that.
+    """
     weights = scorer.weights
     groups: dict[str, list[tuple[float, int]]] = defaultdict(list)
     named = set()
@@ -46,8 +52,11 @@ def rate(weighed: Weighed, scorer: Scorer, taken: Sequence[str] = ()) -> dict[st
         groups[value].append((exp(min(score, 50.0)), at))
         if row.get("exact label") or row.get("exact property") or row.get("header") == 1:
             named.add(value)
-    for value in set(taken) - named:
-        groups.pop(value, None)
+    for value in [one for one in groups if one not in named]:
+        chance = left(weighed.candidates[groups[value][0][1]].value)
+        groups[value] = [(odds * chance, at) for odds, at in groups[value]]
+        if not chance:
+            del groups[value]
     total = 1.0 + sum(odds for group in groups.values() for odds, _ in group)
     answers = []
     for value, group in groups.items():

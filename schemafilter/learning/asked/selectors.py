@@ -162,7 +162,8 @@ def _paths(one: Candidate, node: Node, record: RecordEvidence, asked: AskedName)
         below = "/".join([mark, *reversed(steps[:inner])])
         for _, outer in [pair for pair in marked if pair[0] > inner][:3]:
             yield f"{start}{outer}//{below}"
-    yield from labelled
+    # In a list, a text that is no label is another field's value, and differs in each record.
+    yield from labelled * is_page
     yield "/".join(["/html" if is_page else ".", *reversed(steps)])
 
 

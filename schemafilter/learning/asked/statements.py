@@ -1,4 +1,4 @@
-"""Candidates that a reader does not see: attributes, JSON-LD, scripts and the page's address."""
+"""Candidates outside a record's text: attributes, JSON-LD, scripts, addresses and headings."""
 
 from __future__ import annotations
 
@@ -38,10 +38,16 @@ _ADDRESS_CUTS = (
 
 def statements(text: RecordText) -> list[Candidate]:
     scope = text.scope
-    found = list(_attributes(text))
+    found = [*_attributes(text), *_sections(scope)]
     if scope.is_page:
         found += [*_linked(scope), *_head(scope), *_scripts(scope)]
     return found
+
+
+def _sections(scope: Scope) -> Iterator[Candidate]:
+    """The heading or caption that a list's record stands under."""
+    for slot in scope.inherited:
+        yield Candidate(scope.slots[slot][0], "section", way=Selector(slot=slot))
 
 
 def _attributes(text: RecordText) -> Iterator[Candidate]:

@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING
 
 from schemafilter.learning.fields.leaves import Leaf, leaves_of
 from schemafilter.learning.fields.selection import select
-from schemafilter.learning.fields.titles import is_called_title, own_link_among, title_among
+from schemafilter.learning.fields.titles import (
+    is_called_title,
+    is_contact,
+    own_link_among,
+    title_among,
+)
 from schemafilter.learning.fields.variants import join_twins
 from schemafilter.learning.naming.proposals import Namer, plural, singular
 from schemafilter.learning.naming.spelling import respelled
@@ -211,7 +216,7 @@ def _address_names(
     if owner and owner.leaf is not title and title is not None:
         yield f"{singular(owner.name) if column.many else owner.name}_url{ending}"
     # On a page that is one record, a bare "url" would read as the page's own address.
-    if namer.is_list or leaf.lists or leaf.kind == "image":
+    if (namer.is_list or leaf.lists or leaf.kind == "image") and not is_contact(leaf):
         yield word + ending
     if owner:
         yield f"{owner.name}_url{ending}"

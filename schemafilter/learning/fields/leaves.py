@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -18,6 +19,9 @@ from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
 from schemafilter.text.kinds import USUAL, ValueKind, kind_of
 from schemafilter.text.labels import LABEL, LONGEST_LABEL, split_label, unit_of
+from schemafilter.text.quoting import shortened
+
+log = logging.getLogger("schemafilter")
 
 LABEL_REACH = 3
 """A label and its value have a common ancestor within this many levels."""
@@ -129,6 +133,7 @@ def leaves_of(records: SchemaType, kinds: Sequence[ValueKind]) -> list[Leaf]:
         leaf.kinds = kinds
         if leaf.kind == "text":
             _trim(leaf)
+            _follow_rewriting(leaf)
             leaf.header = _header(leaf, records)
     texts = [leaf for leaf in leaves if not leaf.instances[0].attribute]
     labels = {label for label, value in pairwise(texts) if _labels(label, value)}
@@ -184,6 +189,22 @@ def _trim(leaf: Leaf) -> None:
         leaf.suffix = ")"
     if not leaf.prefix and all(value.startswith("(") and ")" not in value for value in values):
         leaf.prefix = "("
+
+
+def _follow_rewriting(leaf: Leaf) -> None:
+    """A pass may give instances other texts than the page has. A wrapper can only cut ends off."""
+    rewritten = [one for one in leaf.instances if one.is_rewritten]
+    ends = {one.shown.partition(one.text)[::2] for one in rewritten}
+    if len(ends) == 1 and all(one.text in one.shown for one in rewritten):
+        [(before, after)] = ends
+        leaf.prefix, leaf.suffix = before.strip(), after.strip()
+    elif rewritten:
+        log.warning(
+            "%r was rewritten as %r, which a wrapper cannot repeat: it reads what the page shows."
+            " To convert values, register a kind and use --typed",
+            shortened(rewritten[0].shown),
+            shortened(rewritten[0].text),
+        )
 
 
 def _header(leaf: Leaf, records: SchemaType) -> str:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from schemafilter.classify.decisions import Scorer, measure
 from schemafilter.learning.fields.evidence import field_rows
 from schemafilter.learning.fields.leaves import Leaf
+from schemafilter.pages.nodes import HEADINGS
 from schemafilter.text.vocabulary import plain_words
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ LONG_TITLE = 5
 INDEX_FIELDS = 4
 """An index gives each document a title and little more, such as a date and a size."""
 
+_BYLINES = frozenset({"author", "username", "user"})
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf)\b", re.IGNORECASE)
 
 
@@ -49,12 +52,15 @@ def title_among(leaves: Sequence[Leaf], registry: Registry, *, is_list: bool) ->
     if best is None or best.probability < LEAST_LIKELY:
         return None
     is_asked_for = any(best.terms.get(one.name, 0) > 0 for one in declared)
-    return None if _is_a_byline(best.candidate) and not is_asked_for else best.candidate
+    return best.candidate if is_asked_for or not _is_a_comment(candidates, best.candidate) else None
 
 
-def _is_a_byline(leaf: Leaf) -> bool:
-    """A comment opens with who wrote it, and has no title."""
-    return not {"author", "username", "user"}.isdisjoint(leaf.element.classes)
+def _is_a_comment(texts: Sequence[Leaf], likeliest: Leaf) -> bool:
+    """A comment opens with who wrote it, and has no title: what follows is no heading or link."""
+    bylines = [one for one in texts if not _BYLINES.isdisjoint(one.element.classes)]
+    line = (likeliest.element, *islice(likeliest.element.ancestors(), 2))
+    is_set_off = any(one.tag in (*HEADINGS, "a") for one in line)
+    return likeliest in bylines or (texts[0] in bylines and not is_set_off)
 
 
 def own_link_among(leaves: Sequence[Leaf]) -> Leaf | None:
@@ -63,12 +69,12 @@ def own_link_among(leaves: Sequence[Leaf]) -> Leaf | None:
     def merit(leaf: Leaf) -> float:
         return round(leaf.fill * len(set(leaf.values)) / len(leaf.values), 1)
 
-    links = (one for one in leaves if one.kind == "link" and not _is_contact(one))
+    links = (one for one in leaves if one.kind == "link" and not is_contact(one))
     best = max(links, key=merit, default=None)
     return best if best and merit(best) >= USUALLY**2 else None
 
 
-def _is_contact(link: Leaf) -> bool:
+def is_contact(link: Leaf) -> bool:
     return link.values[0].startswith(("tel:", "mailto:"))
 
 

@@ -8,13 +8,13 @@ from itertools import islice
 
 from schemafilter.align.evidence import form_of, spellings_of
 from schemafilter.learning.fields.leaves import Leaf
+from schemafilter.pages.nodes import HEADINGS
 from schemafilter.schema.types import Instance, SchemaType
 
 BETWEEN_THEM = 0.9
 """Leaves with only their part in common are one field if they cover this share of the records."""
 
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_SUBHEADINGS = _HEADINGS | {"b", "strong", "dt", "th"}
+_SUBHEADINGS = frozenset({*HEADINGS, "b", "strong", "dt", "th"})
 
 
 def join_twins(leaves: list[Leaf], total: int) -> list[Leaf]:
@@ -61,7 +61,7 @@ def _part(leaf: Leaf) -> Hashable:
     if leaf.is_struck or leaf.label or leaf.header or leaf.is_constant or len(leaf.by_record) < 2:
         return None
     line = [leaf.element, *islice(leaf.element.ancestors(), 2)]
-    if any(one.tag in _HEADINGS or any("title" in name for name in one.classes) for one in line):
+    if any(one.tag in HEADINGS or any("title" in name for name in one.classes) for one in line):
         return "title"
     if leaf.kind != "text":
         return leaf.kind == "image"

@@ -15,7 +15,7 @@ from schemafilter.learning.naming.class_names import names_in_markup
 from schemafilter.learning.naming.jsonld import LinkedData
 from schemafilter.learning.naming.styling import ClassUsage
 from schemafilter.learning.naming.surroundings import name_in_icon, name_in_links, name_in_tooltips
-from schemafilter.pages.nodes import Node
+from schemafilter.pages.nodes import HEADINGS, Node
 from schemafilter.schema.types import SchemaType
 from schemafilter.text.labels import unit_of
 
@@ -29,7 +29,6 @@ LONGEST_HEADER = 10
 """Words. Headers of several rows are told apart by their last ones."""
 
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BY_TAG = {"time": "date", "address": "address", "cite": "source", "figcaption": "caption"}
 _BY_LABEL = {"by": "author", "in": "category", "on": "date", "at": "place", "from": "source"}
 _FILLERS = frozenset({"a", "an", "the", "of", "for", "to", "as", "at", "in", "on", "this", "your"})
@@ -132,7 +131,7 @@ class Namer:
         yield from odd
         shared = names_in_markup(self.own_elements(leaf, others=2))[0]
         yield from (name for name in shared if _suits(name, leaf.values))
-        yield "heading" * any(element.tag in _HEADINGS for element in own)
+        yield "heading" * any(element.tag in HEADINGS for element in own)
         yield leaf.value_kind(SOMETIMES) or ""
         yield "description" * (fmean(len(value.split()) for value in leaf.values) >= SENTENCE)
 

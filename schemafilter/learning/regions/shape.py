@@ -20,13 +20,6 @@ if TYPE_CHECKING:
 
 USUAL = 0.8
 """A value that this share of the pages has is one of a page's fields."""
-ONLY_A_HEADING = 1.5
-"""Log-odds for a list, if pages differ in no more than one text beside it. As one record, each
-would be only that list. The sites of the fit have too few such pages to show it."""
-A_CATALOGUE = 5.0
-"""The same for a long list that has most of the text, with a few fields beside it. Each page of a
-catalogue has a heading of its own, which the fit takes for the sign of a detail page."""
-LONG_LIST, MOST_OF_THE_TEXT, FEW_FIELDS = 20, 0.6, 3
 
 
 def judge_shape(
@@ -35,19 +28,8 @@ def judge_shape(
     """Return how likely it is that the best list holds the records."""
     scorer = Scorer.load("shape" if len(best.pages) > 1 else "lone_shape")
     scorer = scorer.joined_by(registry.features_of("region"))
-    is_bare = len(best.pages) > 1 and row["fields_outside_lists"] <= log1p(1)
-    bias = scorer.bias + lean + ONLY_A_HEADING * is_bare + DECISIVE * (best.type.name == RECORDS)
-    bias += A_CATALOGUE * (len(best.pages) > 1 and _is_a_catalogue(row))
+    bias = scorer.bias + lean + DECISIVE * (best.type.name == RECORDS)
     return replace(scorer, bias=bias).judge(best, row)
-
-
-def _is_a_catalogue(row: dict[str, float]) -> bool:
-    return (
-        row["records_in_all_sections"] >= log(LONG_LIST)
-        and row["share_of_the_text"] >= MOST_OF_THE_TEXT
-        and row["fields_outside_lists"] <= log1p(FEW_FIELDS)
-        and not row["plain_lines"]
-    )
 
 
 def shape_row(

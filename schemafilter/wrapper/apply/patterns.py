@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from schemafilter.align.evidence import Label, form_of, spellings_of
 from schemafilter.align.siblings import inside_of
-from schemafilter.pages.nodes import TEXT, Node, text_of
+from schemafilter.pages.nodes import HEADINGS, TEXT, Node, text_of
 from schemafilter.wrapper.model import Part
 
 REQUIRED = 0.9
@@ -24,8 +24,6 @@ MEMO_SIZE = 256
 Answer = TypeVar("Answer")
 Marks = tuple[str, frozenset[str], str]
 """A tag, its roles and its id."""
-
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 
 @dataclass(slots=True)
@@ -179,7 +177,7 @@ class Pattern:
                 return 0.0
             if overlap == 1 or same_id:
                 return SURE
-            return 0.4 * (tag in _HEADINGS and part.tag in _HEADINGS)
+            return 0.4 * (tag in HEADINGS and part.tag in HEADINGS)
         if same_id:
             return 2.5 + overlap
         if part.id and name:

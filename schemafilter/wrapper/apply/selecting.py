@@ -14,7 +14,7 @@ from lxml.etree import _Element as Element
 from schemafilter.align.evidence import spellings_of
 from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import text_of_value, values_at
-from schemafilter.pages.nodes import Node, text_of, tidy
+from schemafilter.pages.nodes import LIFTED, Node, text_of, tidy
 from schemafilter.pages.page import Page
 from schemafilter.text.vocabulary import any_of, plain_words
 from schemafilter.wrapper.apply.aligner import START, BareHit, Hit
@@ -40,9 +40,12 @@ class Scope:
         self.nodes = list(nodes) or [page.body]
         self.is_page = self.nodes[0].tag == "body"
         self.slots: dict[str, list[str]] = {}
+        self.inherited: list[str] = []
+        """The slots that a lift fills, such as that of the heading above a list's record."""
         for slot, value, _, attribute in hits:
             if value and attribute != START:
                 self.slots.setdefault(slot, []).append(value)
+                self.inherited += [slot] * (attribute or "").startswith(LIFTED)
 
     @cached_property
     def root(self) -> Element:
