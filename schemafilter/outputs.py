@@ -75,7 +75,8 @@ def _format_of(path: StrPath, start: str) -> str:
     if opening := _OPENS_WITH_FORMAT.match(start):
         return opening[1]
     # A tool that sorts keys puts the format anywhere.
-    if start.lstrip().startswith("{") and os.path.getsize(path) <= _LARGEST_DOCUMENT:
+    is_one_object = start.lstrip().startswith("{") and "}\n{" not in start
+    if is_one_object and os.path.getsize(path) <= _LARGEST_DOCUMENT:
         with suppress(InputError):
             return str(read_json(path).get("format"))
     return ""

@@ -129,10 +129,11 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
         if len(prices) != 1 or len(text) > len(prices[0]) + 20:
             continue
         near = [one for one in islice(struck.iterancestors(), REACH) if not _is_large(one)]
-        pairs = [one for one in near if len(price.findall(text_in(one))) > 1]
+        texts = {one: text_in(one) for one in near}
+        pairs = [one for one in near if len(price.findall(texts[one])) > 1]
         if not pairs and struck.tag not in _STRUCK_TAGS:
             continue
-        bare = [one for one in pairs if _holds_only_two(price, one)]
+        bare = [one for one in pairs if _holds_only_two(price, one, texts[one])]
         _pass_classes_on(struck)
         set_text(struck, prices[0])
         struck.tag = "del"
@@ -174,8 +175,8 @@ def _is_called_struck(attribute: str) -> bool:
     return _CALLED_STRUCK.search(attribute) is not None
 
 
-def _holds_only_two(price: re.Pattern[str], element: Element) -> bool:
-    rest, count = price.subn("", _THEN_OR_NOW.sub("", text_in(element)))
+def _holds_only_two(price: re.Pattern[str], element: Element, text: str) -> bool:
+    rest, count = price.subn("", _THEN_OR_NOW.sub("", text))
     return count == 2 and not re.search(r"\w", rest) and element.find(".//img") is None
 
 

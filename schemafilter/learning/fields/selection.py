@@ -222,8 +222,8 @@ def _without_duplicates(leaves: list[Leaf]) -> list[Leaf]:
 
 
 def _repeats(leaf: Leaf, other: Leaf) -> bool:
-    if leaf.is_column:
-        return False
+    if leaf.is_column or (leaf.kind == "link" and other.kind == "text"):
+        return False  # A link that the page also spells out is still the link.
     if (leaf.label or leaf.header) and (leaf.label, leaf.header) != (other.label, other.header):
         return False
     # Short values, such as counts, agree by chance unless there are many different ones.

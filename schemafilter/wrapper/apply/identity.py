@@ -54,12 +54,15 @@ class Surroundings:
                 return True
         return False
 
-    def share_on(self, page: Page) -> float | None:
+    def share_on(self, page: Page, enough: float) -> float | None:
         """How much of them a page has, or None if the site has too few to tell it by.
 
         A new style sheet changes the names, and a new language the phrases, so either will do.
+        The phrases are dear to gather, and are passed over if the names reach ``enough``.
         """
-        shares = [_share(self.frame, marks_of(page)), _share(self.phrases, phrases_of(page))]
+        shares = [_share(self.frame, marks_of(page))]
+        if (shares[0] or 0) < enough:
+            shares.append(_share(self.phrases, phrases_of(page)))
         return max((share for share in shares if share is not None), default=None)
 
     def content_share_on(self, nodes: Sequence[Node]) -> float | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from schemafilter.align.evidence import form_of, label_of, spellings_of
@@ -23,6 +24,8 @@ MOST_SEARCHED = 3
 """Records of one page whose spare parts are read. Others with the same parts add nothing."""
 LONGEST_VALUE = 200
 LONGEST_LABEL_WORDS = 4
+
+_COLON = re.compile("[:：]")
 
 
 class Leftovers:
@@ -101,6 +104,10 @@ class Leftovers:
             if label not in self._known and len(label.split()) <= LONGEST_LABEL_WORDS
         ]
 
+    def text_of(self, stray: Sibling, record: Found) -> str:
+        """The fast path has it without parsing the record."""
+        return stray.text
+
     def _labels(self, record: Found) -> Iterator[str]:
         strays = record.match.strays
         read = tuple(hit.value for hit in record.match.hits if hit.value and not hit.attribute)
@@ -108,11 +115,13 @@ class Leftovers:
             # On a whole page, only the company of the wrapper's own labelled values counts.
             if self._data.records == "page" and stray.label is None:
                 continue
+            is_named = (stray.tag, stray.roles) in self._rows or stray.tag in ("dt", "th")
+            if not is_named and not _COLON.search(self.text_of(stray, record)):
+                continue
             label = label_of(stray.nodes)
             if label is None or stray.nodes[0].hidden or len(stray.text) > LONGEST_VALUE:
                 continue
-            is_row = (stray.tag, stray.nodes[0].roles) in self._rows
-            is_marked = label.has_colon or is_row or stray.tag in ("dt", "th")
+            is_marked = label.has_colon or is_named
             has_value = not label.is_alone or _is_next(stray, following)
             if is_marked and has_value and not (label.has_colon and _value_of(stray) in read):
                 yield label.text

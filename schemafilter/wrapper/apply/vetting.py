@@ -42,7 +42,7 @@ class Vetter:
         """Judge records that are where the wrapper expects them."""
         reading = Reading(found=found)
         if not self.surroundings.are_in(page.markup):
-            share = self.surroundings.share_on(page)
+            share = self.surroundings.share_on(page, SAME_SITE)
             if share is None or share < SAME_SITE:
                 if not self._are_plausible(found, share):
                     return self._misfit(page, "its values are unlike this wrapper's")
@@ -63,7 +63,7 @@ class Vetter:
     def list_not_in_place(self, page: Page, search: Callable[[], list[Found]]) -> Reading:
         """Tell an empty list from a withheld one, and from one that ``search`` finds elsewhere."""
         path, vacancy = self._data.locator.paths[0], Vacancy(self._data.locator, page)
-        share = self.surroundings.share_on(page)
+        share = self.surroundings.share_on(page, SAME_SITE)
         is_own = share is None or share >= SAME_SITE
         is_cut = bool(unclosed_in(page))
         if is_own and vacancy.statement and not is_cut and not vacancy.obstacle():
@@ -122,7 +122,7 @@ class Vetter:
         return reading
 
     def _is_own(self, page: Page, found: Found) -> bool:
-        share = self.surroundings.share_on(page)
+        share = self.surroundings.share_on(page, SAME_SITE)
         content = self.surroundings.content_share_on([page.body])
         is_site, is_whole = share is None or share >= SAME_SITE, found.fit >= PLAIN_FIT
         is_marked = (content or 0) >= CONVINCING

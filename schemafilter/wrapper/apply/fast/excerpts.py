@@ -14,7 +14,7 @@ from schemafilter.pages.nodes import UNREAD_TAGS, Node, loose_text, read_class
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import USUAL_DEPTH, is_xml, parse_alone
 from schemafilter.wrapper.apply.fast.lifting import lifted_list
-from schemafilter.wrapper.apply.fast.picks import Pick, Picker, text_pick
+from schemafilter.wrapper.apply.fast.picks import NodesAt, Pick, Picker, text_pick
 from schemafilter.wrapper.apply.fast.scanning import START_TAG, Route, class_of, scan
 from schemafilter.wrapper.apply.fast.shapes import Shapes
 from schemafilter.wrapper.apply.fast.skeletons import CLASSES, as_attribute, as_text
@@ -66,6 +66,14 @@ class Unparsed(Node):
         pick: Pick = self.fact(_text_pick)
         return pick(self.values)
 
+    def text_at(self, nodes: NodesAt) -> str:
+        """Return what some nodes inside it say."""
+        facts = self.shape.facts
+        if (key := tuple(nodes.ways)) not in facts:
+            facts[key] = text_pick(Picker(self, self.shape.skeleton, self.values).wording(nodes))
+        pick: Pick = facts[key]
+        return pick(self.values)
+
     def fact(self, work_out: Callable[[Unparsed], Fact]) -> Fact:
         """Return something that is the same for all elements of this shape."""
         facts = self.shape.facts
@@ -93,10 +101,13 @@ def _roles_in(item: Unparsed) -> frozenset[str]:
 class Container(Node):
     """An element that holds records. Only its children are known."""
 
-    __slots__ = ("has_tall_cells", "source")
+    __slots__ = ("source",)
 
     def __init__(self, source: str, tag: str, parent: Node | None = None) -> None:
         self.source, self.tag, self.parent, self.spaced = source, tag, parent, False
+
+    def has_tall_cells(self) -> bool:
+        return self.tag in ("table", "tbody") and "rowspan" in self.source.lower()
 
     def open(self, around: str, shapes: Shapes) -> None:
         source, end_tag = self.source, f"</{self.tag}>"
@@ -105,10 +116,11 @@ class Container(Node):
             raise NeedsTreeError  # The page is cut short, or something else has closed the list.
         self._children = []
         is_tabular = self.tag == "table" or self.tag in _IN_A_TABLE
-        self.has_tall_cells = self.tag in ("table", "tbody") and "rowspan" in source.lower()
         done, spaced = start_tag.end(), False
         for child in scan(_CHILDREN, source)[0]:
-            start = source.find(child, done)
+            # A search for all of a long text spends most of its time in preparing.
+            if not source.startswith(child, start := source.find("<", done)):
+                start = source.find(child, done)
             if start > done:
                 spaced = (gap := source[done:start]).isspace() or self._add_text(gap, spaced)
             done = start + len(child)

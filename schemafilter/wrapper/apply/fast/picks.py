@@ -72,18 +72,18 @@ def way_to(node: Node, top: Node) -> Way:
 class NodesAt(Sequence[Node]):
     """Some nodes of a record. They are looked up only on use, which may parse the record."""
 
-    __slots__ = ("_top", "_ways")
+    __slots__ = ("_top", "ways")
 
     def __init__(self, top: Node, ways: Sequence[Way]) -> None:
-        self._top, self._ways = top, ways
+        self._top, self.ways = top, ways
 
     def __len__(self) -> int:
-        return len(self._ways)
+        return len(self.ways)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return NodesAt(self._top, self._ways[index])
-        return reduce(lambda node, at: node.children[at], self._ways[index], self._top)
+            return NodesAt(self._top, self.ways[index])
+        return reduce(lambda node, at: node.children[at], self.ways[index], self._top)
 
 
 def texts_pick(wordings: Sequence[str]) -> Callable[[Values], list[str]]:

@@ -15,11 +15,18 @@ from schemafilter.pages.nodes import Node, loose_text
 from schemafilter.wrapper.apply.fast.picks import NodesAt, Pick, Picker, Way, text_pick, way_to
 from schemafilter.wrapper.apply.fast.skeletons import MARKER, Values, as_attribute
 from schemafilter.wrapper.apply.pairing import DIVIDERS, Clue, Look, Pairer
-from schemafilter.wrapper.apply.patterns import Pattern
+from schemafilter.wrapper.apply.patterns import Memo, Pattern
+
+LONGEST_REMEMBERED = 200
+"""Characters, with the blanks around a text."""
+
+_ANSWERS: Memo[tuple[Hashable]] = Memo()
+
+Ask = Callable[[Any, Values, Node, Pairer], Hashable]
 
 
 class Question(NamedTuple):
-    ask: Callable[[Any, Values, Node, Pairer], Hashable]
+    ask: Ask
     """It is given ``about``, the record's values, its first node and the page's pairer."""
     about: Hashable
 
@@ -37,8 +44,8 @@ def questions_for(looks: Sequence[Look], picker: Picker) -> list[Question] | Non
                 questions.append(MARKER.search(wording) and Question(ask, text_pick(wording)))
             case Clue.LABEL:
                 texts = _opening_texts(nodes, picker)
-                is_header = nodes[0].tag in ("dt", "th")
-                questions.append(Question(_label, (texts, is_header, pattern)) if texts else None)
+                opening = _opening(texts, nodes[0].tag in ("dt", "th"), pattern)
+                questions.append(Question(opening, ()) if texts else None)
             case Clue.COLUMNS:
                 questions.append(Question(_columns, ()) if nodes[0] is picker.top else None)
             case Clue.HEADERS:
@@ -52,7 +59,7 @@ def questions_for(looks: Sequence[Look], picker: Picker) -> list[Question] | Non
     return list(dict.fromkeys(filter(None, questions)))
 
 
-def _opening_texts(nodes: Sequence[Node], picker: Picker) -> tuple[Pick, ...]:
+def _opening_texts(nodes: Sequence[Node], picker: Picker) -> tuple[str, ...]:
     """A label lies within the texts from the first with a word to the second."""
     texts: list[str] = []
     for node in (node for top in nodes for node in top.walk() if node.is_text):
@@ -61,7 +68,7 @@ def _opening_texts(nodes: Sequence[Node], picker: Picker) -> tuple[Pick, ...]:
             texts.append(text)
             if len(texts) > 1 and has_words(text):
                 break
-    return tuple(map(text_pick, texts))
+    return tuple(texts)
 
 
 def _id(about: tuple[int, Pattern], values: Values, *_: object) -> Hashable:
@@ -77,15 +84,35 @@ def _ends(pick: Pick, values: Values, *_: object) -> Hashable:
     return text.startswith(DIVIDERS), text.endswith(DIVIDERS), text.endswith(":")
 
 
-def _label(about: tuple[Sequence[Pick], bool, Pattern], values: Values, *_: object) -> Hashable:
-    picks, is_header, pattern = about
-    first, *others = [pick(values) for pick in picks]
-    opening = first + "".join(others)
-    if not (is_header or ":" in opening or "：" in opening or first in pattern.labels):
-        return None
-    if others and has_words(others[-1]):
-        others[-1] = others[-1][0] + "x"  # Only its start counts, so the answer can be cached.
-    return _label_in((first, *others), is_header, pattern)
+@lru_cache(maxsize=4096)
+def _opening(wordings: tuple[str, ...], is_header: bool, pattern: Pattern) -> Ask:
+    """Return what asks for the label in some texts. Equal ones must compare equal."""
+    picks = [text_pick(one) for one in wordings]
+
+    def ask(_about: object, values: Values, *_: object) -> Hashable:
+        first, *others = [pick(values) for pick in picks]
+        opening = first + "".join(others)
+        if not (is_header or ":" in opening or "：" in opening or first in pattern.labels):
+            return None
+        if others and has_words(others[-1]):
+            others[-1] = others[-1][0] + "x"  # Only its start counts, so the answer can be cached.
+        return _label_in((first, *others), is_header, pattern)
+
+    places = [int(found[1]) for found in map(MARKER.fullmatch, wordings) if found]
+    if len(places) < len(wordings) or not places:
+        return ask
+    first, last = places[0], places[-1]
+
+    def ask_of_bare_values(_about: object, values: Values, *_: object) -> Hashable:
+        """Before a word, the first text alone decides. Most are a label that has come before."""
+        text = values[first]
+        if len(text) > LONGEST_REMEMBERED or not values[last].lstrip()[0].isalnum():
+            return ask((), values)
+        if (known := _ANSWERS.get((ask, text))) is None:
+            _ANSWERS.remember((ask, text), known := (ask((), values),))
+        return known[0]
+
+    return ask_of_bare_values
 
 
 @lru_cache(maxsize=1024)

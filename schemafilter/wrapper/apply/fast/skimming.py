@@ -29,11 +29,11 @@ from schemafilter.wrapper.apply.fast.excerpts import (
     Unparsed,
 )
 from schemafilter.wrapper.apply.fast.lifting import LOCAL, source_of
-from schemafilter.wrapper.apply.fast.picks import Picker, texts_pick
+from schemafilter.wrapper.apply.fast.picks import NodesAt, Picker, texts_pick
 from schemafilter.wrapper.apply.fast.shapes import Shapes
 from schemafilter.wrapper.apply.fast.skeletons import Values
 from schemafilter.wrapper.apply.leftovers import Leftovers
-from schemafilter.wrapper.apply.locating import SHORT_TEXT, Finder, marks_in
+from schemafilter.wrapper.apply.locating import SHORT_TEXT, Finder, Found, marks_in
 from schemafilter.wrapper.apply.pairing import Pairer
 from schemafilter.wrapper.apply.patterns import Memo, Pattern, Sibling
 from schemafilter.wrapper.apply.reader import Reader
@@ -127,6 +127,12 @@ class _RememberingLeftovers(Leftovers):
     def _verdicts(self) -> Memo[bool]:
         return Memo()
 
+    def text_of(self, stray: Sibling, record: Found) -> str:
+        top, nodes = record.nodes[0], stray.nodes
+        if len(record.nodes) == 1 and isinstance(top, Unparsed) and isinstance(nodes, NodesAt):
+            return top.text_at(nodes)
+        return stray.text
+
     def is_record_like(self, node: Node) -> bool:
         if not isinstance(node, Unparsed):
             return super().is_record_like(node)
@@ -158,4 +164,6 @@ class _ExcerptPairer(Pairer):
         return super()._content_score(child, sibling)
 
     def has_tall_cells(self, group: Node | None) -> bool:
-        return not isinstance(group, Container) or group.has_tall_cells
+        if group not in self._tall:
+            self._tall[group] = not isinstance(group, Container) or group.has_tall_cells()
+        return self._tall[group]
