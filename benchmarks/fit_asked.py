@@ -40,14 +40,14 @@ FOR = re.compile(
     r"(?:exact |own )?(?:label|header|property|key)|class.*|heading|spelt as asked|best name"
     r"|named somewhere|property above|of its kind|sources that agree|first so named|words .*|h1"
     r"|like the examples|.* the title|(?:equals|is) the heading|beside a higher price"
-    r"|without its affix|a field of the template|said by a heading"
+    r"|a field of the template|said by a heading"
 )
 AGAINST = re.compile(
     r"unlike .*|another .*|not of its kind|unnamed|struck|furniture|disabled|is the label"
     r"|a rival .*|of another thing|never varies|missing elsewhere|same elsewhere|has a label|hidden"
     r"|apart from .*|rival values|cut off|has a stray date|odd start|earlier prices"
     r"|beside a lower price|several .*|has separators|is the site's name|unseen in a list"
-    r"|list for a singular name|has an affix|has a stray code|a piece of an amount"
+    r"|list for a singular name|has a stray code|a piece of an amount"
     r"|adds to a heading"
 )
 """Features whose direction is known. Few sites could otherwise turn one around by chance."""
@@ -61,7 +61,7 @@ PRIOR = {
     "furniture": -2.0, "unlike its form": -3.0, "equals the heading": 1.0,
     "has a stray date": -1.0, "any": -3.0,
     "of another thing": -3.0, "list for a singular name": -3.0, "odd start": -2.0,
-    "has separators": -1.5, "has an affix": -2.0, "a piece of an amount": -3.0,
+    "has separators": -1.5, "a piece of an amount": -3.0,
 }  # fmt: skip
 """Where the shared weights are drawn to, in place of zero. It decides what few sites show."""
 LEANING = 0.5

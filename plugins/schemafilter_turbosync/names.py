@@ -44,6 +44,8 @@ def column_name(fields: Sequence[SourceField]) -> str:
     for field in fields:
         if name_words(field.name):
             name = re.sub(r"_\d$", "", field.name) if len(fields) > 1 else field.name
+            if field.is_recut and len(fields) > 1:  # "details.phone" was cut from "details".
+                name = name.rpartition(".")[2]
             votes[name] += 2.5 if field.is_recut else 3
         if name_words(field.label):
             # A label without a colon, such as "by", is seldom a noun.

@@ -70,7 +70,7 @@ class Strings:
     def __init__(self, texts: Sequence[str], fields: Sequence[KnownField]) -> None:
         self.fields = fields
         self._names = [*(one.name for one in fields), REST]
-        printed = (label for one in fields for label in one.labels if label.endswith(":"))
+        printed = (label for one in fields for label in one.labels if _is_a_label(label, texts))
         self.labels = tuple(sorted({*labels_in(texts), *printed}))
         parsed = [(text, atoms) for text in texts if (atoms := Segment.atoms(text, self.labels))]
         self.texts, self.atoms = [one[0] for one in parsed], [one[1] for one in parsed]
@@ -251,6 +251,11 @@ def _column_odds(segments: Sequence[Atoms], field: KnownField, was: str) -> floa
     labelled = fmean(_announces(one[0].label, field) for one in segments)
     is_held = field.name == was and bool(field.pattern)
     return LABEL_ODDS * (labelled + is_held) - REPEAT_COST * abs(log(ours / theirs))
+
+
+def _is_a_label(label: str, texts: Sequence[str]) -> bool:
+    """Without a colon, as "Tel." is, another source's label must be in most of the texts."""
+    return label.endswith(":") or 2 * sum(label in text.split() for text in texts) > len(texts)
 
 
 def _announces(label: str, field: KnownField) -> bool:

@@ -264,3 +264,43 @@ def test_with_a_wrapper_the_names_pick_among_its_columns(tmp_path):
 def test_learn_refuses_bad_names_and_a_wrapper_of_nulls(fields, message):
     with pytest.raises(InputError, match=message):
         schemafilter.learn(html=lamp(), fields=fields)
+
+
+def test_a_date_is_taken_from_the_heading_above_a_lists_records(tmp_path):
+    days = {"4 May 2024": ["Leith", "Oban", "Wick"], "11 May 2024": ["Perth", "Troon", "Nairn"]}
+    sections = "".join(
+        f"<h2>{day}</h2><ul class=dates>"
+        + "".join(
+            f"<li class=gig><a href=/g/{town}>The choir in {town}</a> <i>{town} Hall</i></li>"
+            for town in towns
+        )
+        + "</ul>"
+        for day, towns in days.items()
+    )
+    records = ask(save(tmp_path, one=f"<h1>Concerts</h1>{sections}"), "title,date", records="list")
+    assert [one["date"] for one in records] == ["4 May 2024"] * 3 + ["11 May 2024"] * 3
+
+
+def test_a_name_leaves_to_another_what_that_one_cannot_do_without(tmp_path):
+    acts = ["Ferry fares", "Harbour dues", "Dogs on beaches", "Market stalls", "Street music"]
+    items = "".join(
+        f"<li><a href=/b/{at}>BL2073{at}</a> - {act}</li>" for at, act in enumerate(acts)
+    )
+    records = ask(save(tmp_path, one=f"<h1>Bylaws</h1><ul>{items}</ul>"), "title,bylaw_number")
+    assert records[1] == {"title": "Harbour dues", "bylaw_number": "BL20731"}
+
+
+def test_a_short_number_is_a_code_under_its_own_header(tmp_path):
+    acts = ["Ferry fares", "Harbour dues", "Dogs on beaches", "Market stalls"]
+    rows = "".join(
+        f"<tr><td>{act}<td>{at + 12}<td>2024 Gaz {at + 1440}" for at, act in enumerate(acts)
+    )
+    table = f"<table><tr><th>Title<th>Bylaw number<th>Gazette number{rows}</table>"
+    records = ask(save(tmp_path, one=table), "title,bylaw_number")
+    assert [one["bylaw_number"] for one in records] == ["12", "13", "14", "15"]
+
+
+def test_a_class_that_says_old_price_in_one_word_is_not_the_price(tmp_path):
+    prices = "<span class=priceold>540,00 €</span></p><p><span class=pricenew>270,00 €</span>"
+    page = f"<title>Kettle</title><h1>Kettle</h1><p>{prices}</p>"
+    assert ask(save(tmp_path, one=page), "price") == [{"price": "270,00 €"}]

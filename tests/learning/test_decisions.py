@@ -292,3 +292,24 @@ def test_the_pages_of_a_catalogue_are_lists_though_each_has_its_own_heading():
         ]
     ]
     assert learn(*pages).data.records == "list"
+
+
+def test_a_link_that_the_record_also_spells_out_is_still_its_url():
+    items = "".join(
+        f'<li><h3><a href="https://example.org/b/{n}">{title}</a></h3>'
+        f"<p>{who}</p><cite>https://example.org/b/{n}</cite></li>"
+        for n, (title, who, _) in enumerate(BOOKS)
+    )
+    wrapper = learn(shell(f"<ul>{items}</ul>"))
+    assert not next(one for one in wrapper.data.fields if one.name == "url").select
+
+
+def test_a_button_that_half_the_records_have_is_not_their_title():
+    calls = ["Find a shop", "", "Order by post", "", "Find a shop", ""] * 2
+    buttons = [call and f"<a href=/call><b>{call}</b></a>" for call in calls]
+    items = "".join(
+        f"<li><div>{button}</div><p>{title}</p><i>{price}</i></li>"
+        for button, (title, _, price) in zip(buttons, BOOKS, strict=False)
+    )
+    html = shell(f"<ul>{items}</ul>")
+    assert learn(html, records="list").extract(html=html)[0]["title"] == BOOKS[0][0]

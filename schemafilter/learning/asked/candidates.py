@@ -49,10 +49,6 @@ class Candidate:
     """How many different values its property has."""
     first: Node | None = None
     """Where a line or a list begins."""
-    has_affix: bool = False
-    """Every record has the same words before or after the value in this place."""
-    is_core: bool = False
-    """It is what is left without those."""
 
 
 class RecordText:

@@ -150,28 +150,28 @@ def _variants(asked: AskedName, one: Candidate) -> Iterator[Candidate]:
     if form in ("money", "number", "date"):
         if form == "money" and one.source == "text" and one.node and len(text) < 30:
             one = _with_cents(one)
-        cut = next(filter(None, (cut_by(one, pattern) for pattern in patterns)), None)
+        cut = next(filter(None, (_cut(one, pattern) for pattern in patterns)), None)
         if cut:
             cut.label = one.value.partition(cut.value)[0][-40:]
             yield cut
         elif form == "date" and re.search(r"(?<![^ :])(?:1[5-9]|20)\d\d$", text) and len(text) < 40:
-            yield cut_by(one, opening + _EDGES[1:], label) or one
+            yield _cut(one, opening + _EDGES[1:], label) or one
         return
-    whole = one if text[0].isalnum() and text[-1].isalnum() else cut_by(one, _EDGES) or one
+    whole = one if text[0].isalnum() and text[-1].isalnum() else _cut(one, _EDGES) or one
     yield whole if whole.value != text else one
-    cuts = [cut_by(one, opening + _EDGES[1:], label)] if label else []
+    cuts = [_cut(one, opening + _EDGES[1:], label)] if label else []
     if form != "prose":
-        cuts += [cut_by(one, pattern, label) for pattern in patterns]
+        cuts += [_cut(one, pattern, label) for pattern in patterns]
         if label:
-            cuts.append(cut_by(one, rf"{opening}\W*(.+?)(?: [-–—|·•/(]|\||,? \S*\d)", label))
+            cuts.append(_cut(one, rf"{opening}\W*(.+?)(?: [-–—|·•/(]|\||,? \S*\d)", label))
         elif one.source != "line" and len(text) < SHORT / 2 and _SEPARATOR.search(text):
-            cuts += [cut_by(one, pattern) for pattern in _PARTS]
+            cuts += [_cut(one, pattern) for pattern in _PARTS]
     for inner in list(LABEL.finditer(text))[1:]:  # "Format: Paperback ISBN: 978..."
         words = inner[1].split()
         own = next((" ".join(words[-n:]) for n in (2, 1) if _says(asked, words[-n:])), "")
         if own:
             after = r"\s*[:：]\s*(.+?)(?:\s*[|;•·]|,? \S+[:：]|$)"
-            cuts.append(cut_by(one, re.escape(own) + after, own))
+            cuts.append(_cut(one, re.escape(own) + after, own))
     seen = {text, whole.value}
     for cut in filter(None, cuts):
         if cut.value not in seen:
@@ -191,7 +191,7 @@ def _with_cents(one: Candidate) -> Candidate:
     return one if is_same else replace(one, value=text, way=Selector(cents=True))
 
 
-def cut_by(one: Candidate, pattern: str, label: str = "") -> Candidate | None:
+def _cut(one: Candidate, pattern: str, label: str = "") -> Candidate | None:
     if not (value := cut_out(pattern, one.value)):
         return None
     way = structs.replace(one.way or Selector(), cut=pattern)

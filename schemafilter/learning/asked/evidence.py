@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from math import log1p
 from typing import NamedTuple
 
-from schemafilter.learning.asked.affixes import with_affixes_cut
 from schemafilter.learning.asked.candidates import Candidate
 from schemafilter.learning.asked.cuts import answers
 from schemafilter.learning.asked.features import features_of
@@ -24,7 +23,6 @@ from schemafilter.wrapper.apply.selecting import Scope
 
 _OF_THE_MAIN_THING = ("money", "choice", "number")
 """A recommended product has a price, a button and a rating too. Those are never candidates."""
-_WORDED = ("title", "name", "place")
 
 
 class Weighed(NamedTuple):
@@ -41,10 +39,8 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
     weighed, spots = [], []
     seen: dict[object, dict[int, str]] = defaultdict(dict)
     holders: Counter[str] = Counter()
-    by_record = [_candidates(asked, record) for record in records]
-    if asked.form in _WORDED:
-        by_record = with_affixes_cut(by_record, lambda at, one: _spot_of(one, records[at]))
-    for number, (record, candidates) in enumerate(zip(records, by_record, strict=True)):
+    for number, record in enumerate(records):
+        candidates = _candidates(asked, record)
         values = [key_of(one.value, asked, record.scope) for one in candidates]
         features = [features_of(asked, one, record) for one in candidates]
         _add_agreement(candidates, values, features)

@@ -167,8 +167,6 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         "words in the value": likeness * (likeness <= 0.9),
         "cut off": 1 - one.kept,
         "is cut": one.kept < 1,
-        "has an affix": one.has_affix,
-        "without its affix": one.is_core,
         "a field of the template": plain in record.fields,
         "has a stray code": asked.form in ("title", "name") and bool(_STRAY_CODE.search(head)),
         "in the title": len(plain) > 2 and plain in record.title,

@@ -185,7 +185,8 @@ def _trim(leaf: Leaf) -> None:
         if 2 * count >= len(values):
             leaf.suffix = suffix
     # A bracket whose partner is in another node belongs to no value.
-    if not leaf.suffix and all(value.endswith(")") and "(" not in value for value in values):
+    closed = [value for value in values if value.endswith(")")]
+    if not leaf.suffix and 4 * len(closed) >= len(values) and "(" not in "".join(closed):
         leaf.suffix = ")"
     if not leaf.prefix and all(value.startswith("(") and ")" not in value for value in values):
         leaf.prefix = "("

@@ -89,7 +89,8 @@ def _likeliest(leaves: Sequence[Leaf], registry: Registry) -> set[Leaf]:
     longest = _longest([leaf for leaf in placed if not leaf.is_constant], worth)
     for leaf in ranked[MAIN_FACTS:]:
         leaf.is_minor = leaf not in longest
-    kept = {*longest, *_data_sheets(placed), *wanted[:PAGE_FIELDS]}
+    stated = [one for one in texts if _is_labelled(one) and one.fill == 1 and _varies(one)]
+    kept = {*longest, *_data_sheets(placed), *stated, *wanted[:PAGE_FIELDS]}
     # The parts of a list's elements, such as an amount and its unit, stay or go together.
     # So do the headings of the groups that a list is divided into.
     lists = {one for leaf in kept for one in leaf.lists[-2:]}

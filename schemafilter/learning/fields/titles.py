@@ -21,6 +21,8 @@ LEAST_LIKELY = 0.1
 """Below this even the likeliest field is no title, and the record has none."""
 USUALLY = 0.4
 """A title is in this share of the records. So is their own link, which differs in as many."""
+AS_FULL = 0.6
+"""A title is at least this often there, against the text that most records have."""
 LONG_TITLE = 5
 """Words. No name of a person, place or product is usually this long."""
 INDEX_FIELDS = 4
@@ -33,11 +35,13 @@ _DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf)\b", re.IGNORECASE)
 def title_candidates(leaves: Sequence[Leaf]) -> list[Leaf]:
     texts = (leaf for leaf in leaves if leaf.kind == "text" and not leaf.is_label)
     texts = (leaf for leaf in texts if leaf.fill >= USUALLY and not leaf.instances[0].attribute)
-    return [
+    worded = [
         leaf
         for leaf in texts
         if leaf.value_kind() in (None, "year") and any(map(str.isalpha, "".join(leaf.values[:3])))
     ]
+    fullest = max((leaf.fill for leaf in worded), default=0.0)
+    return [leaf for leaf in worded if leaf.fill >= AS_FULL * fullest]
 
 
 def title_among(leaves: Sequence[Leaf], registry: Registry, *, is_list: bool) -> Leaf | None:

@@ -82,3 +82,28 @@ def test_was_is_a_label_even_on_two_records(sync, tmp_path):
         "price": "£16.99",
         "was_price": "£23.99",
     }
+
+
+def test_the_month_of_dates_in_one_month_is_no_label(sync, shop, tmp_path):
+    rows = [{"code": f"61{n}4", "section": f"February {n + 3}, 2026"} for n in range(12)]
+    (tmp_path / "a.json").write_text(json.dumps(rows))
+    b = shop("b", number="{year}-77", issued="{month} 4, {year}")
+    assert together(sync(tmp_path / "a.json", b))[-1] == ["a.section", "b.issued"]
+
+
+def test_links_go_together_only_by_their_names(sync, shop):
+    a = shop("a", title="{title}", url="../books/{year} {month}.pdf", share_url="/share/{year}")
+    b = shop("b", title="{title}", url="https://b.example/{year}", report_url="/report/{year}")
+    assert together(sync(a, b)) == [["a.title", "b.title"], ["a.url", "b.url"]]
+
+
+def test_prose_is_not_cut_into_the_fields_of_other_sources(sync, shop):
+    note = (
+        "First printed in {month} {year} for {price}, this {format} was praised by {author} as the"
+        " book of the {season}, and readers have kept it on their shelves and in our hearts since."
+    )
+    a = shop("a", title="{title}", phone="{phone}", season="{season}", note=note)
+    cells = {"title": "{title}", "author": "{author}", "date": "{month} {year}", "price": "{price}"}
+    synced = sync(a, shop("b", **cells), shop("c", **cells))
+    assert synced.rows[0]["note"].startswith("First printed in")
+    assert synced.rows[0]["note"].endswith("hearts since.")
