@@ -12,6 +12,7 @@ from schemafilter.learning.fields.selection import select
 from schemafilter.learning.fields.titles import (
     is_called_title,
     is_contact,
+    is_set_off,
     own_link_among,
     title_among,
 )
@@ -128,6 +129,8 @@ def _name_and_order(
     names = _Names()
     leaves = [column.leaf for column in columns if column.leaf and not column.many]
     title = title_among(leaves, registry, is_list=is_list)
+    if title and title.lists and not is_set_off(title) and any(namer.markup_names(title)):
+        title = None  # In an inner list, a plain text is better called by its class.
     texts = [column for column in columns if not column.is_address]
     for column in sorted(texts, key=lambda one: (one.leaf is not title, -round(one.fill, 1))):
         column.name = names.claim(_proposals(column, title, namer), columns.index(column) + 1)

@@ -62,9 +62,13 @@ def title_among(leaves: Sequence[Leaf], registry: Registry, *, is_list: bool) ->
 def _is_a_comment(texts: Sequence[Leaf], likeliest: Leaf) -> bool:
     """A comment opens with who wrote it, and has no title: what follows is no heading or link."""
     bylines = [one for one in texts if not _BYLINES.isdisjoint(one.element.classes)]
-    line = (likeliest.element, *islice(likeliest.element.ancestors(), 2))
-    is_set_off = any(one.tag in (*HEADINGS, "a") for one in line)
-    return likeliest in bylines or (texts[0] in bylines and not is_set_off)
+    return likeliest in bylines or (texts[0] in bylines and not is_set_off(likeliest))
+
+
+def is_set_off(text: Leaf) -> bool:
+    """Whether it is a heading or a link."""
+    line = (text.element, *islice(text.element.ancestors(), 2))
+    return any(one.tag in (*HEADINGS, "a") for one in line)
 
 
 def own_link_among(leaves: Sequence[Leaf]) -> Leaf | None:
