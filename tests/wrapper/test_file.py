@@ -35,6 +35,20 @@ def test_a_version_2_wrapper_opens_whole(tmp_path, sample, site):
     assert json.loads((tmp_path / "again.json").read_bytes()) == saved
 
 
+def test_a_version_2_wrapper_that_cuts_strings_opens_whole(tmp_path):
+    sample = FIXTURES / "formats/wrapper-2-segment.json"
+    wrapper = Wrapper.load(sample)
+    item = "<li class=shop>Wick, Salt Corner, (555) 118-9090</li>"
+    [record] = wrapper.extract(html=f"<h1>Shops</h1><ul>{item}</ul>")
+    assert [record[key] for key in ("name", "town", "phone")] == [
+        "Salt Corner",
+        "Wick",
+        "(555) 118-9090",
+    ]
+    wrapper.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(sample.read_bytes())
+
+
 def test_a_wrapper_is_saved_as_version_2_once_it_uses_a_later_key(tmp_path):
     wrapper = Wrapper.load(SAMPLE)
     wrapper.data.fields[0].fact = "meta:og:title"
