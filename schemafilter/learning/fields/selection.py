@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("schemafilter")
 
-PAGE_FIELDS = 26
+PAGE_FIELDS = 28
 """How many texts a whole-page record keeps; the rest is mostly the site around the record."""
 FULL_LIST, FULL_TEXT = 10, 400
 """Lines and characters. A list is no likelier to matter for having more."""
