@@ -52,14 +52,19 @@ def is_lift(lift: str) -> bool:
     return _WELL_FORMED.fullmatch(lift) is not None
 
 
-def lifted(page: Page, lifts: Sequence[str], if_met: Sequence[str] = ()) -> Page:
-    """Return the page as a wrapper with these lifts reads it. The given one stays as it is."""
+def lifted(
+    page: Page, lifts: Sequence[str], if_met: Sequence[str] = (), *, in_place: bool = False
+) -> Page:
+    """Return the page as a wrapper with these lifts reads it.
+
+    The given one stays as it is, unless ``in_place`` says that nobody else has it.
+    """
     if page.is_lifted:
         return page
     met = [one for one in if_met if next(page.root.iter(*SIGNS[one]), None) is not None]
     if not lifts and not met:
         return page
-    copy, order = working_copy(page), list(LIFTS)
+    copy, order = replace(page, is_lifted=True) if in_place else working_copy(page), list(LIFTS)
     for lift in sorted((*lifts, *met), key=lambda one: order.index(one.split()[0])):
         run_lift(copy, lift)
     return copy

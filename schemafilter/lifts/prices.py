@@ -166,13 +166,12 @@ def _pass_classes_on(struck: Element) -> None:
 
 
 def _is_struck(element: Element) -> bool:
-    looks = element.get("class"), element.get("style")
-    return element.tag in _STRUCK_TAGS or any(map(_is_called_struck, filter(None, looks)))
+    return _looks_struck(element.tag, element.get("class"), element.get("style"))
 
 
 @lru_cache(maxsize=4096)
-def _is_called_struck(attribute: str) -> bool:
-    return _CALLED_STRUCK.search(attribute) is not None
+def _looks_struck(tag: object, *looks: str | None) -> bool:
+    return tag in _STRUCK_TAGS or any(map(_CALLED_STRUCK.search, filter(None, looks)))
 
 
 def _holds_only_two(price: re.Pattern[str], element: Element, text: str) -> bool:

@@ -82,7 +82,7 @@ _BROKEN_TABLE = _any(
 _HEADINGS = "h1 h2 h3 h4 h5 h6"
 _SMALL_SLIPS = _any(
     f"/descendant::tr/*[not({_one_of('self', f'td th {_UNSEEN}')})]",
-    f"/descendant::*[{_one_of('self', 'table tbody tr')}]/text()[normalize-space()]",
+    *(f"/descendant::{tag}/text()[normalize-space()]" for tag in ("table", "tbody", "tr")),
     *(f"/descendant::{tag}/*[{_one_of('self', _HEADINGS)}]" for tag in _HEADINGS.split()),
     "/descendant::button/descendant::button",
 )

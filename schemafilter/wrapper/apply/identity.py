@@ -43,14 +43,18 @@ class Surroundings:
         names = {mark[1:] for mark in self.frame if "#" not in mark[1:] and mark.isascii()}
         words = [one for one in locator.phrases if one.isascii() and one.replace(" ", "").isalpha()]
         longest = sorted(names, key=lambda name: (-len(name), name))
-        self._probes = [one.encode() for one in (*longest, *words)[:PROBES]]
+        self._probes = dict.fromkeys((one.encode() for one in (*longest, *words)[:PROBES]), 0)
+        """Each with where it stood on the last page. On the next it is mostly close by."""
 
     def are_in(self, markup: bytes) -> bool:
         """Whether half of the site's most telling names are in a page that is not yet parsed."""
         needed = max(FEWEST_SIGNS, (len(self._probes) + 1) // 2)
-        for probe in self._probes:
-            needed -= probe in markup
-            if not needed:
+        for probe, last in self._probes.items():
+            start = last - last // 16
+            if (at := markup.find(probe, start)) < 0:
+                at = markup.find(probe, 0, start + len(probe))
+            self._probes[probe] = max(at, 0)
+            if not (needed := needed - (at >= 0)):
                 return True
         return False
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
+from schemafilter.lifts.catalogue import SIGNS
 from schemafilter.pages.base_url import SELECTORS, base_address_from
 from schemafilter.pages.landmarks import roles_of
 from schemafilter.pages.load import Markup
@@ -28,6 +29,7 @@ _CDATA = "<![CDATA["
 _CHILDREN = ("body > * > *",)
 _HINTS = "html > * > base, html > * > link[rel$=anonical], html > * > meta[property='og:url']"
 """Whole elements: to ask for their ``href`` would have frostwork decode that of every link."""
+_SIGNS = ", ".join(dict.fromkeys(sum(SIGNS.values(), ())))
 _CLASSES = ("body::attr(class)", "body *::attr(class)")
 _IN_A_TABLE = frozenset({"thead", "tbody", "tfoot", "tr"})
 
@@ -94,6 +96,10 @@ def _text_pick(item: Unparsed) -> Pick:
     return text_pick(Picker(item, item.shape.skeleton, item.values).wording([item]))
 
 
+def _spans_rows(item: Unparsed) -> bool:
+    return any("rowspan" in one for one in item.shape.skeleton.attributes)
+
+
 def _roles_in(item: Unparsed) -> frozenset[str]:
     return frozenset(roles_of(Page("", item.element)))
 
@@ -107,7 +113,7 @@ class Container(Node):
         self.source, self.tag, self.parent, self.spaced = source, tag, parent, False
 
     def has_tall_cells(self) -> bool:
-        return self.tag in ("table", "tbody") and "rowspan" in self.source.lower()
+        return self.tag in ("table", "tbody") and any(one.fact(_spans_rows) for one in self.items())
 
     def open(self, around: str, shapes: Shapes) -> None:
         source, end_tag = self.source, f"</{self.tag}>"
@@ -222,29 +228,35 @@ class Excerpter:
         if self._is_in_a_table or markup.limits.depth < USUAL_DEPTH or b"\0" in markup.data:
             raise NeedsTreeError
         wanted = [route.selectors(counts=not self.own_class) for route in self.routes]
-        answers = iter(scan((_HINTS, *self._marked, *sum(wanted, ())), markup.data))
-        hints = "".join(next(answers))
+        answers = iter(scan((_HINTS, _SIGNS, *self._marked, *sum(wanted, ())), markup.data))
+        hints, needs_lifts = "".join(next(answers)), bool(next(answers) or self._data.lifts)
         marked = len(next(answers)) if self._marked else 0
         containers: list[Container] = []
         for route, selectors in zip(self.routes, wanted, strict=True):
             sources = route.follow([next(answers) for _ in selectors], markup.data)
             if sources is None:
                 raise NeedsTreeError
-            containers += self._open(sources, route, containers, is_xml(markup.data))
+            containers += self._open(sources, route, containers, is_xml(markup.data), needs_lifts)
         if not containers or (self._marked and self._count_marked(containers, marked) != marked):
             raise NeedsTreeError
         found = scan(SELECTORS, hints) if hints else [[] for _ in SELECTORS]
         return Excerpt(markup, base_address_from(found, markup.data, markup.url), containers)
 
     def _open(
-        self, sources: Sequence[str], route: Route, known: Sequence[Container], is_xhtml: bool
+        self,
+        sources: Sequence[str],
+        route: Route,
+        known: Sequence[Container],
+        is_xhtml: bool,
+        needs_lifts: bool,
     ) -> list[Container]:
         found = []
         for source in sources:
             # Two paths may lead to one element, and XHTML has its own way to write a text.
             if any(source == one.source for one in known) or (is_xhtml and _CDATA in source):
                 raise NeedsTreeError
-            if (lifted := lifted_list(source, route.around, self._data)) is None:
+            lifted = lifted_list(source, route.around, self._data) if needs_lifts else source
+            if lifted is None:
                 raise NeedsTreeError
             container = Container(lifted, route.path[-1].tag)
             if not self.own_class or self.own_class not in (class_of(source) or "").split():

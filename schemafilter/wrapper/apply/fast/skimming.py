@@ -14,6 +14,7 @@ from functools import cached_property, partial
 from frostwork import UnsupportedSelector
 
 from schemafilter.align.siblings import inside_of
+from schemafilter.lifts.catalogue import lifted
 from schemafilter.pages.attributes import INNER
 from schemafilter.pages.embedded.scripts import only_scripts
 from schemafilter.pages.load import Markup
@@ -67,7 +68,10 @@ class Skimmer(Reader):
         if self._excerpter:
             with suppress(NeedsTreeError, UnsupportedSelector):
                 return self.read(self._excerpter.excerpt(page))
-        return self.read(page.parse())
+        if self.data.locator.embedded:
+            return self.read(page.parse())
+        lifts = self.data.lifts, self.data.lifts_if_met
+        return self.read(lifted(page.parse(), *lifts, in_place=True))
 
     def aligner_for(self, page: Page) -> Aligner:
         pairer = (_ExcerptPairer if isinstance(page, Excerpt) else Pairer)(page, self.expected)
