@@ -48,7 +48,7 @@ AGAINST = re.compile(
     r"|apart from .*|rival values|cut off|has a stray date|odd start|earlier prices"
     r"|beside a lower price|several .*|has separators|is the site's name|unseen in a list"
     r"|list for a singular name|has a stray code|a piece of an amount"
-    r"|adds to a heading"
+    r"|adds to a heading|in a card|label runs on|has the site's name|no currency|fixed words"
 )
 """Features whose direction is known. Few sites could otherwise turn one around by chance."""
 
@@ -61,7 +61,9 @@ PRIOR = {
     "furniture": -2.0, "unlike its form": -3.0, "equals the heading": 1.0,
     "has a stray date": -1.0, "any": -3.0,
     "of another thing": -3.0, "list for a singular name": -3.0, "odd start": -2.0,
-    "has separators": -1.5, "a piece of an amount": -3.0,
+    "has separators": -1.5, "a piece of an amount": -3.0, "in a card": -2.0,
+    "fixed words": -2.0, "never varies": -2.0, "has the site's name": -2.0,
+    "is the site's name": -2.0, "several amounts": -2.0, "label runs on": -1.5,
 }  # fmt: skip
 """Where the shared weights are drawn to, in place of zero. It decides what few sites show."""
 LEANING = 0.5

@@ -99,7 +99,7 @@ def _may_state(asked: AskedName, one: Candidate) -> bool:
         return True
     if one.source == "attribute" and one.path in ("title", "aria-label", "alt", "content"):
         return one.node is not None and any(map(asked.likeness, names_of(one.node)))
-    return asked.form == "date" and one.source != "script"
+    return asked.form == "date" and one.source != "script" and one.path not in ("href", "src")
 
 
 def _is_mentioned(asked: AskedName, text: RecordText) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import log1p
 from typing import NamedTuple
 
@@ -38,6 +38,7 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
     """Return each record's candidates for a name, with their features."""
     weighed, spots = [], []
     seen: dict[object, dict[int, str]] = defaultdict(dict)
+    texts: dict[object, dict[int, str]] = defaultdict(dict)
     holders: Counter[str] = Counter()
     for number, record in enumerate(records):
         candidates = _candidates(asked, record)
@@ -56,17 +57,31 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
         for spot, value, row in zip(spots[-1], values, features, strict=True):
             row["not the first there"] = number in seen[spot]
             seen[spot].setdefault(number, value)
+        if is_page and asked.form in ("title", "name"):
+            for spot, one in zip(spots[-1], candidates, strict=True):
+                texts[spot].setdefault(number, one.value)
         holders.update(set(values))
         weighed.append(Weighed(candidates, values, features))
     if (others := len(records) - 1) and asked.form != "choice":
         trust = min(1.0, others / 3) ** 0.5  # Two records may well agree by chance.
         varied = {spot: len(set(found.values())) for spot, found in seen.items()}
+        fixed = {spot: _fixed_ends(found.values()) for spot, found in texts.items()}
         for one, its_spots in zip(weighed, spots, strict=True):
             for spot, value, row in zip(its_spots, one.values, one.features, strict=True):
                 row["missing elsewhere"] = trust * (1 - (len(seen[spot]) - 1) / others)
                 row["same elsewhere"] = trust * (holders[value] - 1) / others
                 row["never varies"] = trust * (varied[spot] == 1 < len(seen[spot]))
+                row["fixed words"] = trust * (varied[spot] > 1 and fixed.get(spot, False))
     return weighed
+
+
+def _fixed_ends(values: Iterable[str]) -> bool:
+    """Whether all open or all end with one word, which is then the template's: "Emma Review"."""
+    words = [one.split() for one in values]
+    ends = ({one[at] for one in words} for at in (0, -1))
+    return all(len(one) > 1 for one in words) and any(
+        len(end) == 1 and any(map(str.isalpha, end.pop())) for end in ends
+    )
 
 
 def _candidates(asked: AskedName, record: RecordEvidence) -> list[Candidate]:

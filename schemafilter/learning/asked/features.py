@@ -21,11 +21,13 @@ from schemafilter.text.tokens import shape_of, words_of
 from schemafilter.text.vocabulary import plain_words
 
 _DATE = re.compile(DATA_TYPES["date"], re.IGNORECASE)
+_CURRENCY = re.compile(DATA_TYPES["currency"], re.IGNORECASE)
+_FIGURE = re.compile(r"\d(?:[\d.,'’ ]*\d)?")
 _WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 _STRAY_CODE = re.compile(r"^\S*\d{3}\S* ?[-–—:|] |\(\S*\d{5}\S*\)")
 _OTHER_THINGS = re.compile(
     r"\b(?:reviews?|breadcrumb|item list|related|similar|comments?|web site|image"
-    r"|video|media|photo|organization|publisher|shipping|return|is part of|person)\b"
+    r"|video|media|photo|organization|publisher|shipping|return|part|mentions|citation|person)\b"
 )
 """In JSON-LD, what stands under these is not said of the page's main thing."""
 
@@ -41,6 +43,11 @@ def features_of(asked: AskedName, one: Candidate, record: RecordEvidence) -> Fea
         row["struck"] = row["struck"] and asked.is_unlike(STRUCK)
         key = key or place.stated
         row.update(_of_labels(asked, one, one.first or one.node, record.text))
+        if row["own label"] and not one.label:
+            row["look-alikes"] = 0.0  # The rows of a table of facts differ by their labels.
+        elif record.scope.is_page and record.leads_its_look_alikes(one.node):
+            row["first of look-alikes"] = row.pop("look-alikes")
+        row["in a card"] = record.scope.is_page and record.is_in_a_card(one.node)
         own, near, far = place.own, place.near, place.far
         if one.items and one.first:
             inner = record.place(one.first)
@@ -82,6 +89,7 @@ def _of_labels(asked: AskedName, one: Candidate, node: Node, text: RecordText) -
     row: Features = {
         "own label": likeness * (1.0 if is_set_off else 0.6),
         "exact label": likeness == 1,
+        "label runs on": asked.form in ("name", "text") and one.label.strip()[-1:].isalpha(),
         "another label": is_set_off and bool(label) and not likeness and asked.form != "choice",
         "unlike label": asked.is_unlike(label),
         "spelt as asked": asked.is_spelt_in(label) or asked.is_spelt_in(header),
@@ -132,6 +140,14 @@ def _is_a_piece(node: Node, text: RecordText) -> bool:
     )
 
 
+def _has_a_currency(node: Node, text: RecordText) -> bool:
+    """In the text itself, or alone in the next one on either side."""
+    at, end = text.start[node], text.start[node] + text.count[node]
+    beside = [one.text for one in (*text.texts[max(0, at - 1) : at], *text.texts[end : end + 1])]
+    around = node.parent.text if node.parent and text.size[node.parent] < 40 else node.text[:200]
+    return bool(_CURRENCY.search(around)) or any(map(_CURRENCY.fullmatch, beside))
+
+
 def _is_unlike_its_form(value: str, form: str) -> bool:
     if form in ("title", "name"):
         is_figures = sum(map(str.isalpha, value)) <= sum(map(str.isdigit, value))
@@ -178,6 +194,7 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         "unlike its form": _is_unlike_its_form(head, asked.form),
         "equals the heading": asked.form == "title" and plain in record.headings,
         "is the site's name": plain in record.site_names,
+        "has the site's name": any(name in plain != name for name in record.site_names),
         "share of the title": len(plain) / record.title_size if plain in record.title else 0.0,
     }
     is_title = one.source == "title" or (one.source == "meta" and one.key == "title")
@@ -187,6 +204,8 @@ def _of_value(asked: AskedName, one: Candidate, record: RecordEvidence) -> Featu
         row["also shown"] = plain in record.said
     elif asked.form == "money":
         row["a piece of an amount"] = _is_a_piece(one.node, record.text)
+        row["several amounts"] = len(_FIGURE.findall(one.node.text[:200])) > 1
+        row["no currency"] = not _has_a_currency(one.node, record.text)
     if asked.pattern:
         fits = re.fullmatch(asked.pattern, head, re.IGNORECASE) is not None
         row["of its kind"] = fits

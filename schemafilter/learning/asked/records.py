@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from math import log1p, sqrt
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
@@ -80,7 +80,9 @@ class RecordEvidence:
         self.title = comparable(" ".join(titles), "text")
         self.title_size = max((len(comparable(one, "text")) for one in titles), default=0) or 1
         named = (one for one in self.stated if one.key in ("site name", "publisher"))
-        self.site_names = {comparable(one.value, "text") for one in named}
+        host = (urlsplit(scope.page.url or "").hostname or "").removeprefix("www.")
+        names = (*(one.value for one in named), host, host.partition(".")[0])
+        self.site_names = {name for one in names if len(name := comparable(one, "text")) > 3}
         self.title_words = set(plain_words(" ".join(titles)).split())
         self.address = comparable(unquote(scope.page.url or ""), "text") * scope.is_page
         slots = (value for values in scope.slots.values() for value in values)
@@ -118,6 +120,17 @@ class RecordEvidence:
     @cached_property
     def _look_alikes(self) -> Counter[object]:
         return Counter(_spot(node) for node in self.text.nodes if not node.is_text)
+
+    @cached_property
+    def _leaders(self) -> dict[object, Node]:
+        start = self.text.start[self.anchor] if self.anchor else 0
+        later = (one for one in reversed(self.text.nodes) if self.text.start[one] >= start)
+        return {_spot(one): one for one in later if not one.is_text}
+
+    def leads_its_look_alikes(self, node: Node) -> bool:
+        """Whether it is the first of them after the heading, as the main product's price is."""
+        holder = node.parent or node if node.is_text else node
+        return self._leaders.get(_spot(holder)) is holder
 
     def is_in_a_card(self, node: Node | None) -> bool:
         """Whether a node stands in one of several look-alikes that each lead to another page."""
