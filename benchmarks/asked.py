@@ -10,7 +10,9 @@ vocabulary is not fitted, so it stays when a domain is left out, except in the l
 import gc
 import logging
 import sys
+from collections import Counter
 from pathlib import Path
+from statistics import fmean
 from zlib import crc32
 
 from asked_cases import GROUPS, cases_in
@@ -21,6 +23,7 @@ from schemafilter.learning.asked.assignment import assign_weighed
 from schemafilter.learning.asked.evidence import weigh
 from schemafilter.learning.asked.names import AskedName
 from schemafilter.learning.asked.records import RecordEvidence
+from schemafilter.learning.asked.remarks import SURE
 from schemafilter.learning.asked.study import MOST_RECORDS, fields_for
 from schemafilter.tables.typed import typed_records
 from schemafilter.wrapper.apply.selecting import Scope
@@ -58,6 +61,16 @@ def records_by(fields, scopes, case, registry):
     return list(typed_records(records, registry.kinds.values())) if is_typed else records
 
 
+def outcomes_of(assigned, figures):
+    """For each column that has values: whether most are right, and whether it says `Not sure`."""
+    for one in assigned:
+        if given := figures[f"{one.asked.name}.given"]:
+            is_right = 2 * figures[f"{one.asked.name}.right"] >= given
+            chances = [answer.probability for answer in one.answers if answer]
+            is_doubted = fmean(chances or [0]) < SURE
+            yield f"{'right' if is_right else 'wrong'}_{'doubted' if is_doubted else 'silent'}"
+
+
 def main(data, wanted):
     from suites.named import tally, totals
 
@@ -75,7 +88,7 @@ def main(data, wanted):
         "domain left out": (domain_of, vocabularies),
         "domain left out, no vocabulary": (domain_of, []),
     }
-    figures = {way: {} for way in ways}
+    figures, outcomes = {way: {} for way in ways}, {way: Counter() for way in ways}
     for case in cases_in(data):
         folder = data / "named" / case.name
         if not folder.is_dir() or not any(part in case.name for part in wanted or [""]):
@@ -87,14 +100,16 @@ def main(data, wanted):
             if bool(known) not in weighed:
                 names = [AskedName(name, known, registry.kinds) for name in case.kinds]
                 weighed[bool(known)] = {name: weigh(name, evidence) for name in names}
-            fields = []
+            fields = assigned = []
             if evidence:
                 assigned = assign_weighed(weighed[bool(known)], evidence, without(part_of, case))
                 fields = fields_for(assigned, evidence, [])
             figures[way][case.name] = tally(folder, records_by(fields, scopes, case, registry))
+            outcomes[way].update(outcomes_of(assigned, figures[way][case.name]))
         gc.collect()
     for way, by_case in figures.items():
         print(f"{way}:", *(f"{name}={one:.3f}" for name, one in totals(by_case).items()))
+        print("  columns:", *(f"{one}={count}" for one, count in sorted(outcomes[way].items())))
     return figures
 
 

@@ -63,7 +63,7 @@ PRIOR = {
     "of another thing": -3.0, "list for a singular name": -3.0, "odd start": -2.0,
     "has separators": -1.5, "a piece of an amount": -3.0, "in a card": -2.0,
     "fixed words": -2.0, "never varies": -2.0, "has the site's name": -2.0,
-    "is the site's name": -2.0, "several amounts": -2.0, "label runs on": -1.5,
+    "is the site's name": -2.0, "several amounts": -2.0, "no currency": -1.5, "label runs on": -1.5,
 }  # fmt: skip
 """Where the shared weights are drawn to, in place of zero. It decides what few sites show."""
 LEANING = 0.5

@@ -7,6 +7,14 @@ from dataclasses import replace
 
 from schemafilter import DATA_TYPES, Convention, ValueKind, hookimpl
 
+_STREET = (
+    r"\d{1,5}\w? (?:[\w.'-]+ ){1,4}(?:st|street|ave|avenue|rd|road|blvd|boulevard|dr|drive|ln|lane"
+    r"|hwy|highway|pkwy|parkway)\b"
+    r"|[\w.-]+ ?(?:stra(?:ß|ss)e|str\.|gasse|weg|straat|laan|gatan|vej) \d{1,4}\w?\b"
+    r"|\d{1,4},? (?:rue|avenue|boulevard) \D{3,30}"
+    r"|(?:calle|avenida|via|viale|rua|ul\.) \D{3,30} \d{1,4}\b"
+)
+
 
 def _numbers(name: str, texts: Sequence[str]) -> Convention | None:
     from schemafilter_kinds.numbers import number_reading
@@ -36,6 +44,7 @@ def register_kinds() -> list[ValueKind]:
         ValueKind("rating", r"\d(?:[.,]\d+)? ?(?:(?:/|out of) ?(?:5|10)\b|stars?)", margins=(8, 8)),
         ValueKind("percent", r"\W?\d[\d.,]* ?%"),
         ValueKind("year", rf"\(?{DATA_TYPES['year']}\)?"),
+        ValueKind("street_address", _STREET, margins=(0, 40)),
         ValueKind("location", r"(?-i:[A-Z][\w .'-]+, [A-Z]{2}(?: \d{5})?)"),
         ValueKind("author", r"by:? \D{3,40}"),
     ]

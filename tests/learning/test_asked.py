@@ -304,3 +304,29 @@ def test_a_class_that_says_old_price_in_one_word_is_not_the_price(tmp_path):
     prices = "<span class=priceold>540,00 €</span></p><p><span class=pricenew>270,00 €</span>"
     page = f"<title>Kettle</title><h1>Kettle</h1><p>{prices}</p>"
     assert ask(save(tmp_path, one=page), "price") == [{"price": "270,00 €"}]
+
+
+def test_two_prices_under_one_property_are_not_read_across(tmp_path):
+    prices = "<span class=special>71,90 €</span> <span class=old-price>79,90 €</span>"
+    page = f"<title>Atlas</title><h1>Atlas</h1><span itemprop=price>{prices}</span>"
+    assert ask(save(tmp_path, one=page), "price") == [{"price": "71,90 €"}]
+
+
+def test_the_author_of_a_part_is_not_the_articles(tmp_path):
+    parts = [{"@type": "ImageObject", "author": {"name": "Ida Lens"}}]
+    data = json.dumps({"@type": "NewsArticle", "headline": "Ferry returns", "hasPart": parts})
+    page = (
+        f"<title>Ferry returns</title><script type=application/ld+json>{data}</script>"
+        "<h1>Ferry returns</h1><p>Tom Quill</p><p>It sails again from Monday, twice a day.</p>"
+    )
+    assert ask(save(tmp_path, one=page), "title,author")[0]["author"] != "Ida Lens"
+
+
+def test_words_that_every_page_adds_to_its_heading_are_no_part_of_the_name(tmp_path):
+    names = ["Blue Heron", "Copper Pot", "Olive Yard", "Night Market"]
+    pages = {
+        f"p{at}": f"<title>{name} Menu and Prices</title><h1>{name}<br><small>Menu and Prices"
+        f"</small></h1><p>Open since {1990 + at}.</p>"
+        for at, name in enumerate(names)
+    }
+    assert [one["name"] for one in ask(save(tmp_path, **pages), "name", records="page")] == names

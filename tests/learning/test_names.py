@@ -114,3 +114,41 @@ def test_with_all_fields_a_label_leaves_its_name_to_its_value():
 
 def test_a_rating_is_no_date():
     assert with_extra("<div>4.{number}/10</div>")["rating"] == "4.84/10"
+
+
+def test_a_street_is_named_by_its_form():
+    assert with_extra("<div>{number} Mill Lane</div>")["street_address"] == "84 Mill Lane"
+
+
+def test_a_label_may_lack_its_colon_in_some_records():
+    def render(title, author, price):
+        label = "Shelf" + ":" * (len(title) % 2)
+        return f"<li><h2>{title}</h2><p><b>{label}</b> {author}</p><p>{price}</p></li>"
+
+    assert list(one_go(listing(BOOKS, render))[0]) == ["title", "price", "shelf"]
+
+
+def test_a_region_that_never_varies_does_not_name_the_code_after_it():
+    region = '<span class="region"><abbr>VT</abbr></span>'
+    record = with_extra(f'<p>{region} <span class="postal-code">05{{number}}1</span></p>')
+    assert (record["region"], record["postal_code"]) == ("VT", "05841")
+
+
+def test_a_little_word_between_two_numbers_names_neither():
+    record = with_extra('<p><b class="rating">4.{number}</b> from <b>{number}</b> votes</p>')
+    assert (record["rating"], record["votes"]) == ("4.84", "84")
+
+
+def test_a_table_keeps_no_column_that_a_reader_does_not_see(caplog):
+    def row(title, author, price):
+        hint = '<span class="sr-only">(opens a new tab)</span>'
+        return (
+            f"<tr><td><b>{title}</b> {hint}</td><td>{author}</td>"
+            f'<td style="display:none">{author}</td><td><span>Notes</span></td><td>{price}</td></tr>'
+        )
+
+    heads = "".join(f"<th>{one}</th>" for one in ("Title", "Author", "Author", "Notes", "Price"))
+    rows = "".join(row(*book) for book in BOOKS)
+    page = shell(f"<table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>")
+    assert list(one_go(page)[0]) == ["title", "author", "price"]
+    assert "leaves out" not in caplog.text

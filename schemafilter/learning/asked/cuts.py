@@ -49,10 +49,13 @@ _PARTS = (
 """The first part, all but the last, the last, the part before brackets, and that inside them."""
 _SEPARATOR = re.compile(r" [-–—·•/»] |[|(\[]| :: ")
 _DIGIT, _CAPS = re.compile(r"\d"), re.compile(r"[A-Z]{3}")
+_PRICE = re.compile(DATA_TYPES["price"], re.IGNORECASE)
 _SUM_OF_MONEY = re.compile(rf"{DATA_TYPES['price']}|^\d+[.,]\d\d$", re.IGNORECASE)
 _EDGES = r"^[\s:：|,;·•–—-]*(.+?)[\s|,;·•–—-]*$"
 _ADDRESSES = {"link": ("href",), "image": ("src", "data-src", "data-original", "data-lazy-src")}
 _IS_ADDRESS = re.compile(r"(?:https?:)?//\S+|/\S*")
+_INNER_WORK = re.compile(r"\b(?:has part|mentions|citation|live blog update)\b")
+"""In JSON-LD, these lead to another work, with an author and a date of its own."""
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|img", re.IGNORECASE)
 
 
@@ -77,7 +80,16 @@ def answers(
     if form in ("prose", "text"):
         singles += text.blocks
     found = [cut for one in singles for cut in _variants(asked, one) if _can_be(asked, cut.value)]
+    if form == "money":
+        return _without_bare_cents(found)
     return found + lists * (form in ("text", "name"))
+
+
+def _without_bare_cents(amounts: Sequence[Candidate]) -> list[Candidate]:
+    """Cents that are joined to their price are no amount by themselves."""
+    wholes = [one.node for one in amounts if one.node and one.way and one.way.cents]
+    pieces = {node for whole in wholes for node in whole.walk()}
+    return [one for one in amounts if not (one.node in pieces and re.fullmatch(r"\d\d", one.value))]
 
 
 def _is_address_for(form: str, one: Candidate) -> bool:
@@ -94,6 +106,8 @@ def _may_state(asked: AskedName, one: Candidate) -> bool:
     if asked.form == "choice":
         return one.path not in ("href", "src") or one.source == "meta"
     if one.source == "control" or _IS_ADDRESS.fullmatch(one.value):
+        return False
+    if one.source == "linked" and _INNER_WORK.search(one.path) and not asked.likeness(one.path):
         return False
     if one.source in ("title", "address", "section") or asked.likeness(one.key):
         return True
@@ -148,6 +162,8 @@ def _variants(asked: AskedName, one: Candidate) -> Iterator[Candidate]:
     patterns = [asked.pattern] if asked.pattern else []
     patterns += [_LOOSE[form]] if form in _LOOSE else []
     if form in ("money", "number", "date"):
+        if form == "money" and one.node and _has_two_prices(one.node, text):
+            return
         if form == "money" and one.source == "text" and one.node and len(text) < 30:
             one = _with_cents(one)
         cut = next(filter(None, (_cut(one, pattern) for pattern in patterns)), None)
@@ -177,6 +193,12 @@ def _variants(asked: AskedName, one: Candidate) -> Iterator[Candidate]:
         if cut.value not in seen:
             seen.add(cut.value)
             yield cut
+
+
+def _has_two_prices(node: Node, text: str) -> bool:
+    """Each is then a candidate of its own, with its own markup. A range is one price."""
+    parts = (one.text for one in node.walk() if one.is_text)
+    return not _PRICE.fullmatch(text) and sum(map(bool, map(_PRICE.search, parts))) > 1
 
 
 def _says(asked: AskedName, words: Sequence[str]) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import log1p
 from typing import NamedTuple
 
@@ -65,23 +65,21 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
     if (others := len(records) - 1) and asked.form != "choice":
         trust = min(1.0, others / 3) ** 0.5  # Two records may well agree by chance.
         varied = {spot: len(set(found.values())) for spot, found in seen.items()}
-        fixed = {spot: _fixed_ends(found.values()) for spot, found in texts.items()}
+        fixed = {spot: set.intersection(*map(_ends_of, texts[spot].values())) for spot in texts}
         for one, its_spots in zip(weighed, spots, strict=True):
-            for spot, value, row in zip(its_spots, one.values, one.features, strict=True):
+            for spot, candidate, value, row in zip(its_spots, *one, strict=True):
                 row["missing elsewhere"] = trust * (1 - (len(seen[spot]) - 1) / others)
                 row["same elsewhere"] = trust * (holders[value] - 1) / others
                 row["never varies"] = trust * (varied[spot] == 1 < len(seen[spot]))
-                row["fixed words"] = trust * (varied[spot] > 1 and fixed.get(spot, False))
+                if fixed.get(spot) and varied[spot] > 1:
+                    row["fixed words"] = trust * bool(fixed[spot] & _ends_of(candidate.value))
     return weighed
 
 
-def _fixed_ends(values: Iterable[str]) -> bool:
-    """Whether all open or all end with one word, which is then the template's: "Emma Review"."""
-    words = [one.split() for one in values]
-    ends = ({one[at] for one in words} for at in (0, -1))
-    return all(len(one) > 1 for one in words) and any(
-        len(end) == 1 and any(map(str.isalpha, end.pop())) for end in ends
-    )
+def _ends_of(value: str) -> set[tuple[int, str]]:
+    """Its first and last word. One that all pages share is the template's, as in "Emma Review"."""
+    words = value.split()
+    return {(at, words[at]) for at in (0, -1) if words[1:] and any(map(str.isalpha, words[at]))}
 
 
 def _candidates(asked: AskedName, record: RecordEvidence) -> list[Candidate]:

@@ -27,7 +27,7 @@ _WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 _STRAY_CODE = re.compile(r"^\S*\d{3}\S* ?[-–—:|] |\(\S*\d{5}\S*\)")
 _OTHER_THINGS = re.compile(
     r"\b(?:reviews?|breadcrumb|item list|related|similar|comments?|web site|image"
-    r"|video|media|photo|organization|publisher|shipping|return|part|mentions|citation|person)\b"
+    r"|video|media|photo|organization|publisher|shipping|return|is part of|person)\b"
 )
 """In JSON-LD, what stands under these is not said of the page's main thing."""
 
@@ -46,7 +46,7 @@ def features_of(asked: AskedName, one: Candidate, record: RecordEvidence) -> Fea
         if row["own label"] and not one.label:
             row["look-alikes"] = 0.0  # The rows of a table of facts differ by their labels.
         elif record.scope.is_page and record.leads_its_look_alikes(one.node):
-            row["first of look-alikes"] = row.pop("look-alikes")
+            row["first of look-alikes"] = bool(row.pop("look-alikes"))
         row["in a card"] = record.scope.is_page and record.is_in_a_card(one.node)
         own, near, far = place.own, place.near, place.far
         if one.items and one.first:

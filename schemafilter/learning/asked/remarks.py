@@ -17,8 +17,9 @@ from schemafilter.text.vocabulary import plain_words
 
 log = logging.getLogger("schemafilter")
 
-SURE = 0.5
-"""A field whose values are less likely than this is announced as a guess."""
+SURE = 0.7
+"""A field whose values are less likely than this is announced as a guess. On sites left out of the
+fit, about a quarter of those fields are wrong."""
 NEAREST = 3
 MOST_COMPARED = 200
 LONGEST_QUOTE = 50
@@ -68,7 +69,7 @@ def _contradiction(answers: Iterable[Answer], taken: Answer) -> tuple[Answer, An
         return None
     null = 1 - sum(one.probability for one in answers)
     visible = null + sum(_share(one, _SHOWN) for one in answers)
-    is_clear = _share(shown, _SHOWN) > SURE * visible and _share(declared, _DECLARED) > 0
+    is_clear = 2 * _share(shown, _SHOWN) > visible and _share(declared, _DECLARED) > 0
     return (shown, declared) if is_clear else None
 
 

@@ -251,7 +251,7 @@ def _labels(label: Leaf, value: Leaf, *, is_marked: bool = False) -> bool:
         or len(text) > LONGEST_LABEL + 1
     ):
         return False
-    if not (label.type.is_constant or (is_marked and len(label.type.instances) == 1)):
+    if not (_has_one_wording(label) or (is_marked and len(label.type.instances) == 1)):
         return False
     if value.instances[0].text.endswith(":") or (value.is_constant and not is_marked):
         return False
@@ -268,6 +268,12 @@ def _labels(label: Leaf, value: Leaf, *, is_marked: bool = False) -> bool:
     reach = LABEL_REACH + (len(value.lists) > len(label.lists)) * 2
     near = set(islice(first.ancestors(), LABEL_REACH if is_marked or is_first_cell else 2))
     return not near.isdisjoint(islice(second.ancestors(), reach))
+
+
+def _has_one_wording(label: Leaf) -> bool:
+    """Where each record was typed by hand, some have "Phone:" and some "Phone"."""
+    wordings = {one.text.strip(" :：(") for one in label.type.instances}
+    return label.type.is_constant or len(wordings) == 1 < len(label.type.instances)
 
 
 def _stands_for_itself(leaf: Leaf) -> bool:

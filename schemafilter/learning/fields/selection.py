@@ -138,12 +138,14 @@ def _varies(leaf: Leaf) -> bool:
 
 
 def _is_unseen(leaf: Leaf) -> bool:
-    return leaf.element.hidden and leaf.element.is_inline and not _is_named(leaf)
+    is_for_screen_readers = leaf.is_constant and bool(leaf.header)
+    is_hidden = leaf.element.hidden and leaf.element.is_inline
+    return is_hidden and (is_for_screen_readers or not _is_named(leaf))
 
 
 def _is_data(leaf: Leaf, is_list: bool) -> bool:
     if is_list and leaf.is_column:
-        return True
+        return set(leaf.values) != {leaf.header}  # An empty cell may still hold its header.
     if leaf.is_label or not any(map(has_words, leaf.values)):
         return False
     if not leaf.is_constant:
@@ -223,6 +225,8 @@ def _without_duplicates(leaves: list[Leaf]) -> list[Leaf]:
 
 
 def _repeats(leaf: Leaf, other: Leaf) -> bool:
+    if leaf.is_column and leaf.element.hidden:
+        return leaf.cells == other.cells
     if leaf.is_column or (leaf.kind == "link" and other.kind == "text"):
         return False  # A link that the page also spells out is still the link.
     if (leaf.label or leaf.header) and (leaf.label, leaf.header) != (other.label, other.header):

@@ -17,6 +17,7 @@ _MEANINGS = {
     city phone email company type size color status badge source year duration amount unit
     quantity note discount shipping availability stock sku code rank level instruction step
     caption publisher section answer distance language format manufacturer genre
+    region country
     """.split()
 } | {
     "desc": "description", "descr": "description", "byline": "author", "cat": "category",
@@ -31,7 +32,9 @@ _QUALIFIERS = frozenset(
     """.split()
 )
 _FACTS = frozenset(
-    "author availability brand category city company location manufacturer stock".split()
+    """
+    author availability brand category city company country location manufacturer region stock
+    """.split()
 )
 # Words for how something looks or where it stands.
 _PRESENTATION = frozenset(
@@ -40,8 +43,8 @@ _PRESENTATION = frozenset(
     button card cell center child clear clearfix closed col color column container content css
     current dark data default desktop display div ellipsis entry faded field fifth first fl flex
     float font fourth fr gray green grey grid group half has hidden holder icon info inline inner
-    is isolate item items js label large last layout lazyload left lg li light line link list main
-    margin md media medium middle mini mobile more muted ng no normal nowrap opaque open others
+    is isolate item items js label large last layout lazyload left lg li lifted light line link list
+    main margin md media medium middle mini mobile more muted ng no normal nowrap opaque open others
     outer overlay pad padding panel parent popup primary pull red resized result results right row
     rte sc scope search secondary size sm small spacing span std strong style sub tbl td text
     third tile tooltip top transparent trigger truncate txt ui uppercase val value white wrap
@@ -83,7 +86,8 @@ def names_in_markup(
 
 def is_called_a_fact(element: Node) -> bool:
     """Under such a class, text is data even if a few pages never vary it."""
-    return not _FACTS.isdisjoint(names_in_markup([element])[0])
+    wrapping = [element.parent] if element.parent and len(element.parent.children) == 1 else []
+    return not _FACTS.isdisjoint(names_in_markup([element, *wrapping])[0])
 
 
 def _meaningful(words: Sequence[str]) -> list[str]:

@@ -50,7 +50,7 @@ def snake_case(text: str, longest: int = LONGEST_NAME) -> str:
 
 
 def plural(name: str) -> str:
-    if name.endswith("s") or not name.isascii() or name == "description":
+    if re.search(r"[^su]s_|s$", name) or not name.isascii() or name == "description":
         return name
     return name[:-1] + "ies" if name.endswith("y") and name[-2:-1] not in "aeo" else name + "s"
 
@@ -94,6 +94,8 @@ class Namer:
             yield leaf.type.name
         yield snake_case(leaf.header, LONGEST_HEADER)
         label = snake_case(leaf.label)
+        if label in _BY_LABEL and all(map(str.isdigit, leaf.values)):
+            label = ""  # In "4.5 from 19 votes", 19 is no source.
         if label[:1].isalpha() and (len(label) > 1 or not label.isascii()):
             yield _BY_LABEL.get(label, label)
         for element in self.own_elements(leaf):
@@ -106,7 +108,7 @@ class Namer:
         if leaf.is_label:  # The plain name is for its value.
             yield f"{snake_case(leaf.values[0])}_label"
         yield from self.stated_names(leaf)
-        yield snake_case(leaf.unit)
+        yield snake_case(leaf.unit) * (leaf.unit not in (*_BY_LABEL, *_FILLERS))
         if leaf.unit_of:
             yield f"{snake_case(leaf.unit_of.unit)}_unit"
         kind = leaf.value_kind()

@@ -63,9 +63,10 @@ class Leftovers:
         return [one for one in spare if self.is_record_like(one) and taken.isdisjoint(one.walk())]
 
     def has_room_for_a_record(self, node: Node) -> bool:
-        """Whether it is shown, and has about as many texts as a record."""
+        """Whether it is shown, is no table's header, and has about as many texts as a record."""
         texts = sum(one.is_text for one in node.walk())
-        return not node.hidden and self._needed <= texts <= self._most_texts
+        is_header = node.tag == "thead" or all(one.tag == "th" for one in node.children)
+        return not (node.hidden or is_header) and self._needed <= texts <= self._most_texts
 
     def is_record_like(self, node: Node) -> bool:
         if not self.has_room_for_a_record(node):
