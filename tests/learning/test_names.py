@@ -144,7 +144,7 @@ def test_a_table_keeps_no_column_that_a_reader_does_not_see(caplog):
         hint = '<span class="sr-only">(opens a new tab)</span>'
         return (
             f"<tr><td><b>{title}</b> {hint}</td><td>{author}</td>"
-            f'<td style="display:none">{author}</td><td><span>Notes</span></td><td>{price}</td></tr>'
+            f'<td style="display:none">{author}</td><td><span>Notes</span></td><td>{price}</td>'
         )
 
     heads = "".join(f"<th>{one}</th>" for one in ("Title", "Author", "Author", "Notes", "Price"))
