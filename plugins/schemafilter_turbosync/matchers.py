@@ -15,7 +15,7 @@ from schemafilter_turbosync.layout import Floats, Ints
 from schemafilter_turbosync.meaning import ALIKE, Evidence
 from schemafilter_turbosync.similarity import type_shares
 
-CLUSTER_ALIKE = 0.42
+CLUSTER_ALIKE = 0.44
 """ClusMatch needs this likeness, since nothing else keeps a source's own fields apart."""
 SAME_MODEL = 0.5
 """How much more alike two fields count when one model explains both."""
