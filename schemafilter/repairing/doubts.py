@@ -12,11 +12,14 @@ from schemafilter.repairing.placement import New, Old, is_vouched_for
 
 if TYPE_CHECKING:
     from schemafilter.repairing.restore import Attempt, Mender
+    from schemafilter.wrapper.model import WrapperFile
 
 LOSSES = ("incomplete", "incorrect", "gone")
 """The notes of a check that tell of records or fields which are lost or mixed up."""
 SPARSE = 0.5
 """A field that fewer records have is known by few values, and has many look-alikes."""
+OTHER_SIZE = 0.15
+"""A list that is this much longer or shorter than it was may have gained or lost a kind of item."""
 SAME = 0.9
 """Two readings of a field agree if they share this much of their values."""
 
@@ -57,6 +60,14 @@ def _about_the_records(mender: Mender, attempt: Attempt) -> Iterator[Finding]:
         seen = f"it takes {counted(now, 'record')}, and tells no look-alike from them"
         expected = f"about {usual:,.0f}, without those marked {old.locator.unless[0]}"
         yield Finding("incorrect", None, expected, seen)
+    elif now != before and _had_full_pages(old) and abs(now - usual) > OTHER_SIZE * usual:
+        seen = f"it finds {counted(now, 'record')} on these pages"
+        yield Finding("count", None, f"{usual:,.0f}, as on the pages that were learned", seen)
+
+
+def _had_full_pages(old: WrapperFile) -> bool:
+    """A site that pages its lists puts the same number of records on each."""
+    return old.learned.pages > 1 and old.learned.records % old.learned.pages == 0
 
 
 def _against_keeping(kept: New | None, fresh: New | None) -> str:

@@ -85,3 +85,9 @@ def test_fields_that_look_alike_are_told_apart_by_the_classes_that_they_kept(reg
     )
     repaired = schemafilter.repair([new], old, registry=registry).wrapper.read(new).records
     assert [one["editor"] for one in repaired] == [one["editor"] for one in records]
+
+
+def test_a_list_of_another_length_is_worth_a_look(shop_wrapper, registry):
+    new = parse_page(page(items(books(8, 5), REDESIGNED)))
+    (doubt,) = schemafilter.repair([new], shop_wrapper, registry=registry).doubts
+    assert (doubt.kind, doubt.seen) == ("count", "it finds 8 records on these pages")
