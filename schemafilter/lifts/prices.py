@@ -166,12 +166,12 @@ def _pass_classes_on(struck: Element) -> None:
 
 
 def _is_struck(element: Element) -> bool:
-    return _looks_struck(element.tag, element.get("class"), element.get("style"))
+    return element.tag in _STRUCK_TAGS or _looks_struck(element.get("class"), element.get("style"))
 
 
 @lru_cache(maxsize=4096)
-def _looks_struck(tag: object, *looks: str | None) -> bool:
-    return tag in _STRUCK_TAGS or any(map(_CALLED_STRUCK.search, filter(None, looks)))
+def _looks_struck(*looks: str | None) -> bool:
+    return any(map(_CALLED_STRUCK.search, filter(None, looks)))
 
 
 def _holds_only_two(price: re.Pattern[str], element: Element, text: str) -> bool:

@@ -66,8 +66,8 @@ def weigh(asked: AskedName, records: Sequence[RecordEvidence]) -> list[Weighed]:
         trust = min(1.0, others / 3) ** 0.5  # Two records may well agree by chance.
         varied = {spot: len(set(found.values())) for spot, found in seen.items()}
         fixed = {spot: set.intersection(*map(_ends_of, texts[spot].values())) for spot in texts}
-        for one, its_spots in zip(weighed, spots, strict=True):
-            for spot, candidate, value, row in zip(its_spots, *one, strict=True):
+        for in_record, its_spots in zip(weighed, spots, strict=True):
+            for spot, candidate, value, row in zip(its_spots, *in_record, strict=True):
                 row["missing elsewhere"] = trust * (1 - (len(seen[spot]) - 1) / others)
                 row["same elsewhere"] = trust * (holders[value] - 1) / others
                 row["never varies"] = trust * (varied[spot] == 1 < len(seen[spot]))
