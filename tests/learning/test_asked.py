@@ -330,3 +330,12 @@ def test_words_that_every_page_adds_to_its_heading_are_no_part_of_the_name(tmp_p
         for at, name in enumerate(names)
     }
     assert [one["name"] for one in ask(save(tmp_path, **pages), "name", records="page")] == names
+
+
+def test_a_column_header_is_not_the_value_of_the_header_before_it(tmp_path):
+    boats = ["Grey Seal", "Morning Tide", "Kittiwake", "Salt Rose", "Puffin"]
+    rows = "".join(f"<tr><td>{boat}<td>Pier {at}<td>Orkney" for at, boat in enumerate(boats))
+    table = f"<table><thead><tr><th>Boat<th>Berth<th>Home port</thead>{rows}</table>"
+    pages = save(tmp_path, one=f"<title>Harbour</title><h1>Harbour</h1>{table}")
+    assert ask(pages, "berth", records="page")[0]["berth"] != "Home port"
+    assert [one["berth"] for one in ask(pages, "berth")] == [f"Pier {at}" for at in range(5)]

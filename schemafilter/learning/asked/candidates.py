@@ -114,6 +114,14 @@ class RecordText:
         return cell.get("data-label") or cell.get("data-title") or header * (header != cell.text)
 
     @cached_property
+    def in_column_headers(self) -> set[Node]:
+        """The nodes of the header rows that have plain cells below. They name values."""
+        tables = {_table_of(one) for one in self.nodes if one.tag == "td"}
+        rows = (one for one in self.nodes if one.tag == "tr" and len(one.children) > 1)
+        headers = (row for row in rows if all(one.tag == "th" for one in row.children))
+        return {node for row in headers if _table_of(row) in tables for node in row.walk()}
+
+    @cached_property
     def shown(self) -> list[Candidate]:
         """Each element's text, each text beside elements, and each line of several nodes."""
         found = []
@@ -211,6 +219,10 @@ def _is_prose(node: Node) -> bool:
 
 def _could_label(text: str) -> bool:
     return len(text) <= LONGEST_LABEL and _LETTER.search(text) is not None
+
+
+def _table_of(node: Node) -> Node | None:
+    return next((one for one in node.ancestors() if one.tag == "table"), None)
 
 
 def _first_row(group: Node) -> dict[int, str]:

@@ -84,6 +84,8 @@ def _ends_of(value: str) -> set[tuple[int, str]]:
 
 def _candidates(asked: AskedName, record: RecordEvidence) -> list[Candidate]:
     candidates = answers(asked, record.text, record.worth_weighing(asked), record.stated)
+    if record.scope.is_page:
+        candidates = [one for one in candidates if one.node not in record.text.in_column_headers]
     if record.scope.is_page and asked.form in _OF_THE_MAIN_THING:
         candidates = [one for one in candidates if not record.is_in_a_card(one.node)]
     if asked.is_unlike(STRUCK):
