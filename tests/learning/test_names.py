@@ -152,3 +152,14 @@ def test_a_table_keeps_no_column_that_a_reader_does_not_see(caplog):
     page = shell(f"<table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>")
     assert list(one_go(page)[0]) == ["title", "author", "price"]
     assert "leaves out" not in caplog.text
+
+
+def test_a_header_with_a_slash_names_the_two_values_of_its_cells():
+    def table(books):
+        rows = "".join(
+            f"<tr><td>{price}<td>{title}<br><span>{author}</span>" for title, author, price in books
+        )
+        return shell(f"<table><tr><th>Price<th>Title/Writer{rows}</table>")
+
+    record = records(learn(table(FIRST), table(SECOND)), table(THIRD))[0]
+    assert record == {"price": "$6.95", "title": "Frankenstein", "writer": "Mary Shelley"}

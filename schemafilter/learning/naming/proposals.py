@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import fmean
@@ -64,6 +64,7 @@ class Namer:
         self.linked = LinkedData()
         self.tops = {node for record in records.instances for node in record.nodes}
         self.is_list = is_list
+        self.headers = _shared_out_headers(leaves)
         self.usage = ClassUsage({record.page for record in records.instances if record.page})
         # A class names a field only on an element that holds few others.
         self.load: Counter[Node] = Counter()
@@ -92,7 +93,7 @@ class Namer:
         """The names that the page itself gives it."""
         if leaf.type.name:
             yield leaf.type.name
-        yield snake_case(leaf.header, LONGEST_HEADER)
+        yield snake_case(self.headers.get(leaf, leaf.header), LONGEST_HEADER)
         label = snake_case(leaf.label)
         if label in _BY_LABEL and all(map(str.isdigit, leaf.values)):
             label = ""  # In "4.5 from 19 votes", 19 is no source.
@@ -153,6 +154,20 @@ class Namer:
         elements = {n for i in one.instances for n in self._line(i.nodes[0])[:3]}
         for names in names_in_markup(around, self.usage.styling(elements)):
             yield from names
+
+
+def _shared_out_headers(leaves: Sequence[Leaf]) -> dict[Leaf, str]:
+    """Where a header such as "Title/Author" has as many values below it, each gets its part."""
+    below: dict[str, list[Leaf]] = defaultdict(list)
+    for leaf in leaves:
+        if "/" in leaf.header and not leaf.is_constant:
+            below[leaf.header].append(leaf)
+    return {
+        leaf: part
+        for header, its_leaves in below.items()
+        if len(parts := header.split("/")) == len(its_leaves)
+        for leaf, part in zip(its_leaves, parts, strict=True)
+    }
 
 
 def _addresses_around(leaf: Leaf) -> list[str]:
