@@ -24,6 +24,7 @@ def with_extra(extra):
         ("<div>{number} Review(s)</div>", "reviews", "84 Review(s)"),
         ('<div class="smallfont">{who}</div>', "field_2", "Mary Shelley"),
         ('<div>(<span class="votes">{number})</span></div>', "votes", "84"),
+        ('<div class="rating">({number})</div>', "rating_count", "(84)"),
         ('<div class="note">{who} (<a href="/help">why?</a>)</div>', "note", "Mary Shelley"),
     ],
 )

@@ -338,3 +338,19 @@ def test_every_cell_of_a_long_grid_is_read():
     cells = [card(*book).replace("<li ", "<td ").replace("</li>", "</td>") for book in books]
     rows = "".join(f"<tr>{''.join(cells[at : at + 3])}</tr>" for at in range(0, len(cells), 3))
     assert one_go(shell(f"<table>{rows}</table>")) == as_records(books)
+
+
+def test_a_title_is_one_field_though_some_records_have_it_in_an_inner_list():
+    def render(title, author, price):
+        at = BOOKS.index((title, author, price))
+        heading = f'<h2 class="name">{title}</h2>'
+        rows = [f"<i>Shelf {at}{n}</i><b>Box {n}{at}</b>" for n in range(2 + at % 3)]
+        rows[0] = heading * (at % 2) + rows[0]
+        copies = "".join(f'<div class="row">{row}</div>' for row in rows)
+        return (
+            f'<li class="book">{heading * (1 - at % 2)}<div class="copies">{copies}</div>'
+            f'<a href="/b/{at}">{author}</a> <span class="price">{price}</span></li>'
+        )
+
+    found = records(learn_books(render), listing(THIRD, render))
+    assert [one["title"] for one in found] == [title for title, _, _ in THIRD]

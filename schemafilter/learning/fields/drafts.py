@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 FIRST = ("title", "name", "url", "price")
 """The names that lead a record. The others keep the page's order, with links and images last."""
-SELDOM = 0.1
 
 
 @dataclass(eq=False)
@@ -67,7 +66,7 @@ def plan_fields(
         chosen = [next(leaf for leaf in leaves if one in (leaf.type, *leaf.twins)) for one in only]
         return [
             DraftField(
-                leaf.type, leaf, many=bool(leaf.lists) and not _is_single(leaf), name=one.name or ""
+                leaf.type, leaf, many=bool(leaf.lists) and not leaf.is_single, name=one.name or ""
             )
             for one, leaf in zip(only, chosen, strict=True)
         ]
@@ -93,7 +92,7 @@ def _respell(columns: Sequence[DraftField], features: Sequence[Feature]) -> None
 def _nest(leaves: Sequence[Leaf], depth: int) -> list[DraftField]:
     groups: dict[object, list[Leaf]] = {}
     for leaf in leaves:
-        is_nested = len(leaf.lists) > depth and not _is_single(leaf)
+        is_nested = len(leaf.lists) > depth and not leaf.is_single
         groups.setdefault(leaf.lists[depth] if is_nested else leaf, []).append(leaf)
     columns = []
     for key, members in groups.items():
@@ -109,13 +108,6 @@ def _nest(leaves: Sequence[Leaf], depth: int) -> list[DraftField]:
             column.many = True
         columns += inner
     return columns
-
-
-def _is_single(leaf: Leaf) -> bool:
-    """Once per record, in a list that is a row of unlike sections or hardly ever repeats."""
-    found, elements = leaf.by_record.values(), len(leaf.lists[0].instances)
-    is_list = (1 + SELDOM) * len(found) < elements < 2 * len(found)
-    return len(found) > 1 and max(map(len, found)) == 1 and not is_list
 
 
 def _is_scattered(leaf: Leaf) -> bool:

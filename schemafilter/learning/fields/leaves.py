@@ -26,6 +26,8 @@ log = logging.getLogger("schemafilter")
 LABEL_REACH = 3
 """A label and its value have a common ancestor within this many levels."""
 
+SELDOM = 0.1
+
 _LEAD_IN = re.compile(
     r"\W*(?:[^\W\d]+ ){0,2}(?:by|von|par|por)|(?:\w+ed )?(?:in|on|at|for|from)", re.I
 )
@@ -96,6 +98,15 @@ class Leaf:
         record, (first, *_) = next(iter(self.by_record.items()))
         is_cell = not first.attribute and first.nodes[0].header is not None
         return is_cell and record.nodes == (first.nodes[0].parent,)
+
+    @property
+    def is_single(self) -> bool:
+        """Once per record, in a list that is a row of unlike sections or hardly ever repeats."""
+        if not self.lists:
+            return False
+        found, elements = self.by_record.values(), len(self.lists[0].instances)
+        is_list = (1 + SELDOM) * len(found) < elements < 2 * len(found)
+        return len(found) > 1 and max(map(len, found)) == 1 and not is_list
 
     @property
     def is_struck(self) -> bool:

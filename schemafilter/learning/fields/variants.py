@@ -77,7 +77,7 @@ def _join(
     absorbed = set()
     # A list of authors takes in the lone author of other records, not the other way round.
     for leaf in sorted(leaves, key=lambda leaf: (not leaf.lists, -leaf.fill)):
-        is_nested = len(leaf.lists) > bool(leaf.label)
+        is_nested = len(leaf.lists) > bool(leaf.label) and not leaf.is_single
         if leaf.fill == 1 or is_nested or leaf.is_label or not (mark := mark_of(leaf)):
             continue
         prefix = bool(leaf.prefix) if leaf.label else leaf.prefix

@@ -33,6 +33,8 @@ _BY_TAG = {"time": "date", "address": "address", "cite": "source", "figcaption":
 _BY_LABEL = {"by": "author", "in": "category", "on": "date", "at": "place", "from": "source"}
 _FILLERS = frozenset({"a", "an", "the", "of", "for", "to", "as", "at", "in", "on", "this", "your"})
 _FLAG = re.compile(r"\W*[^\W\d]{2}\S+(?: \S+){0,3}")
+_TALLY = re.compile(r"\(\d+(?:[,. ]\d{3})*\)")
+"""Beside stars, a whole number in brackets says how many gave them."""
 _PICTURE = re.compile("image|img|thumb|url")
 SOMETIMES = 0.35
 """A kind that this share of the values has still makes a better name than none."""
@@ -116,6 +118,7 @@ class Namer:
         yield "old_price" * (kind == "price" and leaf.is_struck)
         own = self.own_elements(leaf)
         plain, odd = names_in_markup(own, self._styling(leaf))
+        yield "rating_count" * ("rating" in plain and all(map(_TALLY.fullmatch, leaf.values)))
         plain = [name for name in plain if _suits(name, leaf.values)]
         yield from (name for name in plain if kind not in ("price", "date") or kind in name)
         yield kind or ""
