@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -14,6 +15,7 @@ def parser(description):
     found.add_argument("cases", type=Path, help="the folder of unpacked cases")
     found.add_argument("scorer", type=Path, help="the folder that holds the scorer's suites/")
     found.add_argument("--only", default="", help="take the cases whose names hold this")
+    logging.disable(logging.WARNING)  # Hundreds of doubts would bury the table.
     return found
 
 
