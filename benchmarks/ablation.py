@@ -63,7 +63,9 @@ class InProcess:
         with doubts_raised() as doubts:
             self.learn([path], path)
             records = self.extract([path], path)[path.name]
-        return CompletedProcess((), 0, "\n".join(map(json.dumps, records)), "\n".join(doubts))
+        return CompletedProcess(
+            (), 0, "\n".join(map(json.dumps, records)), "\n".join(map(str, doubts))
+        )
 
 
 def figure(suite, case, bench):

@@ -14,7 +14,7 @@ from schemafilter import DATA_TYPES
 from schemafilter.learning.asked.records import comparable
 from schemafilter.pages.embedded.facts import facts_of
 from schemafilter.pages.load import PageSource, load_page
-from schemafilter.text.labels import split_label
+from schemafilter.values.labels import split_label
 
 STATED = {
     "product": {

@@ -141,10 +141,10 @@ if TYPE_CHECKING:
     from schemafilter.schema.steps import Columns, Join, Segment, Split, Strip
     from schemafilter.schema.types import Instance, Kind, SchemaType, TextRange
     from schemafilter.syncing.rules import Rule
-    from schemafilter.text.datatypes import DATA_TYPES
-    from schemafilter.text.kinds import Convention, ValueKind
-    from schemafilter.text.tokens import Token, tokens_of
-    from schemafilter.text.vocabulary import Term, Vocabulary
+    from schemafilter.values.datatypes import DATA_TYPES
+    from schemafilter.values.kinds import Convention, ValueKind
+    from schemafilter.values.tokens import Token, tokens_of
+    from schemafilter.values.vocabulary import Term, Vocabulary
     from schemafilter.wrapper.model import Decision
     from schemafilter.wrapper.wrapper import Wrapper
 else:
@@ -152,9 +152,9 @@ else:
     _MODULES = {
         "pages.filenames": "pages_among",
         "pages.sources": "PageReader PageSource",
-        "text.tokens": "Token tokens_of",
-        "text.kinds": "Convention ValueKind",
-        "text.vocabulary": "Term Vocabulary",
+        "values.tokens": "Token tokens_of",
+        "values.kinds": "Convention ValueKind",
+        "values.vocabulary": "Term Vocabulary",
         "align.evidence": "Label form_of label_of",
         "align.sequences": "align_sequences",
         "align.siblings": "link_in",
@@ -191,7 +191,7 @@ else:
         "plugin.registry": "Registry load_plugins",
         "plugin.sync_parts": "Corpus SourceField Spans",
         "schema.types": "Instance Kind SchemaType TextRange",
-        "text.datatypes": "DATA_TYPES",
+        "values.datatypes": "DATA_TYPES",
         "syncing.rules": "Rule",
         "schema.steps": "Columns Join Segment Split Strip",
         "wrapper.model": "Decision",

@@ -1,4 +1,4 @@
-"""How any part of the product says that it had to guess."""
+"""How any part of the product says that it had to guess, or left something out."""
 
 from __future__ import annotations
 
@@ -6,24 +6,50 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 log = logging.getLogger("schemafilter")
 
-_listeners: ContextVar[tuple[list[str], ...]] = ContextVar("doubts", default=())
+
+@dataclass(frozen=True)
+class Doubt:
+    """A guess, or data that was left out. ``str`` gives its line, which starts with "Not sure"."""
+
+    message: str
+    """What follows "Not sure"."""
+    page: str | None = None
+    field: str | None = None
+    probability: float | None = None
+    """That the guess is right."""
+    remedy: str | None = None
+    """The options that settle it, as they would be pasted onto the same command."""
+
+    def __str__(self) -> str:
+        return f"Not sure {self.message}" + (f". Try: {self.remedy}" if self.remedy else "")
 
 
-def doubt(message: str) -> None:
-    """Warn "Not sure MESSAGE". Say what was guessed, its rival, and the flag that picks it."""
-    line = f"Not sure {message}"
-    log.warning("%s", line)
+_listeners: ContextVar[tuple[list[Doubt], ...]] = ContextVar("doubts", default=())
+
+
+def doubt(
+    message: str,
+    *,
+    page: str | None = None,
+    field: str | None = None,
+    probability: float | None = None,
+    remedy: str | None = None,
+) -> None:
+    """Warn "Not sure MESSAGE", and hand the doubt to whoever listens."""
+    raised = Doubt(message, page, field, probability, remedy)
+    log.warning("%s", raised)
     for heard in _listeners.get():
-        heard.append(line)
+        heard.append(raised)
 
 
 @contextmanager
-def doubts_raised() -> Iterator[list[str]]:
-    """Yield a list that gathers the doubts raised inside the block."""
-    heard: list[str] = []
+def doubts_raised() -> Iterator[list[Doubt]]:
+    """Yield a list that gathers the ``Doubt`` objects raised inside the block."""
+    heard: list[Doubt] = []
     token = _listeners.set((*_listeners.get(), heard))
     try:
         yield heard

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schemafilter.pages.nodes import Node
-from schemafilter.text.labels import LABEL, LONGEST_LABEL
+from schemafilter.values.labels import LABEL, LONGEST_LABEL
 
 _NUMBERED = re.compile(r"[\s$£€¥]#?\d")
 _WORD = re.compile(r"\w")

@@ -27,7 +27,7 @@ from schemafilter.syncing.joining import TableLayout
 from schemafilter.syncing.rules import read_rules
 from schemafilter.syncing.sites import Learning, Site, read_references
 from schemafilter.tables.typed import typed_records
-from schemafilter.text.vocabulary import Term, Vocabulary
+from schemafilter.values.vocabulary import Term, Vocabulary
 from schemafilter.wrapper.wrapper import Wrapper
 
 MOST_PAGES = 12

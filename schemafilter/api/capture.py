@@ -53,7 +53,7 @@ def capture(
     """
     from schemafilter.browser.tab import Patience
     from schemafilter.browser.visit import Visitor
-    from schemafilter.live.following import follow
+    from schemafilter.crawling.following import follow
 
     if Path(output).exists() and not Path(output).is_dir():
         raise InputError(f"{output}: it is a file, and pages are saved in a folder")

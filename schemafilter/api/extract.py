@@ -22,7 +22,7 @@ from schemafilter.plugin.inputs import page_finder
 from schemafilter.schema.steps import Columns
 from schemafilter.tables.formats import OutputFormat
 from schemafilter.tables.write import choose_format, write_records
-from schemafilter.text.vocabulary import checked_names
+from schemafilter.values.vocabulary import checked_names
 from schemafilter.wrapper.display import Records
 from schemafilter.wrapper.inputs import Markups, given_pages
 from schemafilter.wrapper.wrapper import Wrapper

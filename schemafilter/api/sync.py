@@ -31,7 +31,7 @@ from schemafilter.syncing.sites import (
 )
 from schemafilter.syncing.spool import Spool
 from schemafilter.tables.write import write_records
-from schemafilter.text.vocabulary import checked_names
+from schemafilter.values.vocabulary import checked_names
 
 if TYPE_CHECKING:
     from schemafilter.pages.limits import Limits

@@ -15,7 +15,7 @@ from playwright.async_api import Page as Tab
 
 from schemafilter.browser.chromium import VIEWPORT, Chromium
 from schemafilter.pages.page import Box, Page, Style
-from schemafilter.text.controls import without_controls
+from schemafilter.values.controls import without_controls
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

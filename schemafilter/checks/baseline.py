@@ -19,7 +19,7 @@ from schemafilter.checks.typed import oddities, type_of
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath, read_document, write_text
-from schemafilter.text.kinds import ValueKind
+from schemafilter.values.kinds import ValueKind
 
 if TYPE_CHECKING:
     from schemafilter.checks.verdict import Verdict

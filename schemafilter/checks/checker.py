@@ -25,7 +25,7 @@ from schemafilter.checks.verdict import FieldSummary, Finding, Verdict, counted
 from schemafilter.checks.whole_run import hollow_copies, size_and_freshness, with_losses_added_up
 from schemafilter.classify.values import spaced_sample
 from schemafilter.schema.steps import Step, apply_steps
-from schemafilter.text.quoting import shortened
+from schemafilter.values.quoting import shortened
 
 if TYPE_CHECKING:
     from schemafilter.checks.baseline import Baseline

@@ -10,7 +10,7 @@ from schemafilter.checks import evidence, signs
 from schemafilter.checks.fields import FieldBaseline
 from schemafilter.checks.symptoms import ACCEPTED
 from schemafilter.checks.verdict import Finding
-from schemafilter.text.quoting import shortened
+from schemafilter.values.quoting import shortened
 
 # A field is constant when one value has this share of at least this many.
 CONSTANT_SHARE = 0.9

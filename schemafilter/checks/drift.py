@@ -12,7 +12,7 @@ from schemafilter.checks.fields import EXAMPLES, FieldBaseline
 from schemafilter.checks.symptoms import ACCEPTED
 from schemafilter.checks.verdict import Finding, counted
 from schemafilter.pages.nodes import Node, text_of
-from schemafilter.text.quoting import shortened
+from schemafilter.values.quoting import shortened
 from schemafilter.wrapper.apply.locating import Found, marks_in
 
 if TYPE_CHECKING:

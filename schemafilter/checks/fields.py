@@ -9,7 +9,7 @@ from schemafilter.checks.limits import FieldLimits
 from schemafilter.checks.signs import plain
 from schemafilter.checks.verdict import quoted
 from schemafilter.classify.values import ValueClassifier, spaced_sample
-from schemafilter.text.quoting import shortened
+from schemafilter.values.quoting import shortened
 
 EXAMPLES = 3
 # Several symptoms ask about the same texts, so a field remembers this many of its answers.

@@ -14,7 +14,7 @@ import msgspec
 from schemafilter.checks.dates import place_of_day
 from schemafilter.checks.signs import plain
 from schemafilter.checks.verdict import Finding, counted
-from schemafilter.text.quoting import shortened
+from schemafilter.values.quoting import shortened
 
 MOST_EXAMPLES = 2
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from schemafilter.text.datatypes import DATA_TYPES
-from schemafilter.text.labels import split_label
+from schemafilter.values.datatypes import DATA_TYPES
+from schemafilter.values.labels import split_label
 
 MARKUP = re.compile(
     r"""</[a-zA-Z][\w:-]*\s*> | <[a-zA-Z][\w:-]*\s+[\w:-]+\s*= | <(?:br|hr|p|li|b|i|div|span)\s*/?>

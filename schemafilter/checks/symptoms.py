@@ -10,7 +10,7 @@ from schemafilter.checks import evidence, signs
 from schemafilter.checks.fields import FieldBaseline, pair_names
 from schemafilter.checks.run import Row, Run
 from schemafilter.classify.values import spaced_sample
-from schemafilter.text.notices import is_only_a_refusal
+from schemafilter.values.notices import is_only_a_refusal
 
 # Classifying is the slow part, and this many values show any share that could be a fault.
 MOST_JUDGED = 200

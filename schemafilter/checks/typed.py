@@ -16,8 +16,8 @@ from urllib.parse import urlsplit
 from schemafilter.checks import dates
 from schemafilter.checks.dates import NEARLY_ALL, SOME
 from schemafilter.tables.typed import convention_for
-from schemafilter.text.datatypes import DATA_TYPES
-from schemafilter.text.kinds import USUAL, Convention, ValueKind, kind_of
+from schemafilter.values.datatypes import DATA_TYPES
+from schemafilter.values.kinds import USUAL, Convention, ValueKind, kind_of
 
 PRICE_JUMP, NUMBER_JUMP = 15, 50
 """How many times higher or lower the median may be. Counts swing with a page's rank."""

@@ -10,7 +10,7 @@ from schemafilter.classify.semantic_trees import SemanticTree
 from schemafilter.classify.values import spaced_sample
 from schemafilter.pages.nodes import Node, tidy
 from schemafilter.schema.types import Instance
-from schemafilter.text.labels import LONGEST_LABEL, split_label
+from schemafilter.values.labels import LONGEST_LABEL, split_label
 
 AGREEMENT = 0.8
 """The share of instances that must show a label; the others may be in its plural, say."""

@@ -12,8 +12,8 @@ from statistics import fmean
 from schemafilter.classify.distance import CONSTANT, Comparer
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.schema.types import Instance
-from schemafilter.text.labels import LONGEST_LABEL
-from schemafilter.text.tokens import shape_of
+from schemafilter.values.labels import LONGEST_LABEL
+from schemafilter.values.tokens import shape_of
 
 FIGURE_DIGITS = 0.4
 """A value with this share of digits is a figure: a number, a price or a date, but not "2 eggs"."""

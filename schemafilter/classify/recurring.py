@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import sqrt
 
 from schemafilter.classify.profile import DIGITS, Normal, deviation, fit_normal
-from schemafilter.text.tokens import shape_of, words_of
+from schemafilter.values.tokens import shape_of, words_of
 
 MOST_TOKENS = 16
 """Keeps a saved classifier small. Rarer tokens say little about the next value."""

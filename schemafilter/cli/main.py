@@ -16,7 +16,7 @@ import click
 from schemafilter.cli.defaults import defaults_for
 from schemafilter.doubts import doubts_raised
 from schemafilter.errors import SchemafilterError, unknown_name
-from schemafilter.text.controls import without_controls
+from schemafilter.values.controls import without_controls
 
 COMMANDS = (
     "extract", "learn", "show", "edit", "clean", "match", "sync", "baseline", "check", "repair",

@@ -30,7 +30,7 @@ from schemafilter.plugin.registry import Registry
 from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.schema.source import Change, Source
 from schemafilter.schema.types import Instance, Kind, SchemaType, assign_ids
-from schemafilter.text.vocabulary import checked_names
+from schemafilter.values.vocabulary import checked_names
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.model import Learned
 from schemafilter.wrapper.wrapper import Wrapper

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from lxml import etree
 
 from schemafilter.lifts.trees import replace_by_text, set_text, settable, text_in
-from schemafilter.text.datatypes import DATA_TYPES
+from schemafilter.values.datatypes import DATA_TYPES
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from schemafilter.text.encodings import decode, utf8_share
+from schemafilter.values.encodings import decode, utf8_share
 
 SURELY_UTF8 = 0.8
 """Text in a legacy encoding is sound UTF-8 by chance for about a quarter of its characters, while

@@ -8,7 +8,7 @@ from lxml import etree
 
 from schemafilter.pages.nodes import read_class, unnumbered
 from schemafilter.pages.page import Page
-from schemafilter.text.notices import LONGEST_NOTICE
+from schemafilter.values.notices import LONGEST_NOTICE
 
 _CLASSES = etree.XPath("descendant-or-self::*/@class", smart_strings=False, regexp=False)
 _IDS = etree.XPath("descendant-or-self::*/@id", smart_strings=False, regexp=False)

@@ -18,8 +18,8 @@ from schemafilter.plugin.parts import Check, Extractor, Feature, FieldModel, Mat
 from schemafilter.plugin.streams import LentStream, prints_diverted
 from schemafilter.plugin.sync_guards import Learner, match
 from schemafilter.schema.source import Change, Source
-from schemafilter.text.kinds import Convention, ValueKind
-from schemafilter.text.vocabulary import Vocabulary
+from schemafilter.values.kinds import Convention, ValueKind
+from schemafilter.values.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from schemafilter.schema.types import Instance, SchemaType

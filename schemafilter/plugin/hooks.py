@@ -21,8 +21,8 @@ from schemafilter.plugin.parts import (
     OutputFormat,
     Pass,
 )
-from schemafilter.text.kinds import ValueKind
-from schemafilter.text.vocabulary import Vocabulary
+from schemafilter.values.kinds import ValueKind
+from schemafilter.values.vocabulary import Vocabulary
 
 hookspec = pluggy.HookspecMarker("schemafilter")
 hookimpl = pluggy.HookimplMarker("schemafilter")

@@ -29,8 +29,8 @@ from schemafilter.plugin.parts import (
     OutputFormat,
     Pass,
 )
-from schemafilter.text.kinds import ValueKind
-from schemafilter.text.vocabulary import Term, Vocabulary, terms_by_name
+from schemafilter.values.kinds import ValueKind
+from schemafilter.values.vocabulary import Term, Vocabulary, terms_by_name
 
 log = logging.getLogger("schemafilter")
 

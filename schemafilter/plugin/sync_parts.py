@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from schemafilter.text.kinds import MOST_TESTED, kind_of
-from schemafilter.text.vocabulary import look_up, plain_words
+from schemafilter.values.kinds import MOST_TESTED, kind_of
+from schemafilter.values.vocabulary import look_up, plain_words
 
 if TYPE_CHECKING:
     import numpy as np

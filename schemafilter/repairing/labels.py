@@ -9,7 +9,7 @@ from schemafilter.align.evidence import spellings_of
 from schemafilter.checks.signs import plain
 from schemafilter.classify.assignment import name_likeness
 from schemafilter.pages.page import Page
-from schemafilter.text.vocabulary import Vocabulary
+from schemafilter.values.vocabulary import Vocabulary
 from schemafilter.wrapper.apply.by_label import labelled_in
 from schemafilter.wrapper.model import Field, Selector
 

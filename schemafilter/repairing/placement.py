@@ -13,7 +13,7 @@ from schemafilter.classify.assignment import best_pairs
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.pages.nodes import TEXT
 from schemafilter.repairing.labels import Labels
-from schemafilter.text.quoting import shortened
+from schemafilter.values.quoting import shortened
 from schemafilter.wrapper.model import Field, Part
 
 # The terms of a pair's score. What the values look like counts most, since all else is what a

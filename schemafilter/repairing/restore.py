@@ -26,7 +26,7 @@ from schemafilter.repairing.template_edits import (
     with_own_selectors,
     with_whole_texts,
 )
-from schemafilter.text.kinds import kind_of
+from schemafilter.values.kinds import kind_of
 from schemafilter.wrapper.columns import shown_names
 from schemafilter.wrapper.model import Field, WrapperFile
 from schemafilter.wrapper.wrapper import Wrapper

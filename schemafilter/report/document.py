@@ -16,7 +16,7 @@ from markupsafe import Markup
 from schemafilter.checks.verdict import counted
 from schemafilter.files import StrPath, write_text
 from schemafilter.outputs import REPORT_OPENING, Output, guard_outputs
-from schemafilter.text.controls import without_controls
+from schemafilter.values.controls import without_controls
 
 log = logging.getLogger("schemafilter")
 

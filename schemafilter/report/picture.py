@@ -14,7 +14,7 @@ from schemafilter.browser.boxes import add_boxes, screenshot
 from schemafilter.errors import PageError
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Box, Page
-from schemafilter.text.controls import without_controls
+from schemafilter.values.controls import without_controls
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from schemafilter.text.cuts import cut, gaps_in, stripped, words_in
-from schemafilter.text.segments import Segmenter, atoms_in, cues_of, is_separator, whole_words
+from schemafilter.values.cuts import cut, gaps_in, stripped, words_in
+from schemafilter.values.segments import Segmenter, atoms_in, cues_of, is_separator, whole_words
 
 Record = dict[str, Any]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from schemafilter.errors import unknown_name
-from schemafilter.text.datatypes import DATA_TYPES
+from schemafilter.values.datatypes import DATA_TYPES
 
 _PART = re.compile(
     r"<(?P<type>\w+)>|(?P<repeat>[?*+]|\{\d{1,4}(?:,\d{0,4})?\})|(?P<space>\s+)|\\(?P<escaped>.)|.",

@@ -12,8 +12,8 @@ from typing import Any
 from schemafilter.errors import InputError, unknown_name
 from schemafilter.files import StrPath, read_bytes
 from schemafilter.syncing.patterns import PatternError, to_regex
-from schemafilter.text.datatypes import DATA_TYPES
-from schemafilter.text.kinds import ValueKind
+from schemafilter.values.datatypes import DATA_TYPES
+from schemafilter.values.kinds import ValueKind
 
 FORMAT = "schemafilter-rules/1"
 _EXAMPLE = 'Write [fields.price], and under it value = "$<float>"'

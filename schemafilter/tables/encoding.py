@@ -7,7 +7,7 @@ import re
 from typing import IO
 
 from schemafilter.errors import InputError
-from schemafilter.text.encodings import decode, utf8_share
+from schemafilter.values.encodings import decode, utf8_share
 
 log = logging.getLogger("schemafilter")
 

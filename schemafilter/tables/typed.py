@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from schemafilter.text.kinds import Convention, ValueKind, kind_of
+from schemafilter.values.kinds import Convention, ValueKind, kind_of
 
 log = logging.getLogger("schemafilter")
 

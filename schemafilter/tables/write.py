@@ -16,7 +16,7 @@ import msgspec
 from schemafilter.errors import InputError, PluginError, SchemafilterError, unknown_name
 from schemafilter.files import StrPath, replacing
 from schemafilter.tables.formats import OutputFormat
-from schemafilter.text.controls import without_controls
+from schemafilter.values.controls import without_controls
 
 Records = Iterable[dict[str, Any]]
 

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from schemafilter.schema.steps import plain_text
-from schemafilter.text.controls import without_controls
+from schemafilter.values.controls import without_controls
 from schemafilter.wrapper.columns import shown_fields
 from schemafilter.wrapper.model import WrapperFile
 

@@ -114,6 +114,10 @@ class Selector(_Data, kw_only=True):
     """Two digits in an element of their own are the cents of the number before them."""
     cut: str = ""
     """A regular expression that ignores case. Its first group is kept, or else all its match."""
+    find: str = ""
+    """The kind of value to find in the text, such as "date". Only that value is kept."""
+    match: int = 0
+    """Which of the values that ``find`` finds in one text, counting from 0."""
     nth: int | None = None
     """Keep only this text, counting from 0."""
     join: str = ""
@@ -136,6 +140,8 @@ class Field(_Data, kw_only=True):
     """The address of its value in the embedded data. Within an embedded record or another such
     field, only the path from there."""
     fill: float = 1.0
+    confidence: float | None = None
+    """The probability that a value is right, where a model chose the field."""
     samples: list[str] = []
     fields: list[Field] = []
     select: list[Selector] = []
@@ -179,6 +185,8 @@ class Learned(_Data, kw_only=True):
     records: int = 0
     is_edited: bool = False
     decisions: list[Decision] = []
+    examples: list[dict[str, Any]] = []
+    """The records, whole or in part, that the user gave as right."""
 
 
 class WrapperFile(_Data, kw_only=True):

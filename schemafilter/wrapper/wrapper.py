@@ -17,7 +17,7 @@ from schemafilter.pages.load import Markup
 from schemafilter.pages.page import Page
 from schemafilter.schema.steps import Step, apply_steps
 from schemafilter.tables.typed import typed_records
-from schemafilter.text.kinds import ValueKind
+from schemafilter.values.kinds import ValueKind
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.fast.skimming import Skimmer
 from schemafilter.wrapper.apply.reader import Reader

@@ -29,4 +29,6 @@ def test_huge_scores_do_not_overflow():
 def test_a_doubt_is_a_warning_and_reaches_every_listener(caplog):
     with doubts_raised() as outer, doubts_raised() as inner:
         doubt("which list")
-    assert outer == inner == caplog.messages == ["Not sure which list"]
+    assert (
+        list(map(str, outer)) == list(map(str, inner)) == caplog.messages == ["Not sure which list"]
+    )

@@ -104,7 +104,8 @@ def test_embedded_data_that_contradicts_the_page_is_a_doubt(tmp_path, stated, do
     with doubts_raised() as said:
         ask(save(tmp_path, one=lamp(head=offer(stated))), "price")
     assert (
-        sum("shows '$24.90', but its embedded data says '19.00'" in one for one in said) == doubts
+        sum("shows '$24.90', but its embedded data says '19.00'" in str(one) for one in said)
+        == doubts
     )
     assert len(said) == doubts
 

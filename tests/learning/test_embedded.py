@@ -181,7 +181,7 @@ def test_two_lists_of_a_size_are_a_doubt_that_region_settles():
     page = app({"new": objects(FIRST), "used": objects(SECOND)})
     with doubts_raised() as heard:
         taken = one_go(page)
-    assert "--region 2" in heard[0]
+    assert "--region 2" in str(heard[0])
     both = [taken, one_go(page, region=2)]
     assert both in (
         [as_records(FIRST), as_records(SECOND)],

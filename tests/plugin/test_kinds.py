@@ -9,7 +9,7 @@ import pytest
 
 import schemafilter
 from schemafilter import PluginError, ValueKind, hookimpl
-from schemafilter.text.kinds import kind_of
+from schemafilter.values.kinds import kind_of
 
 PLATE = ValueKind("plate", r"[A-Z]{2}\d\d [A-Z]{3}", weight=3)
 

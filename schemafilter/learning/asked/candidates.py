@@ -10,8 +10,8 @@ from functools import cached_property
 
 from schemafilter.align.siblings import table_headers
 from schemafilter.pages.nodes import HEADINGS, Node, text_of, tidy
-from schemafilter.text.labels import LONGEST_LABEL
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.labels import LONGEST_LABEL
+from schemafilter.values.vocabulary import plain_words
 from schemafilter.wrapper.apply.selecting import Scope, lines_in
 from schemafilter.wrapper.model import Selector
 

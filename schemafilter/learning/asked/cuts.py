@@ -11,9 +11,9 @@ from msgspec import structs
 from schemafilter.learning.asked.candidates import SHORT, Candidate, RecordText, names_of
 from schemafilter.learning.asked.names import AskedName
 from schemafilter.pages.nodes import Node
-from schemafilter.text.datatypes import DATA_TYPES
-from schemafilter.text.labels import LABEL
-from schemafilter.text.vocabulary import any_of, plain_words
+from schemafilter.values.datatypes import DATA_TYPES
+from schemafilter.values.labels import LABEL
+from schemafilter.values.vocabulary import any_of, plain_words
 from schemafilter.wrapper.apply.selecting import (
     LONGEST_CHOICE,
     Scope,

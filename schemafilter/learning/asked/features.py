@@ -16,9 +16,9 @@ from schemafilter.learning.asked.records import (
     comparable,
 )
 from schemafilter.pages.nodes import Node
-from schemafilter.text.datatypes import DATA_TYPES
-from schemafilter.text.tokens import shape_of, words_of
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.datatypes import DATA_TYPES
+from schemafilter.values.tokens import shape_of, words_of
+from schemafilter.values.vocabulary import plain_words
 
 _DATE = re.compile(DATA_TYPES["date"], re.IGNORECASE)
 _CURRENCY = re.compile(DATA_TYPES["currency"], re.IGNORECASE)

@@ -10,8 +10,8 @@ from functools import cache
 from rapidfuzz.distance import Prefix
 
 from schemafilter.errors import InputError, unknown_name
-from schemafilter.text.kinds import ValueKind
-from schemafilter.text.vocabulary import (
+from schemafilter.values.kinds import ValueKind
+from schemafilter.values.vocabulary import (
     Term,
     Vocabulary,
     any_of,

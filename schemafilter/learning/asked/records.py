@@ -17,8 +17,8 @@ from schemafilter.learning.asked.names import AskedName
 from schemafilter.learning.asked.statements import statements
 from schemafilter.pages.furniture import Furniture
 from schemafilter.pages.nodes import HEADINGS, Node
-from schemafilter.text.labels import LONGEST_LABEL
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.labels import LONGEST_LABEL
+from schemafilter.values.vocabulary import plain_words
 from schemafilter.wrapper.apply.selecting import Scope
 
 Features = dict[str, float]

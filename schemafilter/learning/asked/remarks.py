@@ -12,8 +12,8 @@ from schemafilter.doubts import doubt
 from schemafilter.learning.asked.assignment import Assigned
 from schemafilter.learning.asked.records import RecordEvidence
 from schemafilter.learning.asked.scoring import Answer
-from schemafilter.text.labels import LABEL
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.labels import LABEL
+from schemafilter.values.vocabulary import plain_words
 
 log = logging.getLogger("schemafilter")
 

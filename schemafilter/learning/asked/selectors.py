@@ -15,7 +15,7 @@ from schemafilter.learning.asked.names import AskedName
 from schemafilter.learning.asked.records import RecordEvidence
 from schemafilter.learning.asked.scoring import Answer
 from schemafilter.pages.nodes import Node
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.vocabulary import plain_words
 from schemafilter.wrapper.model import Selector
 
 LEAST = 0.2

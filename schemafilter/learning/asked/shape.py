@@ -19,7 +19,7 @@ from schemafilter.learning.regions.region import Region
 from schemafilter.learning.regions.survey import Survey
 from schemafilter.pages.furniture import Furniture
 from schemafilter.schema.types import Instance
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.vocabulary import plain_words
 from schemafilter.wrapper.apply.selecting import Scope
 
 LISTS_TRIED = 5

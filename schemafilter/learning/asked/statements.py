@@ -16,7 +16,7 @@ from schemafilter.learning.asked.candidates import (
 )
 from schemafilter.pages.embedded.paths import texts_by_path
 from schemafilter.pages.nodes import Node, tidy
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.vocabulary import plain_words
 from schemafilter.wrapper.apply.selecting import Scope, cut_out
 from schemafilter.wrapper.model import Selector
 

@@ -13,7 +13,7 @@ from schemafilter.learning.asked.remarks import remark_on
 from schemafilter.learning.asked.scoring import DECISION
 from schemafilter.pages.load import parse_page
 from schemafilter.schema.steps import Columns, Record, plain_text
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.vocabulary import plain_words
 from schemafilter.wrapper.apply.selecting import Scope
 
 MOST_ROWS = 24

@@ -11,7 +11,7 @@ from schemafilter.pages.landmarks import marks_of, phrases_of
 from schemafilter.pages.nodes import LIFTED, Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance
-from schemafilter.text.notices import obstacle_in, says_no_results
+from schemafilter.values.notices import obstacle_in, says_no_results
 from schemafilter.wrapper.apply.by_class import own_classes
 from schemafilter.wrapper.apply.locating import Found, marks_in, with_class
 from schemafilter.wrapper.apply.reader import Reader

@@ -17,9 +17,9 @@ from schemafilter.learning.naming.class_names import is_called_a_fact
 from schemafilter.pages.addresses import kind_of_attribute
 from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
-from schemafilter.text.kinds import USUAL, ValueKind, kind_of
-from schemafilter.text.labels import LABEL, LONGEST_LABEL, split_label, unit_of
-from schemafilter.text.quoting import shortened
+from schemafilter.values.kinds import USUAL, ValueKind, kind_of
+from schemafilter.values.labels import LABEL, LONGEST_LABEL, split_label, unit_of
+from schemafilter.values.quoting import shortened
 
 log = logging.getLogger("schemafilter")
 

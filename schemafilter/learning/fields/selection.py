@@ -15,7 +15,7 @@ from schemafilter.learning.fields.leaves import Leaf, leads_in
 from schemafilter.learning.naming.class_names import is_called_a_fact
 from schemafilter.pages.furniture import FURNITURE, Furniture
 from schemafilter.schema.types import Instance, SchemaType
-from schemafilter.text.labels import unit_of
+from schemafilter.values.labels import unit_of
 
 if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry

@@ -12,7 +12,7 @@ from schemafilter.classify.decisions import Scorer, measure
 from schemafilter.learning.fields.evidence import field_rows
 from schemafilter.learning.fields.leaves import Leaf
 from schemafilter.pages.nodes import HEADINGS
-from schemafilter.text.vocabulary import plain_words
+from schemafilter.values.vocabulary import plain_words
 
 if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry

@@ -17,7 +17,7 @@ from schemafilter.learning.naming.styling import ClassUsage
 from schemafilter.learning.naming.surroundings import name_in_icon, name_in_links, name_in_tooltips
 from schemafilter.pages.nodes import HEADINGS, Node
 from schemafilter.schema.types import SchemaType
-from schemafilter.text.labels import unit_of
+from schemafilter.values.labels import unit_of
 
 PROSE = 70
 """Characters. Values this long on average are a description."""

@@ -12,7 +12,7 @@ from schemafilter.learning.regions.choice import Choice
 from schemafilter.learning.regions.survey import Survey
 from schemafilter.pages.nodes import tidy
 from schemafilter.schema.types import Instance, Kind, SchemaType
-from schemafilter.text.labels import split_label
+from schemafilter.values.labels import split_label
 
 SHORT_VALUE = 3
 """Characters. Such a value may be whole somewhere by chance, and be meant as a part."""

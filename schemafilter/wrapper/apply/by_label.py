@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from schemafilter.align.evidence import has_words, label_of
 from schemafilter.align.siblings import markup_name
 from schemafilter.pages.nodes import Node, text_of
-from schemafilter.text.labels import split_label
+from schemafilter.values.labels import split_label
 from schemafilter.wrapper.apply.aligner import Hit
 from schemafilter.wrapper.model import Field
 

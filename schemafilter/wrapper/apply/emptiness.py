@@ -14,7 +14,7 @@ from schemafilter.align.siblings import markup_name
 from schemafilter.pages.furniture import FURNITURE, Furniture, words_of
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
-from schemafilter.text.notices import obstacle_in, says_no_results
+from schemafilter.values.notices import obstacle_in, says_no_results
 from schemafilter.wrapper.apply.locating import step_into
 from schemafilter.wrapper.apply.reading import quote
 from schemafilter.wrapper.model import Ancestor, Locator

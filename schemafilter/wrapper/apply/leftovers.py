@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from schemafilter.align.evidence import form_of, label_of, spellings_of
 from schemafilter.align.siblings import content_of, holder_of
 from schemafilter.pages.nodes import Node
-from schemafilter.text.labels import split_label
+from schemafilter.values.labels import split_label
 from schemafilter.wrapper.apply.identity import Values
 from schemafilter.wrapper.apply.locating import Found, is_like, marks_in
 from schemafilter.wrapper.apply.patterns import REQUIRED, Sibling

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from schemafilter.doubts import doubt
 from schemafilter.pages.page import Page
-from schemafilter.text.quoting import shortened
+from schemafilter.values.quoting import shortened
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.locating import Found
 

@@ -16,7 +16,8 @@ from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import text_of_value, values_at
 from schemafilter.pages.nodes import LIFTED, Node, text_of, tidy
 from schemafilter.pages.page import Page
-from schemafilter.text.vocabulary import any_of, plain_words
+from schemafilter.values.finding import nth_value
+from schemafilter.values.vocabulary import any_of, plain_words
 from schemafilter.wrapper.apply.aligner import START, BareHit, Hit
 from schemafilter.wrapper.apply.by_label import LabelledValue, labelled_in
 from schemafilter.wrapper.model import Field, Selector
@@ -87,6 +88,8 @@ class Scope:
         values = [text for one in found for text in _texts(one, selector)]
         if selector.cut:
             values = [cut_out(selector.cut, one) for one in values]
+        if selector.find:
+            values = [nth_value(selector.find, one, selector.match) for one in values]
         if choices:
             values = [choice_in(one, choices) for one in values]
         values = list(filter(None, values))

@@ -8,7 +8,7 @@ from schemafilter.align.siblings import holder_of
 from schemafilter.pages.ending import has_its_end, unclosed_in
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
-from schemafilter.text.notices import obstacle_in
+from schemafilter.values.notices import obstacle_in
 from schemafilter.wrapper.apply.emptiness import Vacancy
 from schemafilter.wrapper.apply.identity import Surroundings, Values
 from schemafilter.wrapper.apply.leftovers import Leftovers

@@ -125,7 +125,7 @@ def test_fields_that_only_chance_parts_are_doubted(sync, write):
     strings, _ = jumbled(codes(1), ("first", "second", "cost", "year"), " ")
     with doubts_raised() as doubts:
         sync(write("x", strings), reference=[write("r", codes(2))])
-    assert [one.partition(":")[0] for one in doubts] == ["Not sure of a cut in x"]
+    assert [str(doubt).partition(":")[0] for doubt in doubts] == ["Not sure of a cut in x"]
 
 
 def test_a_wrapper_cuts_new_pages_without_the_reference(books, known, tmp_path, registry):

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from schemafilter.text.datatypes import DATA_TYPES
+from schemafilter.values.datatypes import DATA_TYPES
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _WORDS_IN_A_ROW = re.compile(r"([Aa])(?: [Aa])+")

@@ -14,7 +14,7 @@ from itertools import accumulate
 from operator import add, sub
 from typing import NamedTuple
 
-from schemafilter.text.tokens import tokens_of
+from schemafilter.values.tokens import tokens_of
 
 LONGEST = 48
 """Atoms in a segment that the weights tell apart. All longer ones count as this long."""

@@ -8,7 +8,7 @@ from schemafilter.browser.boxes import add_boxes
 from schemafilter.browser.politeness import site_of
 from schemafilter.browser.tab import Patience
 from schemafilter.browser.visit import Visitor
-from schemafilter.live.following import follow
+from schemafilter.crawling.following import follow
 from schemafilter.pages.load import load_page
 from schemafilter.plugin.inputs import find_pages
 from two_sites import books, books_in, books_of, shop_page
