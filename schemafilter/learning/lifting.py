@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from schemafilter.lifts.articles import BODY_CLASS, find_article
 from schemafilter.lifts.catalogue import GENERAL, SIGNS, body_of, is_lift, run_lift, working_copy
 from schemafilter.lifts.threads import find_thread
+from schemafilter.pages.embedded.elements import lift_embedded
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance, Kind, SchemaType
@@ -36,6 +37,8 @@ class Lifting:
         """
         for lift in GENERAL:
             self.run(lift)
+        for page in self.pages:
+            list(lift_embedded(body_of(page)))
         if thread := find_thread([body_of(page) for page in self.pages]):
             self.run("threads", *thread)
         if records != "list" and (

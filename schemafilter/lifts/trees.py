@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from schemafilter.pages.nodes import Node, read_class
+from schemafilter.pages.nodes import settable as settable
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -57,11 +58,3 @@ def set_text(element: Element, text: str) -> None:
     """Make a text all that the element holds."""
     del element[:]
     element.text = settable(text)
-
-
-_CONTROLS = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], " ")
-
-
-def settable(text: str) -> str:
-    """lxml parses control characters, but refuses to be given them."""
-    return text.translate(_CONTROLS)

@@ -19,6 +19,16 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 LIFTED = "schemafilter-"
 """The attributes that lifts add start with this."""
 HEADER = f"{LIFTED}header"
+DATA, OBJECT, VALUE = (f"{LIFTED}{tag}" for tag in ("data", "object", "value"))
+"""The tags of `Page.data`, and of the objects and plain values in it."""
+FACT = f"{LIFTED}fact"
+"""On an object or a value of embedded data: its address, such as ``jsonld:Product.name``."""
+TYPE = f"{LIFTED}type"
+"""On an object: the type that it states, such as ``Product``."""
+COUNT = f"{LIFTED}count"
+"""On the sample of a long array: how many elements the array has."""
+OTHER = f"{LIFTED}other"
+"""On all of an item or a variant that is not the one that the page is about."""
 ROW_CLASS = "grid-row-"
 """The rows of data tables with the same headers have the same class, which starts with this."""
 
@@ -52,6 +62,7 @@ _STATE_CLASS = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOWHERE = etree.Element("p")
 _CELLS = ("td", "th")
 _NO_ROLES: frozenset[str] = frozenset()
@@ -242,6 +253,11 @@ def tidy(text: str) -> str:
     if text.isascii() or text.isprintable():
         return text
     return " ".join(_ZERO_WIDTH.sub("", text).split())
+
+
+def settable(text: str) -> str:
+    """Return a text without control characters, which lxml parses but refuses to be given."""
+    return text if text.isprintable() else _CONTROLS.sub(" ", text)
 
 
 def text_of(nodes: Iterable[Node]) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from schemafilter.pages.nodes import Node
+from schemafilter.pages.nodes import DATA, Node
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -71,13 +72,20 @@ class Page:
         return Node(self.root if body is None else body)
 
     @cached_property
+    def data(self) -> Node | None:
+        """Its embedded data as elements, which follow the body. Only learning lifts them."""
+        holder = self.root.find(DATA)
+        return None if holder is None else Node(holder)
+
+    @cached_property
     def order(self) -> dict[Node, int]:
         """Each node's position in the page."""
-        return {node: position for position, node in enumerate(self.body.walk())}
+        nodes = chain(self.body.walk(), self.data.walk() if self.data else ())
+        return {node: position for position, node in enumerate(nodes)}
 
     @cached_property
     def _nodes(self) -> dict[Element, Node]:
-        return {self.body.element: self.body}
+        return {node.element: node for node in (self.body, self.data) if node}
 
     def node_of(self, element: Element) -> Node:
         """Return the node of an element in the body, building only those on the way to it."""

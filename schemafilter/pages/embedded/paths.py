@@ -23,6 +23,22 @@ _TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|ul|ol|img|sup|sub|table|tbody)\
 _TERM = re.compile(r"https?://schema\.org/(?=\w+$)")
 
 
+class OtherItem(dict[str, object]):
+    """An item beside the page's own, such as a related product. No path leads through it."""
+
+
+class OtherVariant(dict[str, object]):
+    """An offer or a variant beside the one that is shown. Only a list's path leads through it."""
+
+
+def members(data: dict[str, object]) -> dict[str, object]:
+    """Return an object's values by the step that leads to them."""
+    found: dict[str, list[object]] = {}
+    for key, value in data.items():
+        found.setdefault(_step(key, value), []).append(value)
+    return dict(found)
+
+
 def elements_of(value: object) -> list[object]:
     """Return the value, or the elements of an array and of the arrays in it."""
     found, stack = [], [value]

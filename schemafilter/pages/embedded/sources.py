@@ -49,14 +49,14 @@ def _json_ld(root: Element) -> Named:
         }
         if pairs := _objects(values.get("additionalProperty")):  # A value needs its own name.
             values["additionalProperty"] = {str(one.get("name")): one.get("value") for one in pairs}
-        yield _type_name(thing.get("@type")), values
+        yield type_name(thing.get("@type")), values
 
 
 def _objects(value: object) -> list[dict[str, Any]]:
     return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, dict)]
 
 
-def _type_name(stated: object) -> str:
+def type_name(stated: object) -> str:
     first = stated[0] if isinstance(stated, list) and stated else stated
     return str(first or "").strip().rstrip("/").rpartition("/")[2] or "Thing"
 
@@ -73,7 +73,7 @@ def _microdata(root: Element) -> Named:
         else:
             value = items[element] = {}
             if owner is None or not names:
-                yield _type_name(element.get("itemtype")), value
+                yield type_name(element.get("itemtype")), value
         if owner is not None:
             for name in names:
                 owner.setdefault(name, []).append(value)
@@ -85,6 +85,7 @@ def _meta_tags(root: Element) -> Named:
             yield name.strip().lower(), tag.get("content")
         elif (tag.get("rel") or "").lower() == "canonical":
             yield "canonical", tag.get("href")
+    yield "title", root.findtext("head/title")
 
 
 def _script_data(root: Element) -> Named:
@@ -103,3 +104,11 @@ SOURCES: dict[str, Callable[[Element], Named]] = {
     "script": _script_data,
 }
 """The most trustworthy comes first."""
+
+
+def read_source(root: Element, source: str) -> dict[str, object]:
+    """Return one of the `SOURCES` as a JSON object."""
+    found: dict[str, list[object]] = {}
+    for name, value in SOURCES[source](root):
+        found.setdefault(name, []).append(value)
+    return dict(found)
