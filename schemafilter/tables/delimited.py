@@ -8,12 +8,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO
 
 from schemafilter.errors import InputError
 from schemafilter.tables.flat import as_text, flattened
 from schemafilter.tables.formulas import guard
-from schemafilter.tables.grid import SAMPLE_ROWS, Row, records_of
+from schemafilter.tables.grid import SAMPLE_ROWS, Numbered, Row, records_of
 from schemafilter.tables.write import Records
 
 DELIMITERS = ",;\t|"
@@ -39,14 +39,14 @@ def write_tsv(records: Records, stream: IO[bytes]) -> None:
     write_csv(records, stream, "\t")
 
 
-def read_delimited(text: IO[str], name: str, usual: str = ",") -> Iterator[dict[str, Any]]:
+def read_delimited(text: IO[str], name: str, usual: str = ",") -> Numbered:
     """Read rows under a header. ``usual`` is the delimiter that the file's name suggests."""
     csv.field_size_limit(max(csv.field_size_limit(), CELL_LIMIT))
     sample = list(islice(text, SAMPLE_ROWS))
     if sample and (declared := _DELIMITER_LINE.fullmatch(sample[0])):
         delimiter, sample[0] = declared[1], "\n"
     else:
-        delimiter = max(DELIMITERS, key=lambda one: _agreement(sample, one, usual))
+        delimiter = max(DELIMITERS, key=lambda mark: _agreement(sample, mark, usual))
         delimiter = _NO_DELIMITER if _is_one_column(sample, delimiter) else delimiter
     quoted = delimiter not in ("\t", _NO_DELIMITER) or _is_quoted(sample)
     return records_of(_rows(chain(sample, text), name, delimiter, quoted), name)
@@ -59,7 +59,7 @@ def _agreement(sample: list[str], delimiter: str, usual: str) -> tuple[float, in
     widths = Counter(len(row) for row in filled if len(row) > 1)
     if not widths:  # One column, which is likelier than a delimiter that only some lines have.
         return (0.5 if delimiter == usual else 0.0), 1, delimiter == usual
-    width = max(widths, key=lambda one: (widths[one], one))
+    width = max(widths, key=lambda count: (widths[count], count))
     if width == 2 and delimiter != usual and len(rows[0]) == 1 and rows[1]:
         return 0.0, 1, False  # One column whose values hold the character, as in "Home | Shop".
     share = (widths[width] + widths.total()) / (2 * len(filled))
@@ -116,8 +116,8 @@ def _rows(lines: Iterable[str], name: str, delimiter: str, quoted: bool) -> Iter
     )
     line = 1
     try:
-        for cells in reader:
-            yield line, cells
+        for row in enumerate(reader, 1):  # As a spreadsheet counts: a cell may span lines.
+            yield row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(

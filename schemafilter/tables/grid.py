@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from schemafilter.doubts import doubt
 from schemafilter.errors import InputError
 from schemafilter.tables.formulas import unguard
 
@@ -18,6 +19,9 @@ log = logging.getLogger("schemafilter")
 
 Row = tuple[int, Sequence[Any]]
 """A row's number in the file, and its cells. An empty cell is an empty string."""
+
+Numbered = Iterator[tuple[int, dict[str, Any]]]
+"""Records, each after the number by which a person would find it in its file."""
 
 # Enough rows to outvote any title block, and few enough to hold in memory.
 SAMPLE_ROWS = 200
@@ -27,26 +31,26 @@ _VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d.,:/ -]+\d ?[%€]?|[$�
 _TOTAL = re.compile(r"\s*(?:grand )?(?:totals?|sum):?\s*", re.IGNORECASE)
 
 
-def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
+def records_of(rows: Iterator[Row], name: str) -> Numbered:
     """Find the header, and yield a record for each row below it that is not empty."""
     rows = (row for row in rows if _has_content(row[1]))
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return
     start = _header_index(sample)
-    line, header = sample[start]
+    number, header = sample[start]
     if start:
-        log.info("%s: the header is at line %d; the text above it is left out", name, line)
-    _refuse_values(header, name, line)
+        log.info("%s: the header is in row %d; the text above it is left out", name, number)
+    _refuse_values(header, name, number)
     body = sample[start + 1 :]
     keys = _keys(header, body, name)
     warned = False
     cells = header
-    for line, cells in chain(body, rows):
+    for number, cells in chain(body, rows):
         if cells == header:  # Files that were joined end to end.
             continue
         if len(cells) == len(keys) == len(header):
-            yield dict(zip(keys.values(), _values(cells), strict=True))
+            yield number, dict(zip(keys.values(), _values(cells), strict=True))
             continue
         record = dict.fromkeys(keys.values())
         for index, cell in enumerate(cells):
@@ -56,13 +60,13 @@ def records_of(rows: Iterator[Row], name: str) -> Iterator[dict[str, Any]]:
             if index >= len(header) and not warned:
                 warned = True
                 log.warning(
-                    "%s: line %d has more cells than the header; they are kept from %s on. "
+                    "%s: row %d has more cells than the header; they are kept from %s on. "
                     "Does a value need quotation marks?",
-                    *(name, line, _unnamed(index)),
+                    *(name, number, _unnamed(index)),
                 )
-        yield record
+        yield number, record
     if body and _TOTAL.fullmatch(str(cells[0])):
-        log.warning("%s: line %d looks like a total, but is read as a record", name, line)
+        doubt(f"that row {number} of {name} is a record: it looks like a total, and is kept")
 
 
 def _has_content(cells: Sequence[Any]) -> bool:
@@ -87,11 +91,11 @@ def _header_index(sample: list[Row]) -> int:
     return 0
 
 
-def _refuse_values(header: Sequence[Any], name: str, line: int) -> None:
+def _refuse_values(header: Sequence[Any], name: str, number: int) -> None:
     for cell in header:
         if _VALUE.fullmatch(str(cell).strip()):
             raise InputError(
-                f"{name}: line {line} should name the columns, but {str(cell).strip()!r} looks "
+                f"{name}: row {number} should name the columns, but {str(cell).strip()!r} looks "
                 "like a value. Add a header row"
             )
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import datetime
 import gzip
 import io
+import math
 import os
 import re
 import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import IO, Any, cast
 
@@ -18,6 +20,7 @@ from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.tables.delimited import read_delimited
 from schemafilter.tables.encoding import encoding_of
+from schemafilter.tables.grid import Numbered
 from schemafilter.tables.json_files import read_json
 from schemafilter.tables.parquet import read_parquet
 from schemafilter.tables.xlsx import read_xlsx
@@ -40,6 +43,56 @@ def read_records(path: StrPath) -> Iterator[dict[str, Any]]:
 
     Keys keep the file's order. An empty cell is None, and an empty file has no records.
     """
+    return (record for _, record in read_numbered(path))
+
+
+def is_frame(given: object) -> bool:
+    """Whether this is a DataFrame of pandas or Polars, neither of which need be installed."""
+    return hasattr(given, "columns") and hasattr(given, "to_dict")
+
+
+def records_in(given: Any) -> Iterator[Mapping[str, Any]]:
+    """Stream the records of a file, a DataFrame or an iterable of mappings."""
+    if isinstance(given, str | os.PathLike):
+        return read_records(given)
+    if is_frame(given):
+        return _frame_records(given)
+    if isinstance(given, Mapping) or not isinstance(given, Iterable):
+        raise InputError(f"records are a file, a DataFrame or a list of dicts, not {given!r:.40}")
+    return map(_checked, given)
+
+
+def _checked(record: object) -> Mapping[str, Any]:
+    if not isinstance(record, Mapping):
+        raise InputError(f"a record must be a dict, not {record!r:.40}")
+    return record
+
+
+def _frame_records(frame: Any) -> Iterator[dict[str, Any]]:
+    if hasattr(frame, "iter_rows"):
+        rows = frame.iter_rows()
+    else:
+        if any(frame.index.names):  # A named index is data, as after set_index("url").
+            frame = frame.reset_index(allow_duplicates=True)
+        rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    names = [str(column) for column in frame.columns]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"two columns of the DataFrame are called {repeated[0]!r}. Rename one")
+    return (dict(zip(names, map(_plain, row), strict=True)) for row in rows)
+
+
+def _plain(value: Any) -> Any:
+    """A DataFrame's cell, as a file would give it."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, float):  # A gap turns a column of whole numbers into floats.
+        return None if math.isnan(value) else int(value) if value.is_integer() else value
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat().removesuffix("T00:00:00")
+    return value
+
+
+def read_numbered(path: StrPath) -> Numbered:
+    """Stream a file's records, each with its row in a sheet, or else with its position."""
     name = "standard input" if path == "-" else os.fspath(path)
     try:
         with ExitStack() as stack:
@@ -69,13 +122,13 @@ def _head(stream: IO[bytes]) -> bytes:
     return head
 
 
-def _read(stream: IO[bytes], name: str) -> Iterator[dict[str, Any]]:
+def _read(stream: IO[bytes], name: str) -> Numbered:
     """The content decides the format. The extension settles what the content leaves open."""
     head, extension = _head(stream), _extension(name)
     if head.startswith(b"PK\x03\x04"):
         yield from read_xlsx(stream, name)
     elif head.startswith((b"PAR1\x15", b"PAR1\x00")) or extension == ".parquet":
-        yield from read_parquet(stream, name)
+        yield from enumerate(read_parquet(stream, name), 1)
     elif head.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name}: an old or encrypted Excel file. Save it as plain XLSX or CSV")
     else:
@@ -83,13 +136,13 @@ def _read(stream: IO[bytes], name: str) -> Iterator[dict[str, Any]]:
             yield from _read_text(text, name, extension)
 
 
-def _read_text(text: IO[str], name: str, extension: str) -> Iterator[dict[str, Any]]:
+def _read_text(text: IO[str], name: str, extension: str) -> Numbered:
     start = text.read(4096)
     text.seek(0)
     if _MARKUP.match(start):
         raise InputError(f"{name}: this is markup, not records. Try: schemafilter extract {name}")
     if extension == ".json":
-        return read_json(text, name)
+        return enumerate(read_json(text, name), 1)
     if extension in _LINES or _JSON.match(start):
-        return read_json(text, name, is_lines=True)
+        return enumerate(read_json(text, name, is_lines=True), 1)
     return read_delimited(text, name, "\t" if extension in _TABS else ",")

@@ -21,7 +21,7 @@ from lxml import etree
 from schemafilter.errors import InputError
 from schemafilter.tables.extras import need
 from schemafilter.tables.flat import flattened
-from schemafilter.tables.grid import SAMPLE_ROWS, Row, records_of
+from schemafilter.tables.grid import SAMPLE_ROWS, Numbered, Row, records_of
 from schemafilter.tables.write import Records
 
 # Excel's own limits.
@@ -102,7 +102,7 @@ def _copy_without_times(draft: IO[bytes], stream: IO[bytes]) -> None:
                     shutil.copyfileobj(content, copy)
 
 
-def read_xlsx(stream: IO[bytes], name: str) -> Iterator[dict[str, Any]]:
+def read_xlsx(stream: IO[bytes], name: str) -> Numbered:
     openpyxl = need("openpyxl", "xlsx")
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles, not values.
@@ -117,7 +117,8 @@ def read_xlsx(stream: IO[bytes], name: str) -> Iterator[dict[str, Any]]:
 
 def _only_table(book: Any, name: str) -> Any:
     """The one visible sheet that holds a table. Empty sheets and notes do not count."""
-    visible = [one for one in book.worksheets if one.sheet_state == "visible"] or book.worksheets
+    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    visible = visible or book.worksheets
     widths = {}
     for sheet in visible:
         rows = islice(_rows(sheet), SAMPLE_ROWS)
@@ -150,4 +151,6 @@ def _value(cell: Any) -> Any:
         return value.isoformat().removesuffix("T00:00:00")
     if type(value) is int and re.fullmatch("00+", cell.number_format):
         return str(value).zfill(len(cell.number_format))  # A postcode keeps its zeros.
+    if type(value) in (int, float) and cell.number_format.endswith("%"):
+        return f"{100 * value:.12g}%"  # Typed as 15%, and stored as 0.15.
     return value if isinstance(value, int | float) else str(value)

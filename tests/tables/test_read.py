@@ -90,13 +90,13 @@ def test_surplus_cells_and_twin_columns_are_kept(read, caplog):
         {"a": "y", "a_2": "z", "column_4": "more"},
         {"a": "w", "a_2": "w"},
     ]
-    assert "line 3 has more cells than the header" in caplog.text
+    assert "row 3 has more cells than the header" in caplog.text
     assert "two columns are called 'a'" in caplog.text
 
 
 def test_a_total_row_is_kept_with_a_warning(read, caplog):
     assert read("item,n\npen,2\nTotal,2\n")[-1] == {"item": "Total", "n": "2"}
-    assert "line 3 looks like a total" in caplog.text
+    assert "Not sure that row 3 of" in caplog.text
 
 
 def test_a_quotation_mark_in_unquoted_tsv_is_a_character(read):
