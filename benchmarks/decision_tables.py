@@ -40,8 +40,8 @@ def studied(case):
     """Give the case its tree, which as with --visual auto is induced without the boxes."""
     if case.name in DRAWN and case.pages[0].has_style_sheet:
         add_boxes(case.pages, "on")
-    lifting = Lifting(case.pages)
-    lifting.lift_all("list" if case.rows else "auto")
+    lifting = Lifting(case.pages, schemafilter.load_plugins())
+    lifting.lift_all()
     case.pages = lifting.pages
     for _ in views(case, with_boxes=False):
         case.root = induce_tree(case.pages, Choices(), REGISTRY)[0].root

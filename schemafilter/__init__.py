@@ -28,6 +28,7 @@ __all__ = [
     "Kind",
     "Label",
     "Leaf",
+    "Lift",
     "Limits",
     "Matcher",
     "MisfitError",
@@ -71,6 +72,7 @@ __all__ = [
     "facts_of",
     "form_of",
     "hookimpl",
+    "is_furniture",
     "label_of",
     "learn",
     "link_in",
@@ -80,6 +82,7 @@ __all__ = [
     "parse_page",
     "plugins",
     "repair",
+    "settable",
     "show",
     "sync",
     "tokens_of",
@@ -120,12 +123,14 @@ if TYPE_CHECKING:
     from schemafilter.pages.addresses import ADDRESS_ATTRIBUTES
     from schemafilter.pages.embedded.facts import facts_of
     from schemafilter.pages.filenames import pages_among
+    from schemafilter.pages.furniture import is_furniture
     from schemafilter.pages.load import Limits, parse_page
-    from schemafilter.pages.nodes import Node
+    from schemafilter.pages.nodes import Node, settable
     from schemafilter.pages.page import Box, Page, Style
     from schemafilter.pages.sources import PageReader, PageSource
     from schemafilter.plugin.context import Context
     from schemafilter.plugin.hooks import hookimpl
+    from schemafilter.plugin.lifting import Lift
     from schemafilter.plugin.parts import (
         Check,
         Extractor,
@@ -180,7 +185,9 @@ else:
         "pages.addresses": "ADDRESS_ATTRIBUTES",
         "pages.embedded.facts": "facts_of",
         "pages.load": "Limits parse_page",
-        "pages.nodes": "Node",
+        "pages.furniture": "is_furniture",
+        "pages.nodes": "Node settable",
+        "plugin.lifting": "Lift",
         "pages.page": "Box Page Style",
         "learning.fields.leaves": "Leaf",
         "learning.regions.region": "Region",

@@ -17,10 +17,10 @@ from schemafilter.learning.embedded.records import compile_region, record_column
 from schemafilter.learning.embedded.regions import JsonRegion
 from schemafilter.learning.example_cuts import with_cuts
 from schemafilter.learning.fields.attributes import add_attributes
-from schemafilter.learning.lifting import Lifting, name_body
+from schemafilter.learning.lifting import Lifting
 from schemafilter.learning.regions.choice import Choice, choose_records
 from schemafilter.learning.regions.examples import fields_by_example, records_by_example
-from schemafilter.learning.regions.grouping import add_places, items_of
+from schemafilter.learning.regions.grouping import items_of
 from schemafilter.learning.regions.survey import Survey
 from schemafilter.learning.trial import check_count, with_lost_links, without_empty_fields
 from schemafilter.pages.page import Page
@@ -122,10 +122,8 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
     if choices.visual == "on":
         _add_boxes(pages, "on")
     with collector_paused():
-        lifting = Lifting(pages)
-        lifting.lift_all("list" if choices.region or choices.examples else choices.records)
-        if lifting.has_article:
-            choices = replace(choices, records="page")
+        lifting = Lifting(pages, registry)
+        lifting.lift_all()
         pages = lifting.pages
         source, changes = induce_tree(pages, choices, registry)
         is_foreign = not _page_extractor(choices, registry).is_default
@@ -133,13 +131,11 @@ def _study_shown(pages: Sequence[Page], choices: Choices, registry: Registry) ->
             return _study_embedded(*adopted, pages, choices, registry)
         if choices.examples:
             add_attributes(source.root, is_list=False, everything=True)
-        choice = _choose(source, choices, registry, lifting.lean)
+        choice = _choose(source, choices, registry, 0.0)
         if extractor.scope == "record":
             changes += _redo_records(source, choice, choices, registry)
         if choice.is_list:
-            add_places(choice.records, lifting)
-        elif lifting.has_article:
-            name_body(choice.records)
+            lifting.add_places(choice.records)
         if choices.examples:
             choice = replace(choice, fields=fields_by_example(choice.records, choices.examples))
         else:

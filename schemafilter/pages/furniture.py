@@ -55,6 +55,11 @@ def own_worth(node: Node) -> float:
     return worth
 
 
+def is_furniture(node: Node) -> bool:
+    """Whether an element's tag, role or classes call it navigation, a footer or a side box."""
+    return own_worth(node) < 1
+
+
 class Furniture:
     """Rates places by what surrounds them, and remembers the ratings."""
 

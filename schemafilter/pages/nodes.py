@@ -19,6 +19,8 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 LIFTED = "schemafilter-"
 """The attributes that lifts add start with this."""
 HEADER = f"{LIFTED}header"
+BODY = f"{LIFTED}body"
+"""On the element around an article: its prose, without captions and side boxes."""
 DATA, OBJECT, VALUE = (f"{LIFTED}{tag}" for tag in ("data", "object", "value"))
 """The tags of `Page.data`, and of the objects and plain values in it."""
 FACT = f"{LIFTED}fact"

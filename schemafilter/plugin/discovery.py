@@ -39,14 +39,16 @@ class Plugin:
         return f"{self.target} ({self.distribution})" if self.entry_point else self.target
 
 
+def installed_plugins() -> list[Plugin]:
+    points = metadata.entry_points(group=ENTRY_POINT_GROUP)
+    return [Plugin(point.name, point.value, point.load, point) for point in points]
+
+
 def find_plugins(
     extra: Iterable[object], disabled: Iterable[str]
 ) -> tuple[list[Plugin], list[Plugin]]:
     """Return the plugins to load and the disabled ones, each by name."""
-    installed = [
-        Plugin(point.name, point.value, point.load, point)
-        for point in metadata.entry_points(group=ENTRY_POINT_GROUP)
-    ]
+    installed = installed_plugins()
     # Naming a plugin that is installed, or naming one twice, loads it once.
     named = dict.fromkeys(map(_named, extra))
     found = installed + [new for new in named if not any(_is_same(old, new) for old in installed)]

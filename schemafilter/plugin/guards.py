@@ -10,10 +10,13 @@ from functools import partial
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
+from lxml.etree import _Element as Element
+
 from schemafilter.errors import PageError
 from schemafilter.pages.sources import PageReader, PageSource
 from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, call, collect
 from schemafilter.plugin.context import Context
+from schemafilter.plugin.lifting import Lift
 from schemafilter.plugin.parts import Check, Extractor, Feature, FieldModel, Matcher, Pass
 from schemafilter.plugin.streams import LentStream, prints_diverted
 from schemafilter.plugin.sync_guards import Learner, match
@@ -43,6 +46,8 @@ def declaration_faults(part: Any) -> Iterator[str]:
         choices = {"scope": ("source", "all")}
         if part.name == "none":
             yield "cannot be called 'none', which --passes takes to mean no pass"
+    elif isinstance(part, Lift):
+        choices = {"scope": ("any", "page", "list")}
     elif isinstance(part, Feature):
         choices = {"of": ("value", "subtree", "region", "record", "field", "title", "name")}
         is_distance = part.of in ("value", "subtree")
@@ -72,6 +77,9 @@ def guarded(part: Any, blame: Blame) -> Any:
         return replace(part, measure=partial(_measure, blame, measure), plugin=blame.plugin)
     if isinstance(part, Pass):
         return replace(part, run=partial(_run, blame, part))
+    if isinstance(part, Lift):
+        find = part.find and partial(_find, blame, part.find)
+        return replace(part, run=partial(collect, blame, part.run, Element), find=find)
     if isinstance(part, Matcher):
         return replace(part, match=partial(match, blame, part.match))
     if isinstance(part, FieldModel):
@@ -108,6 +116,13 @@ def _measure(blame: Blame, measure: Callable[[Any], Any], subject: Any) -> float
         pass
     shown = "too large a number" if isinstance(number, int) else f"{number!r:.60}"
     raise blame.error(f"returned {shown} for {subject!r:.60}, not a finite number or None")
+
+
+def _find(blame: Blame, find: Callable[..., Any], elements: Sequence[Element]) -> Any:
+    words = call(blame, find, list(elements))
+    if words is not None and not (_is_names(words) and " ".join(words).split() == list(words)):
+        raise blame.error(f"found {words!r:.60}, not a tuple of words or None")
+    return words
 
 
 def _convention(blame: Blame, decide: Callable[..., Any], *column: Any) -> Convention | None:

@@ -12,6 +12,7 @@ from typing import Any
 import pluggy
 
 from schemafilter.pages.sources import PageReader
+from schemafilter.plugin.lifting import Lift
 from schemafilter.plugin.parts import (
     Check,
     Extractor,
@@ -39,6 +40,7 @@ PARTS: dict[str, type] = {
     "vocabularies": Vocabulary,
     "readers": PageReader,
     "checks": Check,
+    "lifts": Lift,
 }
 """What each ``register_<kind>`` hook returns. The kinds are also the registry's attributes."""
 
@@ -106,4 +108,10 @@ def register_readers(options: Mapping[str, Any]) -> Iterable[PageReader]:
 @hookspec
 def register_checks(options: Mapping[str, Any]) -> Iterable[Check]:
     """Offer rules that records must meet; ``check`` runs them all."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_lifts(options: Mapping[str, Any]) -> Iterable[Lift]:
+    """Offer ways to rewrite a page before it is read; they run in their declared order."""
     raise NotImplementedError

@@ -19,7 +19,8 @@ from schemafilter.plugin.blame import Blame, collect
 from schemafilter.plugin.discovery import Plugin, find_plugins, import_plugin
 from schemafilter.plugin.guards import declaration_faults, guarded
 from schemafilter.plugin.hooks import NOUNS, PARTS
-from schemafilter.plugin.order import order_passes
+from schemafilter.plugin.lifting import Lift
+from schemafilter.plugin.order import in_order
 from schemafilter.plugin.parts import (
     Check,
     Extractor,
@@ -55,6 +56,8 @@ class Registry:
     readers: dict[str, PageReader] = field(default_factory=dict)
     checks: dict[str, Check] = field(default_factory=dict)
     vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
+    lifts: dict[str, Lift] = field(default_factory=dict)
+    """In the order in which they run."""
 
     def extractor(self, name: str | None = None) -> Extractor:
         """Return the extractor of this name, or without a name the default one."""
@@ -128,8 +131,9 @@ def load_plugins(
         log.warning("the options for plugin %r are ignored: %s", name, why)
 
     _settle_kinds(registry)
-    owners = registry.owners["passes"]
-    registry.passes = order_passes(registry.passes, owners, some_disabled=bool(off))
+    for kind in ("passes", "lifts"):
+        parts, owners = getattr(registry, kind), registry.owners[kind]
+        setattr(registry, kind, in_order(kind, parts, owners, some_disabled=bool(off)))
     return registry
 
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from lxml import etree
 
-from schemafilter.lifts.catalogue import SIGNS, is_lift
 from schemafilter.pages.embedded.sources import SOURCES
+from schemafilter.plugin.lifting import signs_of
 from schemafilter.schema.steps import Join
 from schemafilter.wrapper.apply.selecting import compiled
 from schemafilter.wrapper.model import RECORD, Field, Selector, WrapperFile
@@ -25,9 +25,8 @@ def fault_in(data: WrapperFile) -> str | None:
     for address in [embedded] if embedded else [field.fact for field in data.fields if field.fact]:
         if address.partition(":")[0] not in SOURCES:
             return f"the address {address!r} must start with one of: {', '.join(SOURCES)}"
-    unknown = [one for one in data.lifts if not is_lift(one)]
-    if unknown := unknown + [one for one in data.lifts_if_met if one not in SIGNS]:
-        return f"{unknown[0]!r} is not a lift that this release knows"
+    for lift in (lift for lift in data.lifts_if_met if not signs_of(lift)):
+        return f"{lift!r} in `lifts_if_met` must be followed by the tags that call for it"
     if data.records == "list" and not embedded:
         if not data.locator.paths or not all(data.locator.paths):
             return "`locator.paths` does not lead to a list"

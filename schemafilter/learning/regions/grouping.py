@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 
-from schemafilter.learning.lifting import Lifting
-from schemafilter.lifts.sections import SECTION, find_sections
-from schemafilter.lifts.tables import CAPTION, GROUP
-from schemafilter.lifts.threads import DEPTH, PARENT, POSITION
-from schemafilter.pages.nodes import LIFTED, Node
+from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import Kind, SchemaType
 
 MOST_OF_THE_TEXT = 0.6
@@ -72,25 +68,3 @@ def _inner_list(records: SchemaType) -> SchemaType | None:
 
 def _is_usual(field: SchemaType, records: SchemaType) -> bool:
     return 2 * len(field.instances) >= len(records.instances)
-
-
-def add_places(records: SchemaType, lifting: Lifting) -> None:
-    """Give the records a field for their heading, their caption, or their place in a thread."""
-    heads = [one for one in records.instances if one.nodes and not one.nodes[0].is_text]
-    if not heads:
-        return
-    pages = [[one for one in heads if one.page is page] for page in lifting.pages]
-    if heads[0].nodes[0].get(DEPTH) is None:
-        elements = [[one.nodes[0].element for one in page] for page in pages if page]
-        if sections := find_sections(elements):
-            lifting.run("sections", *sections)
-    columns: list[list[str | None]] = []
-    for name in (CAPTION, GROUP, SECTION, POSITION, DEPTH, PARENT):
-        column = [one.nodes[0].get(name) for one in heads]
-        if column not in columns and any(
-            len({one.nodes[0].get(name) for one in page}) > 1 for page in pages
-        ):
-            columns += [column] * (name in (CAPTION, GROUP))
-            values = [one.child(one.nodes[0], attribute=name) for one in heads]
-            filled = [one for one in values if one.text]
-            records.children.append(SchemaType(Kind.BASIC, filled, name=name.removeprefix(LIFTED)))

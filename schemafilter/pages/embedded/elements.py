@@ -34,9 +34,8 @@ MOST_ELEMENTS = 3000
 """For each source, which bounds the time that learning spends on a huge script."""
 
 
-def lift_embedded(body: Element) -> Iterator[Element]:
-    """Add the element that is `Page.data` after the body, and yield it."""
-    root = body.getroottree().getroot()
+def add_data(root: Element) -> None:
+    """Add the element that is `Page.data` after the body."""
     holder = etree.Element(DATA)
     for source in SOURCES:
         _write(read_source(root, source), holder, source)
@@ -45,7 +44,6 @@ def lift_embedded(body: Element) -> Iterator[Element]:
             parent.remove(element)
     if len(holder):
         root.append(holder)
-        yield holder
 
 
 def _write(data: dict[str, object], holder: Element, source: str) -> None:

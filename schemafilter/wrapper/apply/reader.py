@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from schemafilter.lifts.catalogue import lifted
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
+from schemafilter.plugin.lifting import lifted
 from schemafilter.schema.steps import apply_steps
 from schemafilter.wrapper.apply.aligner import Aligner, BareHit
 from schemafilter.wrapper.apply.assembly import Assembler, Record

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from schemafilter.lifts.catalogue import SIGNS
 from schemafilter.pages.base_url import SELECTORS, base_address_from
 from schemafilter.pages.landmarks import roles_of
 from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import UNREAD_TAGS, Node, loose_text, read_class
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import USUAL_DEPTH, is_xml, parse_alone
+from schemafilter.plugin.lifting import SIGNS
 from schemafilter.wrapper.apply.fast.lifting import lifted_list
 from schemafilter.wrapper.apply.fast.picks import NodesAt, Pick, Picker, text_pick
 from schemafilter.wrapper.apply.fast.scanning import START_TAG, Route, class_of, scan

@@ -2,31 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from itertools import islice
 
 from lxml import etree
 
-from schemafilter.lifts.catalogue import LIFTS, SIGNS, run_within, shows_signs
 from schemafilter.pages.parse import parse_alone
+from schemafilter.plugin.lifting import lifts_for, run_lift
 from schemafilter.wrapper.model import WrapperFile
 
+MOST_ELEMENTS = 30
 LOCAL = frozenset({"cents", "marks", "old-prices"})
 """These stop at an element with more than ``MOST_ELEMENTS`` inside it."""
 
 
 def lifted_list(source: str, around: str, data: WrapperFile) -> str | None:
     """Return the source of a list after the wrapper's lifts, or None if they need the page."""
-    if not data.lifts and not (data.lifts_if_met and shows_signs(source)):
+    if not data.lifts and not (
+        data.lifts_if_met and re.search(r"<(?i:sup|del|s|strike)[\s/>]", source)
+    ):
         return source
-    from schemafilter.lifts.prices import MOST_ELEMENTS
-
     holder, is_well_nested = parse_alone(source, around.split()[:-1])
     if holder is None or not is_well_nested or not list(islice(holder.iter(), MOST_ELEMENTS, None)):
         return None
-    met = [one for one in data.lifts_if_met if next(holder.iter(*SIGNS[one]), None) is not None]
-    changes = [
-        place for name in LIFTS if name in (*data.lifts, *met) for place in run_within(holder, name)
-    ]
+    needed = lifts_for(holder, data.lifts, data.lifts_if_met)
+    changes = [place for lift in needed for place in run_lift(holder, lift)]
     return source_of(holder) if changes else source
 
 

@@ -14,12 +14,12 @@ from functools import cached_property, partial
 from frostwork import UnsupportedSelector
 
 from schemafilter.align.siblings import inside_of
-from schemafilter.lifts.catalogue import lifted
 from schemafilter.pages.attributes import INNER
 from schemafilter.pages.embedded.scripts import only_scripts
 from schemafilter.pages.load import Markup
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.pages.page import Page
+from schemafilter.plugin.lifting import lifted
 from schemafilter.wrapper.apply.aligner import Aligner, Match
 from schemafilter.wrapper.apply.fast.blocks import Blocks
 from schemafilter.wrapper.apply.fast.excerpts import (

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.lifts.trees import replace_by_text, set_text, settable, text_in
-from schemafilter.values.datatypes import DATA_TYPES
+from schemafilter import DATA_TYPES, settable
+from schemafilter_lifts.trees import replace_by_text, set_text, text_in
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

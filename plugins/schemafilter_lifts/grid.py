@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
-from schemafilter.lifts.trees import text_in
+from schemafilter_lifts.trees import text_in
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

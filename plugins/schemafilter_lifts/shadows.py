@@ -1,14 +1,28 @@
-"""Puts the content of declarative shadow roots where a browser shows it."""
+"""Brings out content that a page keeps apart: in shadow roots, or for readers without scripts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from schemafilter.lifts.trees import settable
+from schemafilter import Node, settable
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
+
+LEAST_FALLBACK = 400
+"""Characters. A ``noscript`` with fewer only asks the reader to switch scripts on."""
+
+
+def lift_noscript(body: Element) -> Iterator[Element]:
+    """Show each ``noscript`` that says more than all the rest of the page, as a forum's does."""
+    sizes = {element: len(Node(element).text) for element in body.iter("noscript")}
+    if sum(sizes.values()) >= LEAST_FALLBACK:
+        shown = len(Node(body).text)
+        for element, size in sizes.items():
+            if size >= max(LEAST_FALLBACK, shown):
+                element.tag = "div"
+                yield element
 
 
 def lift_shadows(body: Element) -> Iterator[Element]:

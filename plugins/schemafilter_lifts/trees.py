@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from schemafilter.pages.nodes import Node, read_class
-from schemafilter.pages.nodes import settable as settable
+from schemafilter import Node, settable
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def text_in(element: Element) -> str:
@@ -19,14 +20,15 @@ def text_in(element: Element) -> str:
 
 def markup_of(element: Element) -> str:
     """Its tag with its first role, such as ``li.comment``."""
-    classes, roles, _ = read_class(element.get("class"))
-    return ".".join([str(element.tag), *[name for name in classes if name in roles][:1]])
+    node = Node(element)
+    return ".".join([node.tag, *[name for name in node.classes if name in node.roles][:1]])
 
 
 def with_markup(root: Element, markup: str) -> list[Element]:
     """Return the elements that have a tag and, if one is given, a class: ``li.comment``."""
     tag, _, name = markup.partition(".")
-    return [one for one in root.iter(tag) if not name or name in one.get("class", "").split()]
+    found = root.iter(tag)
+    return [element for element in found if not name or name in element.get("class", "").split()]
 
 
 def common_ancestor(elements: Iterable[Element]) -> Element:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.lifts.trees import replace_by_text, text_in
-from schemafilter.pages.nodes import Node
+from schemafilter import Node
+from schemafilter_lifts.trees import replace_by_text, text_in
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.lifts.trees import common_ancestor, markup_of, settable, text_in, with_markup
-from schemafilter.pages.nodes import HEADINGS, LIFTED
+from schemafilter import settable
+from schemafilter_lifts.trees import HEADINGS, common_ancestor, markup_of, text_in, with_markup
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-SECTION = f"{LIFTED}section"
+SECTION = "schemafilter-section"
 
 LONGEST_HEADING = 100
 """Characters."""
@@ -27,7 +28,7 @@ LEAST_GROUP = 1.3
 _CALLED_A_HEADING = re.compile(r"head|title|group|letter|date|day|categor|divider", re.IGNORECASE)
 
 
-def lift_sections(body: Element, heading: str, item: str) -> Iterator[Element]:
+def lift(body: Element, heading: str, item: str) -> Iterator[Element]:
     """Note on each element with the ``item`` markup the ``heading`` above it, and yield it."""
     for element, above in _headings_of(with_markup(body, item), heading).items():
         element.set(SECTION, settable(text_in(above)))
@@ -55,11 +56,11 @@ def _headings_of(items: Sequence[Element], markup: str) -> dict[Element, Element
     return found
 
 
-def find_sections(pages: Sequence[Sequence[Element]]) -> tuple[str, str] | None:
-    """Return the arguments of `lift_sections`, if each page's items stand under headings."""
-    items = [one for page in pages for one in page]
-    if len({one.tag for one in items}) != 1:
-        return None
+def find(items: Sequence[Element]) -> tuple[str, str] | None:
+    """Return the arguments of `lift`, if each page's items stand under headings."""
+    if len({item.tag for item in items}) != 1 or items[0].get("schemafilter-depth"):
+        return None  # A thread has its own order.
+    pages = [list(page) for _, page in groupby(items, lambda item: item.getroottree().getroot())]
     item = markup_of(items[0]) if len(set(map(markup_of, items))) == 1 else str(items[0].tag)
     candidates = Counter(markup for page in pages for markup in _candidates(page))
     for markup, _ in candidates.most_common(4):

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.lifts.trees import replace_by_text, with_markup
-from schemafilter.pages.nodes import LIFTED, Node, read_class
+from schemafilter import Node
+from schemafilter_lifts.trees import replace_by_text, with_markup
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-POSITION, DEPTH, PARENT = (LIFTED + name for name in ("position", "depth", "parent"))
+POSITION, DEPTH, PARENT = (f"schemafilter-{name}" for name in ("position", "depth", "parent"))
 """A post's place on its page, from 1; how many posts it is below; and its parent's place."""
 
 POST_CLASS = "lifted-post"
@@ -79,7 +79,7 @@ def _parents(posts: Sequence[Element]) -> dict[Element, Element | None]:
     return parents
 
 
-def find_thread(bodies: Sequence[Element]) -> tuple[str, str] | None:
+def find(bodies: Sequence[Element]) -> tuple[str, str] | None:
     """Return the arguments of `lift_threads` for the largest thread on the pages, if any."""
     marked: dict[str, list[Element]] = defaultdict(list)
     for element in (one for body in bodies for one in body.iter(etree.Element)):
@@ -87,8 +87,8 @@ def find_thread(bodies: Sequence[Element]) -> tuple[str, str] | None:
             marked[str(element.tag)].append(element)
         if len(element) < 2:
             continue
-        classes, roles, _ = read_class(element.get("class"))
-        for name in (name for name in classes if name in roles):
+        node = Node(element)
+        for name in (name for name in node.classes if name in node.roles):
             marked[f"{element.tag!s}.{name}"].append(element)
     best, most = None, 0
     for markup, elements in marked.items():

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter.lifts.trees import replace_by_text, settable
-from schemafilter.pages.nodes import read_class, unnumbered
+from schemafilter import Node, settable
+from schemafilter_lifts.trees import replace_by_text
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -56,7 +56,7 @@ def lift_copies(body: Element) -> Iterator[Element]:
             if shared >= enough and (_is_for_one_screen(*pair) or _list_the_same(*pair)):
                 words[poorer] = set()
                 replace_by_text(poorer)
-                shown = (one for one in fuller.get("class", "").split() if not read_class(one)[2])
+                shown = (one for one in fuller.get("class", "").split() if not _hides(one))
                 fuller.set("class", settable(" ".join(shown)))
                 yield fuller
 
@@ -67,7 +67,11 @@ def _is_for_one_screen(*elements: Element) -> bool:
 
 
 def _kind(element: Element) -> object:
-    return element.tag, read_class(element.get("class"))[1], unnumbered(element.get("id", ""))
+    return element.tag, Node(element).roles, re.sub(r"\d+", "#", element.get("id", ""))
+
+
+def _hides(name: str) -> bool:
+    return Node(etree.Element("p", {"class": settable(name)})).hidden
 
 
 def _list_the_same(one: Element, other: Element) -> bool:

@@ -12,15 +12,17 @@ from zlib import crc32
 
 from lxml import etree
 
-from schemafilter.lifts.grid import Row, column_names, has_digit, header_length, rows_of
-from schemafilter.lifts.trees import settable, text_in
-from schemafilter.pages.nodes import HEADER, HEADINGS, LIFTED, ROW_CLASS
+from schemafilter import settable
+from schemafilter_lifts.grid import Row, column_names, has_digit, header_length, rows_of
+from schemafilter_lifts.trees import HEADINGS, text_in
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-CAPTION = f"{LIFTED}caption"
-GROUP = f"{LIFTED}group"
+HEADER = "schemafilter-header"
+ROW_CLASS = "grid-row-"
+CAPTION = "schemafilter-caption"
+GROUP = "schemafilter-group"
 """The attributes that give a row its table's caption, and the heading row that it is under."""
 
 REGULAR = 0.6
