@@ -1,1 +1,1 @@
-"""Text by itself, with no page around it: tokens, labels and cuts."""
+"""Text by itself, with no page around it: kinds of value, tokens, labels and cuts."""
