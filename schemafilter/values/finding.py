@@ -17,19 +17,23 @@ Span = tuple[int, int]
 
 _OUT_OF = r"(?: ?/ ?| (?:out of|of|von|sur|de|su|van|av|af|z|na|из|з) )(?:5|10|100)(?:[.,]0)?"
 _STARS = r"(?i: ?(?:stars?|sterne?n?|étoiles?|estrellas?|estrelas?|stelle|sterren)\b| ?[★⭐星])"
-_RATING = rf"(?<![\w.,/])\d\d?(?:[.,]\d\d?)?(?:{_OUT_OF}(?![.,/]?\d){_STARS}?|{_STARS})|[★⭐][★☆⭐½]{{2,9}}"
+_RATING = (
+    rf"(?<![\w.,/])\d\d?(?:[.,]\d\d?)?(?:{_OUT_OF}(?![.,/]?\d){_STARS}?|{_STARS})"
+    r"|[★⭐][★☆⭐½]{2,9}"
+)
 _PHONE = (
     r"(?<![\w+/])(?<!\d[.,-])(?:\(?\+ ?\d(?:[ ./()-]{0,3}\d){6,14}"
     r"|(?:1[-. ]?)?(?:\(\d{3}\) ?-?|\d{3}[-./ ])\d{3}[-. ]\d{4}|\(\d{2,5}\) ?\d(?:[ .-]?\d){5,8}"
     # A trunk prefix starts a national number, and also a date.
-    r"|(?!\d\d[./-]\d\d[./-]\d{4}|\d\d\.\d\d ?-)(?:0|8 ?(?=[(8]))(?:(?:[ .()-]{1,2}| ?/ ?)?\d){8,12}"
+    r"|(?!\d\d[./-]\d\d[./-]\d{4}|\d\d\.\d\d ?-)(?:0|8 ?(?=[(8]))"
+    r"(?:(?:[ .()-]{1,2}| ?/ ?)?\d){8,12}"
     r"|[2-9]\d\d(?:[ -]\d{3}[ -]\d{3}|(?: \d\d){3}))(?![.,:]?\d)(?: ?(?:x|ext\.?) ?\d+)?"
 )
 _EMAIL = r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+"
 _CODE = (
-    r"(?<![A-Za-z\d])(?<![A-Za-z\d][-_./])(?=[\w./-]{4})(?=[A-Za-z_./-]*\d)"
+    r"(?<![A-Za-z\d])(?<![A-Za-z\d][-_./])(?<!\d:)(?=[\w./-]{4})(?=[A-Za-z_./-]*\d)"
     r"(?=[\w./-]*?(?:[A-Z]|\d{5})|[a-z]+[-_]?\d|\d+-\d+-\d+-\d|\d{3,}[-.]\d{3,}[-.]?\d)"
-    r"[A-Za-z\d]++(?:[-_./][A-Za-z\d]++)*+"
+    r"[A-Za-z\d]++(?:[-_./][A-Za-z\d]++)*+(?!:\d)"
 )
 
 # For each kind: how the text is masked, what it must then have, and the pattern of a value.
