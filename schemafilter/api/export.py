@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from typing import TYPE_CHECKING
 
 from schemafilter.checks.verdict import printable
 from schemafilter.errors import unknown_name
@@ -14,9 +13,6 @@ from schemafilter.exporting.to_selectors import to_css, to_xpath
 from schemafilter.files import StrPath, write_text
 from schemafilter.outputs import Output, guard_outputs
 from schemafilter.wrapper.wrapper import Wrapper
-
-if TYPE_CHECKING:
-    from schemafilter.plugin.registry import Registry
 
 log = logging.getLogger("schemafilter")
 
@@ -34,12 +30,10 @@ def export(
     *,
     to: str,
     output: StrPath | None = None,
-    registry: Registry | None = None,
 ) -> str:
     """Return a wrapper as "parsel", "frostwork", "css", "xpath" or "jsonschema".
 
     It is also written to ``output``. What the export does not express is logged.
-    No plugin is needed, so ``registry`` is not used.
     """
     if to not in TARGETS:
         raise unknown_name("export", to, TARGETS)

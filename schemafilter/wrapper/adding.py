@@ -48,7 +48,7 @@ def with_fields(wrapper: Wrapper, selectors: Mapping[str, str]) -> tuple[Wrapper
         data.fields = [new if field is old else field for field in data.fields] + [new] * (not old)
         read_as.append(own)
     data.learned.is_edited = True
-    return Wrapper(data, wrapper.name), read_as
+    return Wrapper(data, wrapper.name, wrapper.registry), read_as
 
 
 def to_xpath(selector: str, *, is_list: bool) -> str:

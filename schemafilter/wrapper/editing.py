@@ -41,13 +41,13 @@ def edited(
             raise InputError(f"that would give two fields the name {path!r}")
     if data.steps:
         data.steps.append(Columns({field.name: field.slot for field in fields}))
-        return Wrapper(data, wrapper.name)
+        return Wrapper(data, wrapper.name, wrapper.registry)
     data.fields = fields
     if data.expects:  # Otherwise `check` would miss every renamed or dropped field.
         old_paths = {field.slot: path for path, field in _paths(wrapper.data.fields, "[].")}
         names = {old_paths[field.slot]: path for path, field in _paths(fields, "[].")}
         data.expects = renamed_baseline(data.expects, names)
-    return Wrapper(data, wrapper.name)
+    return Wrapper(data, wrapper.name, wrapper.registry)
 
 
 def check_name(name: str) -> None:

@@ -9,7 +9,9 @@ import msgspec
 
 from schemafilter.schema.steps import Step
 
-FORMAT = "schemafilter-wrapper/1"
+FORMAT = "schemafilter-wrapper/3"
+FORMATS = ("schemafilter-wrapper/1", "schemafilter-wrapper/2", FORMAT)
+"""Each version only adds keys, so all are read alike."""
 RECORD = "record"
 """Among a part's ``starts``, this stands for the list of records itself."""
 
@@ -108,6 +110,8 @@ class Selector(_Data, kw_only=True):
     """The page's own address."""
     label: str = ""
     """What first stands after this label, in the singular or the plural."""
+    attribute: str = ""
+    """Read from each element in place of its text. It may be a computed one: ``srcset:largest``."""
     lines: bool = False
     """An element gives each of its lines by itself."""
     cents: bool = False

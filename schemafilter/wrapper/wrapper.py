@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -19,14 +19,15 @@ from schemafilter.schema.steps import Step, apply_steps
 from schemafilter.tables.typed import typed_records
 from schemafilter.values.kinds import ValueKind
 from schemafilter.wrapper.apply.assembly import Record
-from schemafilter.wrapper.apply.fast.skimming import Skimmer
 from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.display import Records, wrapper_as_html
 from schemafilter.wrapper.inputs import to_page
-from schemafilter.wrapper.model import Decision, WrapperFile
+from schemafilter.wrapper.model import FORMAT, FORMATS, Decision, WrapperFile
 from schemafilter.wrapper.validation import fault_in
-from schemafilter.wrapper.versions import FORMATS, format_for
+
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
 
 log = logging.getLogger("schemafilter")
 
@@ -34,9 +35,13 @@ log = logging.getLogger("schemafilter")
 class Wrapper:
     """Extracts the records of one site's pages. Get one from ``learn`` or ``Wrapper.load``."""
 
-    def __init__(self, data: WrapperFile, name: str = "WRAPPER") -> None:
+    def __init__(
+        self, data: WrapperFile, name: str = "WRAPPER", registry: Registry | None = None
+    ) -> None:
         self.data = data
         self.name = name
+        self.registry = registry
+        """Where its lifts and kinds of value come from, if not from the installed plugins."""
 
     def __repr__(self) -> str:
         return f"<Wrapper of {', '.join(self.columns)}>"
@@ -48,7 +53,7 @@ class Wrapper:
         return Wrapper, (self.data, self.name)
 
     @classmethod
-    def load(cls, path: StrPath) -> Wrapper:
+    def load(cls, path: StrPath, registry: Registry | None = None) -> Wrapper:
         """Read a saved wrapper, or raise ``InputError``."""
         name = os.fspath(path)
         try:
@@ -58,11 +63,11 @@ class Wrapper:
             fault = str(error)
         if fault:
             raise InputError(f"{name}: the wrapper is damaged: {fault}")
-        return cls(data, name)
+        return cls(data, name, registry)
 
     def save(self, path: StrPath) -> None:
         """Write it as JSON, whole or not at all."""
-        write_json(path, {**msgspec.to_builtins(self.data), "format": format_for(self.data)})
+        write_json(path, {**msgspec.to_builtins(self.data), "format": FORMAT})
 
     @property
     def columns(self) -> list[str]:
@@ -77,7 +82,7 @@ class Wrapper:
     @property
     def confidence(self) -> float:
         """The probability that all those choices are right. It is 1 if the user made them all."""
-        return prod(one.confidence for one in self.decisions) * 1.0
+        return prod(decision.confidence for decision in self.decisions) * 1.0
 
     @property
     def labels(self) -> dict[str, str]:
@@ -109,7 +114,7 @@ class Wrapper:
 
     def _reading_of(self, given: Page | Markup) -> Reading:
         """Return the records with all that there is to say of them, or raise ``MisfitError``."""
-        reading = self._skimmer.skim(given)
+        reading = self._reader.read(given if isinstance(given, Page) else given.parse())
         if reading.misfit:
             pages = given.name if given.path else "PAGES"  # A member of an archive is no file.
             hint = f"schemafilter repair {pages} -w {self.name} -o new.json"
@@ -123,23 +128,19 @@ class Wrapper:
 
     def skim(self, page: Page) -> Reading:
         """Like ``read`` and much quicker, but without the places of the records on the page."""
-        return self._skimmer.skim(page)
+        return self._reader.read(page)
 
     def with_steps(self, steps: Iterable[Step]) -> Wrapper:
         """Return a copy that also runs these steps, such as ``Join``, on each record."""
         data = msgspec.structs.replace(self.data, steps=[*self.data.steps, *steps])
-        return Wrapper(data, self.name)
+        return Wrapper(data, self.name, self.registry)
 
     @cached_property
     def _kinds(self) -> list[ValueKind]:
         from schemafilter.plugin.registry import load_plugins
 
-        return list(load_plugins().kinds.values())
+        return list((self.registry or load_plugins()).kinds.values())
 
     @cached_property
     def _reader(self) -> Reader:
-        return Reader(self.data)
-
-    @cached_property
-    def _skimmer(self) -> Skimmer:
-        return Skimmer(self.data)
+        return Reader(self.data, self.registry)

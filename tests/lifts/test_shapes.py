@@ -224,7 +224,7 @@ def test_check_and_repair_read_lifted_pages(talk, tmp_path):
 def test_a_wrapper_with_an_unknown_lift_is_refused(lift, talk, tmp_path):
     schemafilter.learn([talk], visual="off", output=(path := tmp_path / "talk.json"))
     saved = json.loads(path.read_text())
-    assert saved["format"] == "schemafilter-wrapper/2"
+    assert saved["format"] == "schemafilter-wrapper/3"
     path.write_text(json.dumps({**saved, "lifts": [lift]}))
     with pytest.raises(schemafilter.InputError, match="is not a lift"):
         schemafilter.Wrapper.load(path)

@@ -8,6 +8,11 @@ from schemafilter import InputError, Wrapper
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 SAMPLE = FIXTURES / "formats/wrapper-1.json"
+TODAY = "schemafilter-wrapper/3"
+
+
+def as_saved_today(sample):
+    return {**json.loads(sample.read_bytes()), "format": TODAY}
 
 
 def test_a_version_1_wrapper_opens_whole(tmp_path, monkeypatch):
@@ -16,7 +21,7 @@ def test_a_version_1_wrapper_opens_whole(tmp_path, monkeypatch):
     expected = Path("expected.jsonl").read_text("utf-8").splitlines()[8:]
     assert wrapper.extract("3.html") == [json.loads(line) for line in expected]
     wrapper.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(SAMPLE.read_bytes())
+    assert json.loads((tmp_path / "again.json").read_bytes()) == as_saved_today(SAMPLE)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +37,7 @@ def test_a_version_2_wrapper_opens_whole(tmp_path, sample, site):
         if not one.get("many")
     ]
     wrapper.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_bytes()) == saved
+    assert json.loads((tmp_path / "again.json").read_bytes()) == {**saved, "format": TODAY}
 
 
 def test_a_version_2_wrapper_that_cuts_strings_opens_whole(tmp_path):
@@ -46,14 +51,7 @@ def test_a_version_2_wrapper_that_cuts_strings_opens_whole(tmp_path):
         "(555) 118-9090",
     ]
     wrapper.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(sample.read_bytes())
-
-
-def test_a_wrapper_is_saved_as_version_2_once_it_uses_a_later_key(tmp_path):
-    wrapper = Wrapper.load(SAMPLE)
-    wrapper.data.fields[0].fact = "meta:og:title"
-    wrapper.save(tmp_path / "w.json")
-    assert json.loads((tmp_path / "w.json").read_bytes())["format"] == "schemafilter-wrapper/2"
+    assert json.loads((tmp_path / "again.json").read_bytes()) == as_saved_today(sample)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -65,7 +63,7 @@ def test_a_wrapper_that_windows_saved_opens(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("wrapper/1", "wrapper/3", "Upgrade schemafilter"),
+        ("wrapper/1", "wrapper/4", "Upgrade schemafilter"),
         ("schemafilter-wrapper/1", "schemafilter-tree/1", "not a wrapper file"),
         ('"list"', '"lists"', r"damaged: .* at `\$.records`"),
         ('"name": "price"', '"name": "title"', "two fields are named 'title'"),

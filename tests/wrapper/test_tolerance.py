@@ -3,6 +3,7 @@
 import pytest
 
 import schemafilter
+from schemafilter.wrapper.model import Field, Part
 from sites import (
     FIRST,
     SECOND,
@@ -262,3 +263,25 @@ def test_a_list_in_a_record_goes_on_in_a_second_column():
 
     page = listing(THIRD, render).replace("<li>Mary", '</ul><ul class="tags"><li>Mary')
     assert records(learn_books(render), page)[0]["tags"] == ["Frankenstein", "Mary", "Shelley"]
+
+
+def test_look_alikes_are_told_apart_by_their_content_in_each_record_anew():
+    def part(role, slot):
+        fields = [Part(tag="b", classes=[role], text=slot)]
+        return Part(tag="p", share=0.5, inside=f"#text .{role} b", children=fields)
+
+    title = Part(tag="h2", text="title")
+    children = [title, part("author", "author"), part("editor", "editor")]
+    wrapper = learn_books()
+    wrapper.data.template.children[0].children = children
+    wrapper.data.fields = [Field(name=name, slot=name) for name in ("title", "author", "editor")]
+    wrapper.data.locator.weights, wrapper.data.locator.own_classes = {"title": 1.0}, {}
+
+    def render(title, role, name):
+        return f'<li class="book"><h2>{title}</h2><p><b class="{role}">{name}</b></p></li>'
+
+    page = listing([("Emma", "author", "Jane Austen"), ("Odes", "editor", "Ann Lee")], render)
+    assert records(schemafilter.Wrapper(wrapper.data), page) == [
+        {"title": "Emma", "author": "Jane Austen", "editor": None},
+        {"title": "Odes", "author": None, "editor": "Ann Lee"},
+    ]

@@ -105,10 +105,6 @@ class Leftovers:
             if label not in self._known and len(label.split()) <= LONGEST_LABEL_WORDS
         ]
 
-    def text_of(self, stray: Sibling, record: Found) -> str:
-        """The fast path has it without parsing the record."""
-        return stray.text
-
     def _labels(self, record: Found) -> Iterator[str]:
         strays = record.match.strays
         read = tuple(hit.value for hit in record.match.hits if hit.value and not hit.attribute)
@@ -117,7 +113,7 @@ class Leftovers:
             if self._data.records == "page" and stray.label is None:
                 continue
             is_named = (stray.tag, stray.roles) in self._rows or stray.tag in ("dt", "th")
-            if not is_named and not _COLON.search(self.text_of(stray, record)):
+            if not is_named and not _COLON.search(stray.text):
                 continue
             label = label_of(stray.nodes)
             if label is None or stray.nodes[0].hidden or len(stray.text) > LONGEST_VALUE:

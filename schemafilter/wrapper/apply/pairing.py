@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
 
 from schemafilter.align.evidence import has_words
 from schemafilter.align.siblings import (
@@ -34,36 +32,13 @@ _COMES_IN_NUMBERS = frozenset({"a", "li", "p"})
 Pairs = list[tuple[Sibling, Pattern | None]]
 
 
-class Clue(Enum):
-    """What a pairing can go by, beyond a record's shape: its tags, roles and texts with words."""
-
-    ID = auto()
-    LABEL = auto()
-    FORM = auto()
-    ENDS = auto()
-    COLUMNS = auto()
-    HEADERS = auto()
-    RESTYLED = auto()
-    CLASSES_ON_PAGE = auto()
-
-
-class Look(NamedTuple):
-    clue: Clue
-    nodes: Sequence[Node]
-    pattern: Pattern | None
-
-
 class Pairer:
-    """Works on one page.
-
-    Whatever goes by a clue must ``note`` it first. The fast path asks the same of other records.
-    """
+    """Works on one page."""
 
     def __init__(self, page: Page, expected: frozenset[str]) -> None:
         self.page = page
         self.expected = expected
-        self.looks: list[Look] = []
-        self._tall: dict[Node | None, bool] = {}
+        self._looked_closer = False
         self._headers: dict[Node | None, dict[int, str]] = {}
 
     @cached_property
@@ -73,42 +48,25 @@ class Pairer:
     @cached_property
     def is_restyled(self) -> bool:
         """Whether most of the template's class names are gone, as after a new build of the site."""
-        return not self.has_roles(self.expected, len(self.expected) / 2)
-
-    def has_roles(self, roles: frozenset[str], least: float) -> bool:
-        """Whether the page has at least so many of some roles."""
-        return len(roles & self.roles) >= least
-
-    def has_tall_cells(self, group: Node | None) -> bool:
-        """Whether a cell in some row of a table may span several rows."""
-        if group not in self._tall:
-            self._tall[group] = group is None or bool(group.element.xpath("*/*/@rowspan"))
-        return self._tall[group]
-
-    def note(self, clue: Clue, nodes: Sequence[Node] = (), pattern: Pattern | None = None) -> None:
-        self.looks.append(Look(clue, nodes, pattern))
+        return 2 * len(self.expected & self.roles) < len(self.expected)
 
     def pair_up(self, pattern: Pattern, nodes: Sequence[Node], *, wary: bool = False) -> Pairs:
         """Return each sibling with its part. ``wary`` asks for more than a bare tag in common."""
         siblings = self._cut(pattern, nodes)
-        for sibling in siblings if pattern.ids else ():
-            if sibling.tag != TEXT:
-                self.note(Clue.ID, sibling.nodes, pattern)
         if pattern.has_labels:
             labels = labels_along([one.nodes for one in siblings], pattern.labels.__contains__)
             for sibling, (label, after) in zip(siblings, labels, strict=True):
                 if label:
                     label = label._replace(text=pattern.names.get(label.text, label.text))
                 sibling.label, sibling.after = label, pattern.names.get(after, after)
-                self.note(Clue.LABEL, sibling.nodes, pattern)
         if pattern.has_columns:
             self._number_columns(pattern, siblings)
         key = (wary, *(pattern.key_of(sibling) for sibling in siblings))
         chosen = pattern.choices.get(key)
         if chosen is None:
-            looks = len(self.looks)
+            self._looked_closer = False
             chosen = self._choose(pattern, siblings, wary)
-            if looks == len(self.looks):
+            if not self._looked_closer:  # Otherwise it holds for these siblings alone.
                 pattern.choices.remember(key, chosen)
         return list(zip(siblings, chosen, strict=True))
 
@@ -139,8 +97,7 @@ class Pairer:
                     found[at] += CONTENT * self._content_score(children[at], sibling)
 
     def _content_score(self, child: Pattern, sibling: Sibling) -> float:
-        if child.goes_by_form:
-            self.note(Clue.FORM, sibling.nodes)
+        self._looked_closer = True
         return child.content_score(sibling)
 
     def _scores(self, pattern: Pattern, sibling: Sibling, wary: bool) -> dict[int, float]:
@@ -162,25 +119,19 @@ class Pairer:
 
     def _may_stand_in(self, child: Pattern, sibling: Sibling, wary: bool) -> bool:
         """Tell a part whose markup changed from a new thing in the place of a missing one."""
-        roles = sibling.nodes[0].roles
+        roles, self._looked_closer = sibling.nodes[0].roles, True
         if len(child.inside) > 2 and self._content_score(child, sibling) >= ALIKE_INSIDE:
             return True
-        if child.classes and roles and self._sees_new_style():
+        if child.classes and roles and self.is_restyled:
             return not wary or self._content_score(child, sibling) >= ALIKE_INSIDE
         if child.part.share < REQUIRED:
             return not wary and not child.classes and sibling.tag in ("a", "img")
-        if roles and child.classes:
-            self.note(Clue.CLASSES_ON_PAGE, (), child)
-            if self.has_classes_of(child):
-                return False
+        if roles and child.classes and self.has_classes_of(child):
+            return False
         return not wary or self._content_score(child, sibling) >= ALIKE_INSIDE
 
-    def _sees_new_style(self) -> bool:
-        self.note(Clue.RESTYLED)
-        return self.is_restyled
-
     def has_classes_of(self, pattern: Pattern) -> bool:
-        return self.has_roles(pattern.classes, len(pattern.classes))
+        return pattern.classes <= self.roles
 
     def _cut(self, pattern: Pattern, nodes: Sequence[Node]) -> list[Sibling]:
         siblings: list[Sibling] = []
@@ -213,35 +164,25 @@ class Pairer:
             return True
         if not node.is_inline or not pattern.takes_text:
             return False
-        if pattern.ids:
-            self.note(Clue.ID, (node,), pattern)
         best = max((score for _, score in pattern.contenders(node.tag, node)), default=0.0)
         if best >= SURE:
             return False
-        if (best and node.roles and self._sees_new_style()) or self._ends(node).endswith(":"):
+        if (best and node.roles and self.is_restyled) or node.text.endswith(":"):
             return False
         if node.tag in _EMPHASIS:
             return True
         before, after = (
-            self._ends(nodes[near]) if 0 <= near < len(nodes) and nodes[near].is_text else "|"
+            nodes[near].text if 0 <= near < len(nodes) and nodes[near].is_text else "|"
             for near in (at - 1, at + 1)
         )
         return not (before.endswith(DIVIDERS) and after.startswith(DIVIDERS))
-
-    def _ends(self, node: Node) -> str:
-        self.note(Clue.ENDS, (node,))
-        return node.text[:1] + node.text[-1:]
 
     def _number_columns(self, pattern: Pattern, siblings: list[Sibling]) -> None:
         cells = [one for one in siblings if one.tag in ("td", "th")]
         for cell in cells:
             cell.column = cell.nodes[0].column
-        rows = list(dict.fromkeys(row for cell in cells if (row := cell.nodes[0].parent)))
-        for row in rows:
-            self.note(Clue.COLUMNS, (row,))
-        if rows and pattern.headers:
-            self.note(Clue.HEADERS, rows[:1], pattern)
-            headers = self.shifted_headers(pattern, rows[0])
+        if cells and pattern.headers and (row := cells[0].nodes[0].parent):
+            headers = self.shifted_headers(pattern, row)
             for cell in cells:
                 cell.after = (headers.get(cell.column or 0) or "?") if headers else ""
 

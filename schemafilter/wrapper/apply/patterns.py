@@ -36,11 +36,10 @@ class Sibling:
     after: str = ""
     column: int | None = None
     _inside: set[str] | None = None
-    _roles: frozenset[str] | None = None
 
     @property
     def roles(self) -> frozenset[str]:
-        return self.nodes[0].roles if self._roles is None else self._roles
+        return self.nodes[0].roles
 
     @property
     def inside(self) -> set[str]:

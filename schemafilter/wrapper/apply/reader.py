@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
@@ -20,10 +21,13 @@ from schemafilter.wrapper.apply.selecting import selected_hits
 from schemafilter.wrapper.apply.vetting import NO_RESULTS_FIT, Vetter
 from schemafilter.wrapper.model import WrapperFile
 
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
+
 
 class Reader:
-    def __init__(self, data: WrapperFile) -> None:
-        self.data = data
+    def __init__(self, data: WrapperFile, registry: Registry | None = None) -> None:
+        self.data, self.registry = data, registry
         self.pattern = Pattern(data.template)
         self.assembler = Assembler(data.fields)
         self.finder = Finder(data.locator, self.pattern)
@@ -40,7 +44,7 @@ class Reader:
     def read(self, page: Page) -> Reading:
         if self.data.locator.embedded:
             return self._read_embedded(page)
-        page = lifted(page, self.data.lifts, self.data.lifts_if_met)
+        page = lifted(page, self.data.lifts, self.data.lifts_if_met, self.registry)
         matcher = self.aligner_for(page)
         reading = (
             self._read_list(matcher) if self.data.records == "list" else self._read_page(matcher)

@@ -12,6 +12,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from schemafilter.align.evidence import spellings_of
+from schemafilter.pages.addresses import address_in
 from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import text_of_value, values_at
 from schemafilter.pages.nodes import LIFTED, Node, text_of, tidy
@@ -183,6 +184,8 @@ def _texts(found: object, selector: Selector) -> list[str]:
         return [tidy(f"{found:.15g}" if isinstance(found, float) else str(found))]
     if not isinstance(found.tag, str):
         return []
+    if selector.attribute:
+        return [address_in(found, selector.attribute) or ""]
     if selector.lines:
         return [text_of(line) for line in lines_in(Node(found).children)]
     return [with_cents(Node(found)) if selector.cents else Node(found).text]

@@ -141,7 +141,7 @@ def test_a_wrapper_cuts_new_pages_without_the_reference(books, known, tmp_path, 
     known.unlink()
     html, parts = page("new")
     assert filled(Wrapper.load(path).extract(html=html)) == parts
-    assert json.loads(path.read_text())["format"] == "schemafilter-wrapper/2"
+    assert json.loads(path.read_text())["format"] == "schemafilter-wrapper/3"
     script = (
         "import sys, schemafilter; schemafilter.Wrapper.load('wrapper.json').extract('1.html');"
         "print(sorted({'numpy', 'pluggy', 'schemafilter_turbosync'} & set(sys.modules)))"
