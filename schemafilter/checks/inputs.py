@@ -1,4 +1,4 @@
-"""What a caller may pass as records: a file, several files, or the records themselves."""
+"""What a caller may pass as records: files, DataFrames, or the records themselves."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
-from schemafilter.tables.read import is_record_file, read_records
+from schemafilter.tables.read import is_frame, is_record_file, read_records, records_in
 
 Records = Iterable[Mapping[str, Any]]
 RecordInput = StrPath | Records | Iterable[StrPath | Records]
@@ -18,7 +18,8 @@ RecordInput = StrPath | Records | Iterable[StrPath | Records]
 
 def runs_of(given: RecordInput) -> Iterator[tuple[str | None, Records]]:
     """Each run, with its file's name. A folder stands for the record files in it."""
-    items: Iterator[Any] = iter([given] if isinstance(given, str | os.PathLike) else given)
+    is_single = isinstance(given, str | os.PathLike) or is_frame(given)
+    items: Iterator[Any] = iter([given] if is_single else cast("Iterable[Any]", given))
     nothing = True
     for item in items:
         nothing = False
@@ -26,6 +27,8 @@ def runs_of(given: RecordInput) -> Iterator[tuple[str | None, Records]]:
             yield None, chain([item], items)
         elif isinstance(item, str | os.PathLike):
             yield from ((path, read_records(path)) for path in _files(os.fspath(item)))
+        elif is_frame(item):
+            yield None, records_in(item)
         elif isinstance(item, Iterable):
             yield None, item
         else:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
+
+import msgspec
 
 from schemafilter.tables.write import Records, json_line, to_json
 
@@ -73,6 +75,14 @@ def _cell(value: Any, path: tuple[str, ...]) -> Any:
     if isinstance(value, dict):
         return None  # Its values have columns of their own.
     return to_json(value) if isinstance(value, list) else value
+
+
+def list_in(text: str) -> Any:
+    """Return the list that was written to a cell, or else the cell's text."""
+    if text.startswith(('["', '[{"', "[]")):
+        with suppress(msgspec.DecodeError, ValueError, RecursionError):
+            return msgspec.json.decode(text)
+    return text
 
 
 def as_text(value: object) -> str:

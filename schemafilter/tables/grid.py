@@ -9,10 +9,9 @@ from itertools import chain, islice
 from statistics import median_low
 from typing import Any
 
-import msgspec
-
 from schemafilter.doubts import doubt
 from schemafilter.errors import InputError
+from schemafilter.tables.flat import list_in
 from schemafilter.tables.formulas import unguard
 
 log = logging.getLogger("schemafilter")
@@ -137,11 +136,4 @@ def _value(cell: Any) -> Any:
     text = cell.strip()
     if not text:
         return None
-    if text[0] == "'":
-        return unguard(text)
-    if text[0] == "[" and text.startswith(('["', '[{"', "[]")):  # How lists are written to a cell.
-        try:
-            return msgspec.json.decode(text)
-        except (msgspec.DecodeError, ValueError, RecursionError):
-            return text
-    return text
+    return unguard(text) if text[0] == "'" else list_in(text)

@@ -23,11 +23,13 @@ from schemafilter.tables.encoding import encoding_of
 from schemafilter.tables.grid import Numbered
 from schemafilter.tables.json_files import read_json
 from schemafilter.tables.parquet import read_parquet
+from schemafilter.tables.sqlite import read_sqlite
 from schemafilter.tables.xlsx import read_xlsx
 
 _LINES = (".jsonl", ".ndjson", ".jl")
 _TABS = (".tsv", ".tab")
-RECORD_EXTENSIONS = (".json", *_LINES, ".csv", *_TABS, ".xlsx", ".xlsm", ".parquet")
+_DATABASES = (".sqlite", ".sqlite3", ".db")
+RECORD_EXTENSIONS = (".json", *_LINES, ".csv", *_TABS, ".xlsx", ".xlsm", ".parquet", *_DATABASES)
 
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 _MARKUP = re.compile(r"\s*<(?:[!?]|html|head|body|div|table|meta)", re.IGNORECASE)
@@ -39,7 +41,7 @@ def is_record_file(path: StrPath) -> bool:
 
 
 def read_records(path: StrPath) -> Iterator[dict[str, Any]]:
-    """Stream the records of a JSON, JSON Lines, CSV, TSV, XLSX or Parquet file, or of ``-``.
+    """Stream the records of a file in any format that is read, or of ``-``.
 
     Keys keep the file's order. An empty cell is None, and an empty file has no records.
     """
@@ -117,7 +119,7 @@ def _extension(name: str) -> str:
 
 def _head(stream: IO[bytes]) -> bytes:
     stream.seek(0)
-    head = stream.read(8)
+    head = stream.read(16)
     stream.seek(0)
     return head
 
@@ -129,6 +131,8 @@ def _read(stream: IO[bytes], name: str) -> Numbered:
         yield from read_xlsx(stream, name)
     elif head.startswith((b"PAR1\x15", b"PAR1\x00")) or extension == ".parquet":
         yield from enumerate(read_parquet(stream, name), 1)
+    elif head.startswith(b"SQLite format 3\0"):
+        yield from enumerate(read_sqlite(name), 1)
     elif head.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name}: an old or encrypted Excel file. Save it as plain XLSX or CSV")
     else:

@@ -42,7 +42,7 @@ def write_table(records: Records, stream: IO[bytes]) -> None:
 
 def render(records: list[dict[str, Any]], width: int | None, more: int = 0) -> str:
     keys = list(dict.fromkeys(key for record in records for key in record))
-    columns = {key: [_line(key), *(_line(one.get(key)) for one in records)] for key in keys}
+    columns = {key: [_line(key), *(_line(row.get(key)) for row in records)] for key in keys}
     wanted = {key: max(1, *map(cell_len, cells)) for key, cells in columns.items()}
     if width is not None and len(records) == 1 and not more:
         return _draw(_upright(columns), width)

@@ -42,8 +42,8 @@ def _is_all_text(record: dict[str, Any]) -> bool:
             continue
         if type(value) is not list:
             return False
-        for one in value:
-            if type(one) is not str and not (type(one) is dict and _is_all_text(one)):
+        for item in value:
+            if type(item) is not str and not (type(item) is dict and _is_all_text(item)):
                 return False
     return True
 
@@ -78,18 +78,19 @@ BUILT_IN = (
     OutputFormat("tsv", _late("delimited", "write_tsv"), (".tsv", ".tab")),
     OutputFormat("xlsx", _late("xlsx", "write_xlsx"), (".xlsx",)),
     OutputFormat("parquet", _late("parquet", "write_parquet"), (".parquet",)),
+    OutputFormat("sqlite", _late("sqlite", "write_sqlite"), (".sqlite", ".sqlite3", ".db")),
 )
-_BINARY = ("xlsx", "parquet")
+_BINARY = ("xlsx", "parquet", "sqlite")
 
 
 def choose_format(
     path: StrPath | None, format: str | None = None, *, offered: Iterable[OutputFormat] = ()
 ) -> OutputFormat:
     """The format that is named, or that the path's extension stands for."""
-    formats = {one.name: one for one in BUILT_IN}
-    for one in offered:
-        if formats.setdefault(one.name, one) is not one:
-            raise PluginError(f"a plugin offers the format {one.name!r}, which is built in")
+    formats = {known.name: known for known in BUILT_IN}
+    for added in offered:
+        if formats.setdefault(added.name, added) is not added:
+            raise PluginError(f"a plugin offers the format {added.name!r}, which is built in")
     to_terminal = _is_stdout(path) and sys.stdout.isatty()
     if format is not None:
         if format not in formats:
@@ -101,9 +102,9 @@ def choose_format(
     if "." not in name:
         return formats["table" if to_terminal else "jsonl"]
     by_extension = {
-        "." + extension.lower().lstrip("."): one
-        for one in reversed(formats.values())
-        for extension in one.extensions
+        "." + extension.lower().lstrip("."): known
+        for known in reversed(formats.values())
+        for extension in known.extensions
     }
     for extension in sorted(by_extension, key=len, reverse=True):
         if name.endswith(extension):
@@ -124,7 +125,9 @@ def write_records(
     """Write records to a file, whole or not at all, or to standard output. Returns their number."""
     chosen = choose_format(path, format, offered=offered)
     counted = _Counted(records)
-    if path is not None and not _is_stdout(path):
+    if path is not None and chosen.name == "sqlite" and os.path.isfile(path):
+        import_module("schemafilter.tables.sqlite").replace_table(counted, path)
+    elif path is not None and not _is_stdout(path):
         with replacing(path) as stream:
             _run(chosen, counted, stream)
     elif hasattr(sys.stdout, "buffer"):
@@ -141,7 +144,7 @@ def write_records(
 
 def _harmless(value: Any) -> Any:
     if isinstance(value, dict):
-        return {_harmless(key): _harmless(one) for key, one in value.items()}
+        return {_harmless(key): _harmless(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return list(map(_harmless, value))
     return without_controls(value) if isinstance(value, str) else value
