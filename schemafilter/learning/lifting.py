@@ -81,8 +81,9 @@ class Lifting:
             records = [node for kept in types for value in kept.instances for node in value.nodes]
         near = _elements_near(records)
         data.lifts = [lift for lift, found in self.changed.items() if not near.isdisjoint(found)]
+        fewer = Wrapper(data, registry=self.registry)
         if len(data.lifts) < len(self.changed) and any(
-            Wrapper(data).read(saved).records != wrapper.read(page).records
+            fewer.read(saved).records != wrapper.read(page).records
             for saved, page in zip(self.saved, self.pages, strict=True)
         ):
             data.lifts = list(self.changed)
@@ -93,7 +94,7 @@ class Lifting:
                 for name, lift in self.registry.lifts.items()
                 if lift.signs and name not in data.lifts
             ]
-        return Wrapper(data)
+        return Wrapper(data, registry=self.registry)
 
     def _run(self, scope: str, elements: Sequence[Element]) -> list[Element]:
         """Run the lifts of one scope, with the arguments that they find in the elements."""

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, fields, replace
-from functools import partial
+from functools import partial, update_wrapper
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
@@ -79,7 +79,8 @@ def guarded(part: Any, blame: Blame) -> Any:
         return replace(part, run=partial(_run, blame, part))
     if isinstance(part, Lift):
         find = part.find and partial(_find, blame, part.find)
-        return replace(part, run=partial(collect, blame, part.run, Element), find=find)
+        run = update_wrapper(partial(collect, blame, part.run, Element), part.run, (), ())
+        return replace(part, run=run, find=find)
     if isinstance(part, Matcher):
         return replace(part, match=partial(match, blame, part.match))
     if isinstance(part, FieldModel):

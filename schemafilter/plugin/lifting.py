@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cache
+from inspect import unwrap
 from typing import TYPE_CHECKING, Literal
 
 from schemafilter.errors import InputError
@@ -83,8 +84,13 @@ def signs_of(lift: str) -> Sequence[str]:
 
 def run_lift(element: Element, lift: str, registry: Registry | None = None) -> list[Element]:
     """Change an element of a working copy, and return the elements where that was done."""
-    name = _name(lift)
-    return list(_offered(frozenset([name]), registry)[name].run(element, *lift.split()[1:]))
+    return list(_lift(lift, registry).run(element, *lift.split()[1:]))
+
+
+def function_of(lift: str, registry: Registry | None = None) -> Callable[..., Iterable[Element]]:
+    """Return a lift's function as its plugin wrote it, for an export to copy."""
+    function: Callable[..., Iterable[Element]] = unwrap(_lift(lift, registry).run)
+    return function
 
 
 def working_copy(page: Page) -> Page:
@@ -103,6 +109,10 @@ def body_of(page: Page) -> Element:
 
 def _name(lift: str) -> str:
     return lift.partition(" ")[0]
+
+
+def _lift(lift: str, registry: Registry | None) -> Lift:
+    return _offered(frozenset([_name(lift)]), registry)[_name(lift)]
 
 
 def _offered(names: frozenset[str], registry: Registry | None) -> Mapping[str, Lift]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
+from schemafilter.pages.embedded.items import is_former_price
 from schemafilter.pages.embedded.paths import (
     DEEPEST,
     OtherItem,
@@ -67,6 +68,8 @@ def _add(
 ) -> Iterator[tuple[object, Element]]:
     """Add an element for a value, or one for each in an array, the page's own first."""
     items = elements_of(value)
+    if key == "priceSpecification":  # A former price has an address of its own.
+        items = [item for item in items if not is_former_price(item)]
     shared = {"class": settable("-".join(key.split())), FACT: settable(address)}
     if len(items) > SAMPLE:
         shared[COUNT] = str(len(items))
@@ -82,7 +85,7 @@ def _add(
             yield item, element
         elif key not in ("@type", "@context") and (text := text_of_value(item)):
             element = etree.SubElement(parent, VALUE, shared)
-            element.text = settable(text)
+            element.text = text
             yield item, element
 
 

@@ -9,72 +9,98 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from typing import Any
 
-from schemafilter.pages.nodes import tidy
+from schemafilter.pages.nodes import settable, tidy
 
 DEEPEST = 16
 """Keys. Data that is nested deeper is a tree of components, not a record."""
+KEY = "@key"
+"""The step to the id under which an object stands."""
+LEAST_SLUGS, LEAST_WORDS = 3, 8
+"""So many like objects side by side are a list, if their keys are slugs, or else plain words."""
 
-_ID = re.compile(r"(?:[a-zA-Z]{0,4}[-_]?\d+|(?=.*\d.*\d)[\w-]{8,})", re.ASCII)
+_ID = re.compile(r"/.*|\d+|[a-zA-Z]{1,4}[-_]?\d{3,}|(?=.*\d.*\d)[\w-]{8,}", re.ASCII)
+_NUMBERED = re.compile(r"[a-zA-Z]{0,4}[-_]?\d+")
 _TYPED_ID = re.compile(r"([A-Z]\w+:|\w+\().+", re.DOTALL)
-_BLOCK_TAG = re.compile(r"</?(?:p|br|li|div|h\d|td|tr)\b[^<>]*+>", re.IGNORECASE)
-_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|ul|ol|img|sup|sub|table|tbody)\b[^<>]*+>", re.I)
+_SLUG = re.compile(r"[\d -]")
+_IS_HTML = re.compile(r"</[a-z][a-z\d]*+>|<br ?/?>|<\w++ [\w-]++=[\"']|\A\s*<(?:p|li|div)>", re.I)
+_BLOCK_TAG = re.compile(r"</?(?:p|br|li|div|h\d|t[dhr]|d[dt]|fig\w+|blockquote)\b[^<>]*+>", re.I)
+_TAG = re.compile(r"<(style|script)\b[^<]*+</\1>|</?[a-z][a-z\d]*+(?:[\s/][^<>]*+)?>", re.I)
+_ENTITY = re.compile(r"&#?\w{1,32};")
+"""Only with its semicolon: "&copy=1" in an address is no entity."""
 _TERM = re.compile(r"https?://schema\.org/(?=\w+$)")
 
 
-class OtherItem(dict[str, object]):
+class OtherItem(dict[str, Any]):
     """An item beside the page's own, such as a related product. No path leads through it."""
 
 
-class OtherVariant(dict[str, object]):
+class OtherVariant(dict[str, Any]):
     """An offer or a variant beside the one that is shown. Only a list's path leads through it."""
 
 
-def members(data: dict[str, object]) -> dict[str, object]:
-    """Return an object's values by the step that leads to them."""
-    found: dict[str, list[object]] = {}
-    for key, value in data.items():
-        found.setdefault(_step(key, value), []).append(value)
-    return dict(found)
-
-
-def elements_of(value: object) -> list[object]:
+def elements_of(value: object, *, with_nulls: bool = False) -> list[object]:
     """Return the value, or the elements of an array and of the arrays in it."""
     found, stack = [], [value]
     while stack:
-        one = stack.pop()
-        if isinstance(one, list):
-            stack.extend(reversed(one))
-        elif one is not None:
-            found.append(one)
+        element = stack.pop()
+        if isinstance(element, list):
+            stack.extend(reversed(element))
+        elif with_nulls or element is not None:
+            found.append(element)
     return found
 
 
-def values_at(data: object, path: str) -> list[object]:
-    """Return what a path leads to.
+def members(data: dict[str, Any]) -> dict[str, Any]:
+    """Return an object's values by the step that leads to them.
+
+    >>> members({"a.b": "1", "17": {"name": "Ann"}})
+    {'a_b': '1', '*': [{'name': 'Ann', '@key': '17'}]}
+    """
+    found: dict[str, Any] = {}
+    is_list = _is_keyed_list(data)
+    for key, value in data.items():
+        first = value[0] if isinstance(value, list) and value else value
+        if isinstance(first, dict) and (typed := _TYPED_ID.fullmatch(key)):
+            found.setdefault(f"{typed[1]}*", []).append(value)
+        elif isinstance(first, dict) and (is_list or _is_id(key, first)):
+            found.setdefault("*", []).append(_with_key(value, key))
+        elif key != "*":
+            step = key.replace(".", "_") or "_"
+            found[step + "_" * (step != key and step in data)] = value
+    return found
+
+
+def values_at(data: object, path: str, many: bool = True) -> list[object]:
+    """Return what a path leads to. Without ``many``, only within the variant that is shown.
 
     >>> values_at({"byId": {"17": {"tags": ["a", "b"]}, "18": {"tags": ["c"]}}}, "byId.*.tags")
     ['a', 'b', 'c']
     """
-    found = elements_of(data)
-    for step in path.split(".") if path else ():
-        found = elements_of([_under(one, step) for one in found if isinstance(one, dict)])
-    return found
+    return elements_of(_reached(data, path, many))
 
 
-def texts_at(data: object, path: str) -> list[str]:
-    """Return the texts that a path leads to, without blank ones."""
-    return list(filter(None, map(text_of_value, values_at(data, path))))
+def texts_at(data: object, path: str, many: bool = True) -> list[str]:
+    """Return the texts that a path leads to. In an array with nulls, blank ones keep their place.
+
+    >>> texts_at({"laps": ["61", None, "63"]}, "laps")
+    ['61', '', '63']
+    """
+    texts: list[str] = []
+    for reached in _reached(data, path, many):
+        values = elements_of(reached, with_nulls=True)
+        found = list(map(text_of_value, values))
+        texts += found if many and None in values and any(found) else filter(None, found)
+    return texts
 
 
 def walk(data: object, path: str = "", depth: int = DEEPEST) -> Iterator[tuple[str, object]]:
     """Yield each object and plain value in some JSON with its path, in order."""
-    for one in elements_of(data):
-        yield path, one
-        if isinstance(one, dict) and depth:
-            for key, value in one.items():
-                step = _step(key, value)
+    for element in elements_of(data):
+        yield path, element
+        if isinstance(element, dict) and depth:
+            for step, value in members(element).items():
                 yield from walk(value, f"{path}.{step}" if path else step, depth - 1)
 
 
@@ -96,33 +122,60 @@ def text_of_value(value: object) -> str:
 
     >>> text_of_value("<p>Salt &amp; pepper</p>"), text_of_value("https://schema.org/InStock")
     ('Salt & pepper', 'InStock')
+    >>> text_of_value("if a<b and c>0")
+    'if a<b and c>0'
     """
     if isinstance(value, bool):
         return str(value).lower()
-    if not isinstance(value, str) or value == "undefined":
+    if not isinstance(value, str):
         return ""
-    if not value.isascii():  # JSON can hold half of a surrogate pair, which no file can.
-        value = value.encode("utf-8", "replace").decode()
-    if "&" in value:  # Only with its semicolon: "&copy=1" in an address is no entity.
-        value = re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), value)
-    if "<" in value:
-        value = _TAG.sub("", _BLOCK_TAG.sub(" ", value))
-    return tidy(value[term.end() :] if (term := _TERM.match(value)) else value)
+    if "&" in value and not _IS_HTML.search(value):  # The markup itself may be escaped.
+        value = _unescaped(value)
+    if "<" in value and _IS_HTML.search(value):
+        value = _unescaped(_TAG.sub("", _BLOCK_TAG.sub(" ", value)))
+    return tidy(settable(value[term.end() :] if (term := _TERM.match(value)) else value))
 
 
-def _under(data: dict[str, object], step: str) -> object:
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def _reached(data: object, path: str, many: bool) -> list[object]:
+    found = [data]
+    closed = OtherItem if many else (OtherItem, OtherVariant)
+    for step in path.split(".") if path else ():
+        found = [
+            _under(holder, step)
+            for holder in elements_of(found)
+            if isinstance(holder, dict) and (holder is data or not isinstance(holder, closed))
+        ]
+    return found
+
+
+def _under(data: dict[str, Any], step: str) -> object:
     if step in data:
         return data[step]
-    return [value for key, value in data.items() if _step(key, value) == step]
+    if step != "*":
+        return members(data).get(step) if "_" in step or "*" in step else None
+    # A page with only a result or two does not show that their keys are ids.
+    is_list = all(isinstance(value, dict) for value in data.values())
+    others = [_with_key(data[key], key) for key in data if is_list or _NUMBERED.fullmatch(key)]
+    return others if is_list else members(data).get(step, others)
 
 
-def _step(key: str, value: object) -> str:
-    first = value[0] if isinstance(value, list) and value else value
-    return _general(key) if isinstance(first, dict) else key.replace(".", "_") or "_"
+def _with_key(value: object, key: str) -> object:
+    return type(value)({**value, KEY: key}) if isinstance(value, dict) else value
 
 
-@lru_cache(maxsize=4096)
-def _general(key: str) -> str:
-    if typed := _TYPED_ID.fullmatch(key):
-        return f"{typed[1]}*"
-    return "*" if key.startswith("/") or _ID.fullmatch(key) else key.replace(".", "_") or "_"
+def _is_id(key: str, value: dict[str, Any]) -> bool:
+    return bool(_ID.fullmatch(key) or (_SLUG.search(key) and key in value.values()))
+
+
+def _is_keyed_list(data: dict[str, Any]) -> bool:
+    if len(data) < LEAST_SLUGS or not all(isinstance(value, dict) for value in data.values()):
+        return False
+    first = next(iter(data.values())).keys()
+    if not all(2 * len(first & value.keys()) > len(first) for value in data.values()):
+        return False
+    has_slugs = 2 * sum(_SLUG.search(key) is not None for key in data) > len(data)
+    return has_slugs or (len(data) >= LEAST_WORDS and len(first) > 2)
