@@ -122,18 +122,18 @@ def magnitudes() -> dict[str, int | None]:
     }
 
 
-def currencies() -> set[str]:
-    """Return the code of each currency in use, and its symbol at home."""
-    found = set()
+def currencies() -> dict[str, str]:
+    """Return the code of each currency in use, with its symbols at home."""
+    found: dict[str, set[str]] = defaultdict(set)
     for territory, languages in get_global("territory_languages").items():
         codes = get_territory_currencies(territory, date(2020, 1, 1), date(2025, 1, 1))
-        found.update(codes)
         for language in ["en", *languages]:
             for name in (f"{language}_{territory}", language):
                 if name.split("_")[0] in COMMON + RARER and exists(name):
                     symbols = Locale.parse(name).currency_symbols
-                    found.update(plain(symbols[code]) for code in codes if code in symbols)
-    return found - {"", "\u200b"}
+                    for code in codes:
+                        found[code] |= {code, plain(symbols.get(code, code))}
+    return {code: joined(found[code] - {"", "\u200b"}) for code in sorted(found)}
 
 
 def periods(unit: str) -> set[str]:
@@ -157,7 +157,7 @@ def main() -> None:
         "am": joined(half_days("am")),
         "pm": joined(half_days("pm")),
         "magnitudes": magnitudes(),
-        "currencies": joined(currencies()),
+        "currencies": currencies(),
         "periods": {unit: joined(periods(unit)) for unit in PERIODS},
     }
     TARGET.write_text(json.dumps(words, ensure_ascii=False, indent=0) + "\n", "utf-8")

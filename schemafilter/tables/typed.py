@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
+from schemafilter.doubts import doubt
+from schemafilter.values.conventions import CONVENTIONS
 from schemafilter.values.kinds import Convention, ValueKind, kind_of
-
-log = logging.getLogger("schemafilter")
+from schemafilter.values.quoting import shortened
 
 SAMPLE_RECORDS = 1000
 """Formats are decided from this many records; the rest stream through."""
@@ -21,21 +21,34 @@ Column = tuple[str, ...]
 
 
 def typed_records(
-    records: Iterable[dict[str, Any]], kinds: Collection[ValueKind]
+    records: Iterable[dict[str, Any]],
+    kinds: Collection[ValueKind],
+    structured: Collection[Column] = (),
 ) -> Iterator[dict[str, Any]]:
-    """Yield the records with typed values. A value that does not fit its column stays text."""
+    """Yield the records with typed values. A value that does not fit its column stays text.
+
+    The ``structured`` columns come from JSON, microdata or the like, and follow no page's locale.
+    """
+
+    def decide(column: Column, texts: Sequence[str]) -> Convention | None:
+        try:
+            return convention_for(column[-1], texts, kinds, column in structured)
+        except ValueError as why:
+            _stays_text(column, str(why))
+            return None
+
     remaining = iter(records)
     sample = list(islice(remaining, SAMPLE_RECORDS))
     values: dict[Column, list[str]] = defaultdict(list)
     for record in sample:
         _map_text(record, (), lambda column, text: values[column].append(text.strip()))
-    readings = {column: _decide(column, texts, kinds) for column, texts in values.items()}
+    readings = {column: decide(column, texts) for column, texts in values.items()}
     misfits: Counter[Column] = Counter()
 
     def convert(column: Column, text: str) -> Any:
         if column not in readings:
             readings[column] = None
-            if _decide(column, [text.strip()], kinds):
+            if decide(column, [text.strip()]):
                 _stays_text(column, f"the first {SAMPLE_RECORDS} records have no value for it")
         reading = readings[column]
         if reading is None:
@@ -45,18 +58,18 @@ def typed_records(
             return value
         misfits[column] += 1
         if misfits[column] == 1:
-            log.warning("%s: %r is not %s, so it stays text", ".".join(column), text, reading.name)
+            _doubt(column, f"{shortened(text)!r} is not {reading.name}, so it stays text")
         return text
 
     for record in chain(sample, remaining):
         yield _map_text(record, (), convert)
     for column, count in misfits.items():
         if count > 1:
-            log.warning("%s: %d values in all stay text", ".".join(column), count)
+            _doubt(column, f"{count} values in all stay text")
 
 
 def convention_for(
-    name: str, texts: Sequence[str], kinds: Iterable[ValueKind]
+    name: str, texts: Sequence[str], kinds: Iterable[ValueKind], is_structured: bool = False
 ) -> Convention | None:
     """Return how to read a column. A ValueError says why that would be a guess."""
     for kind in kinds:
@@ -64,6 +77,9 @@ def convention_for(
             return found
         if kind.convert and kind_of(texts, [kind]):
             return Convention(f"of the kind {kind.name}", partial(_converted, kind))
+        built_in = CONVENTIONS.get(kind.finder)
+        if built_in and (found := built_in(name, texts, is_structured)):
+            return found
     return None
 
 
@@ -71,16 +87,13 @@ def _converted(kind: ValueKind, text: str) -> Any:
     return kind.convert(text) if kind.convert and kind.matches(text) else None
 
 
-def _decide(column: Column, texts: Sequence[str], kinds: Iterable[ValueKind]) -> Convention | None:
-    try:
-        return convention_for(column[-1], texts, kinds)
-    except ValueError as doubt:
-        _stays_text(column, str(doubt))
-        return None
-
-
 def _stays_text(column: Column, why: str) -> None:
-    log.warning("the column %s stays text: %s", ".".join(column), why)
+    _doubt(column, f"the column stays text, since {why}")
+
+
+def _doubt(column: Column, message: str) -> None:
+    name = ".".join(column)
+    doubt(f"of the type of {name}: {message}", field=name)
 
 
 def _map_text(value: Any, column: Column, convert: Callable[[Column, str], Any]) -> Any:

@@ -54,12 +54,16 @@ sobald, wenn, voraussichtlich, bientôt, prochainement, dès que, lorsque, quand
 próximamente, cuando, quando, em breve, presto, binnenkort, zodra, wanneer, wkrótce, gdy, brzy,
 snart, när, скоро, когда"""
 
-_NAMES = {"O": "OutOfStock", "D": "Discontinued", "P": "PreOrder", "B": "BackOrder"}
-_NAMES |= {"M": "MadeToOrder", "I": "InStock", "C": "InStock"}
-_SCHEMA_ORG = {
-    "O": "OutOfStock, SoldOut", "D": "Discontinued", "P": "PreOrder, PreSale", "B": "BackOrder",
-    "M": "MadeToOrder", "I": "InStock, InStoreOnly, OnlineOnly, LimitedAvailability",
-}  # fmt: skip
+_STATUSES = {
+    "O": ("OutOfStock", f"outofstock, soldout, {_OUT_OF_STOCK}"),
+    "D": ("Discontinued", _DISCONTINUED),
+    "P": ("PreOrder", _PRE_ORDER),
+    "B": ("BackOrder", _BACK_ORDER),
+    "M": ("MadeToOrder", f"madetoorder, {_MADE_TO_ORDER}"),
+    "I": ("InStock", f"instock, instoreonly, onlineonly, limitedavailability, {_IN_STOCK}"),
+    "C": ("InStock", _BUY),
+}
+"""For each class of the mask: schema.org's name, and the phrases that mean it."""
 _WHOLE_NOTES = {"available": "InStock", "reserved": "Reserved", "sold": "OutOfStock"}
 """These say it only where they are all that is said: "all rights reserved" does not."""
 _ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?schema(?:\.org/|:)")
@@ -71,11 +75,9 @@ _NOT_YET = re.compile(r"L[^.,;!|]*I|I(?: \w+)? L+(?! \w)")
 
 @cache
 def _stock_words() -> Lexicon:
-    """C is a button that buys, N a denial, and L a word for later. The rest are in ``_NAMES``."""
-    classes = {"O": _OUT_OF_STOCK, "D": _DISCONTINUED, "P": _PRE_ORDER, "B": _BACK_ORDER}
-    classes |= {"M": _MADE_TO_ORDER, "I": _IN_STOCK, "C": _BUY, "N": _DENIALS, "L": _LATER}
-    for letter, names in _SCHEMA_ORG.items():
-        classes[letter] += f", {names.lower()}"
+    """Beside the statuses, N is a denial and L a word for later."""
+    classes = {letter: phrases for letter, (_, phrases) in _STATUSES.items()}
+    classes |= {"N": _DENIALS, "L": _LATER}
     return lexicon_of({letter: re.split(r",\s", words) for letter, words in classes.items()})
 
 
@@ -98,5 +100,5 @@ def stock_notes(text: str) -> list[tuple[int, int, str]]:
             start, end = before.start() if before else start, after.end() if after else end
             notes.append((start, end, "OutOfStock"))
         elif not (after or mask[:start].rstrip().endswith("N")):
-            notes.append((start, end, _NAMES[found[1]]))
+            notes.append((start, end, _STATUSES[found[1]][0]))
     return notes

@@ -6,12 +6,12 @@ A wrapper stores a kind and a number, so what is found here must stay as it is.
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from schemafilter.values.amounts import NUMBER, PRICE, amount_mask
 from schemafilter.values.availability import stock_notes
 from schemafilter.values.dates import DATE, DAY, TIME, date_mask
-from schemafilter.values.words import INVISIBLE, plain_marks, visible
+from schemafilter.values.words import INVISIBLE, compiled, plain_marks, visible
 
 Span = tuple[int, int]
 
@@ -55,20 +55,15 @@ _MAY_HAVE_VALUES = re.compile(
 _LONGEST_DAY_WORD = 11
 
 
-@cache
-def _regex(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
-
-
 def spans_of(kind: str, text: str) -> list[Span]:
     """Return where each value of a kind starts and ends."""
     if kind == "availability":
         return [(start, end) for start, end, _ in stock_notes(text)]
     mask_of, sign, pattern = _FINDERS[kind]
     mask = mask_of(visible(text))
-    if not _regex(sign).search(mask):
+    if not compiled(sign).search(mask):
         return []
-    spans = [found.span() for found in _regex(pattern).finditer(mask)]
+    spans = [found.span() for found in compiled(pattern).finditer(mask)]
     if len(mask) == len(text):
         return spans
     places = [place for place, character in enumerate(text) if character not in INVISIBLE]
@@ -99,6 +94,17 @@ def spans_in(text: str) -> dict[str, list[Span]]:
         is_short = len(text) <= _LONGEST_DAY_WORD
         kinds = ("date", "day", "availability") if is_short else ("availability",)
     return {kind: spans for kind in kinds if (spans := spans_of(kind, text))}
+
+
+def whole_kind(text: str) -> str | None:
+    """Return the first kind of which the text is one value and nothing more.
+
+    >>> whole_kind("3 May 2024"), whole_kind("$5"), whole_kind("from $5")
+    ('date', 'price', None)
+    """
+    text = text.strip(f" {INVISIBLE}")
+    wholes = ([(0, len(text))], [(0, len(text.removesuffix(".")))])
+    return next((kind for kind, spans in spans_in(text).items() if spans in wholes), None)
 
 
 def values_in(text: str) -> dict[str, list[str]]:

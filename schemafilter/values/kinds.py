@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from schemafilter.values.finding import nth_value, spans_in
+
 USUAL = 0.7
 """A field is of a kind when this share of its values is."""
 MOST_TESTED = 20
@@ -47,6 +49,9 @@ class ValueKind:
     """Of several kinds that fit, the highest wins. The built-in ones are all below 0."""
     weight: float = 1.0
     """Above 0, the classifiers get the feature ``is_NAME`` with this weight."""
+    finder: str = ""
+    """A built-in kind, such as "price" or "date", that finds and converts the values in any
+    language. The pattern then serves only rules."""
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
@@ -55,10 +60,18 @@ class ValueKind:
 
     def matches(self, text: str) -> bool:
         """Whether the text is one such value."""
-        return len(text) <= LONGEST_VALUE and self._regex.fullmatch(text) is not None
+        if len(text) > LONGEST_VALUE:
+            return False
+        if not self.finder:
+            return self._regex.fullmatch(text) is not None
+        before, after = self.margins
+        spans = spans_in(text).get(self.finder, ())
+        return any(start <= before and len(text) - end <= after for start, end in spans)
 
     def find(self, text: str) -> str | None:
         """Return the first such value inside a text."""
+        if self.finder:
+            return nth_value(self.finder, text[:LONGEST_VALUE], 0) or None
         found = re.search(self.pattern, text[:LONGEST_VALUE], re.IGNORECASE)
         return found and found[0]
 
@@ -66,5 +79,5 @@ class ValueKind:
 def kind_of(values: Sequence[str], kinds: Iterable[ValueKind], share: float = USUAL) -> str | None:
     """Return the name of the first kind that this share of the values has."""
     some = values[:MOST_TESTED]
-    fitting = (one for one in kinds if sum(map(one.matches, some)) >= share * len(some) > 0)
-    return next((one.name for one in fitting), None)
+    fitting = (kind for kind in kinds if sum(map(kind.matches, some)) >= share * len(some) > 0)
+    return next((kind.name for kind in fitting), None)

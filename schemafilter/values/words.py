@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,15 @@ _PLAIN_MARKS = str.maketrans(
 ) | {zero + n: 48 + n for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xE50, 0xFF10) for n in range(10)}
 
 
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """Most runs need few of the long patterns, so each is compiled on first use."""
+    return re.compile(pattern)
+
+
 def plain_marks(text: str) -> str:
     """Spell digits, spaces, dashes and separators as ASCII does, character for character."""
-    return text.translate(_PLAIN_MARKS)
+    return text if text.isascii() and text.isprintable() else text.translate(_PLAIN_MARKS)
 
 
 def visible(text: str) -> str:

@@ -6,10 +6,12 @@ from schemafilter.tables.typed import SAMPLE_RECORDS, typed_records
 from schemafilter_kinds import register_kinds
 
 KINDS = register_kinds()
+DOUBT = "Not sure of the type of value: "
 
 
-def typed(values, name="value"):
-    return [record[name] for record in typed_records(({name: value} for value in values), KINDS)]
+def typed(values, name="value", structured=()):
+    records = typed_records(({name: value} for value in values), KINDS, structured)
+    return [record[name] for record in records]
 
 
 @pytest.mark.parametrize(
@@ -95,16 +97,16 @@ def test_dates_follow_the_format_of_their_column(texts, dates, caplog):
         ("value", ["(555) 123-4567"]),
         ("total", ["12345678901234567890"]),
         ("value", ["1.2.3", "1.10.4"]),
-        ("value", ["yesterday", "3 days ago", "Monday", "May 3"]),
-        ("value", ["3-5 May 2024", "May 3 - June 5, 2024"]),
-        ("value", ["May 2024 5:30 PM"]),
-        ("value", ["from $5", "$5 - $10", "$5/month", "$1.2M"]),
+        ("title", ["May 2024", "June 2024"]),
+        ("sku", ["12k", "14k"]),
+        ("value", ["from $5", "$5 or more"]),
+        ("score", ["2-3", "0-1"]),
         ("value", ["5 kg", "45%", "12 m"]),
         ("value", ["1984", "Walden", "Emma"]),
         ("value", ["2011 Honda Civic", "2012 Nissan March"]),
     ],
 )
-def test_identifiers_relative_dates_and_values_that_say_more_stay_text(name, texts, caplog):
+def test_identifiers_and_values_that_say_more_stay_text(name, texts, caplog):
     assert typed(texts, name) == texts
     assert caplog.messages == []
 
@@ -131,7 +133,7 @@ def test_identifiers_relative_dates_and_values_that_say_more_stay_text(name, tex
 def test_an_ambiguous_column_stays_text_with_a_warning(texts, why, caplog):
     assert typed(texts) == texts
     [warning] = caplog.messages
-    assert warning.startswith(f"the column value stays text: {why}")
+    assert warning.startswith(f"{DOUBT}the column stays text, since {why}")
 
 
 def test_a_name_for_a_quantity_settles_equally_long_numbers():
@@ -159,8 +161,8 @@ def test_later_values_that_do_not_fit_are_kept_and_reported(caplog):
     later = ["N/A", "1,299", "007", "2.5"]
     assert typed(["5"] * SAMPLE_RECORDS + later)[-5:] == [5, "N/A", "1,299", "007", 2.5]
     assert caplog.messages == [
-        "value: 'N/A' is not a number, so it stays text",
-        "value: 3 values in all stay text",
+        f"{DOUBT}'N/A' is not a number, so it stays text",
+        f"{DOUBT}3 values in all stay text",
     ]
 
 
@@ -171,7 +173,7 @@ def test_a_later_date_is_not_guessed_when_the_sample_showed_no_order():
 def test_a_column_that_is_empty_in_the_sample_stays_text(caplog):
     assert typed([None] * SAMPLE_RECORDS + ["5", "6"])[-3:] == [None, "5", "6"]
     assert caplog.messages == [
-        "the column value stays text: the first 1000 records have no value for it"
+        f"{DOUBT}the column stays text, since the first 1000 records have no value for it"
     ]
 
 
@@ -205,6 +207,10 @@ def test_dates_are_read_in_their_own_season_language_and_era(texts, moments):
     [
         ("date", ["3. listopada 2024."], "2024-10-03 in 'hr'"),
         ("date", ["1403/02/15", "1403/03/20"], "Persian or the Islamic calendar"),
+        ("date", ["yesterday", "3 days ago", "May 3"], "does not say its year"),
+        ("date", ["May 2024 5:30 PM"], "does not say its year, day"),
+        ("date", ["May 3, 2024 5:30 PM CST"], "or zone"),
+        ("price", ["from $5", "from $7"], "not just an amount"),
         ("cpu", ["AMD 5600", "AMD 7800"], "a price, a name or a measure"),
         ("needs", ["PHP 8.10", "PHP 7.4"], "a price, a name or a measure"),
         ("chart", ["TOP 10", "TOP 40"], "a price, a name or a measure"),
@@ -241,3 +247,97 @@ def test_a_column_called_price_settles_that_a_code_is_a_currency():
 def test_a_raised_digit_never_joins_its_number(caplog):
     assert typed(["513²", "$5²"], "coffee") == ["513²", "$5²"]
     assert caplog.messages == []
+
+
+@pytest.mark.parametrize(
+    ("texts", "numbers"),
+    [
+        (["52.3k", "874", "12k", "1,234"], [52300, 874, 12000, 1234]),
+        (["1,4 M", "980", "3,2 Mio."], [1400000, 980, 3200000]),
+        (["1.2万", "3億2000万", "2.5B", "4.5 lakh"], [12000, 320000000, 2500000000, 450000]),
+        (["12,5 тыс.", "3 mil"], [12500, 3000]),
+    ],
+)
+def test_a_magnitude_is_part_of_its_number(texts, numbers):
+    assert repr(typed(texts)) == repr(numbers)
+
+
+def test_prices_with_magnitudes_stand_beside_plain_ones():
+    texts = ["$950,000", "$1.2 million", "$2.4m", "$799K", "-$24.90"]
+    assert [price["amount"] for price in typed(texts)] == [950000, 1200000, 2400000, 799000, -24.9]
+
+
+def test_a_range_keeps_both_ends_and_its_period():
+    assert typed(["$72,000 - $88,000 per year", "$90-110k", "$28/hr", "$800-1.2k"], "salary") == [
+        {"amount": 72000, "currency": "$", "max_amount": 88000, "per": "year"},
+        {"amount": 90000, "currency": "$", "max_amount": 110000, "per": None},
+        {"amount": 28, "currency": "$", "max_amount": None, "per": "hour"},
+        {"amount": 800, "currency": "$", "max_amount": 1200, "per": None},
+    ]
+
+
+def test_a_late_range_is_not_cut_to_fit_its_column():
+    assert typed(["$5"] * SAMPLE_RECORDS + ["$5 - $9", "$5/month"])[-2:] == ["$5 - $9", "$5/month"]
+
+
+def test_two_currencies_make_no_range():
+    assert typed(["$5 - €9"]) == ["$5 - €9"]
+
+
+@pytest.mark.parametrize("name", ["price", "old_price", "priceUSD"])
+def test_a_price_has_one_shape_with_or_without_its_currency(name):
+    assert typed(["48"], name) == [{"amount": 48, "currency": None}]
+    assert typed(["48"], "price_count") == [48]
+
+
+def test_structured_data_has_a_decimal_point_in_every_locale():
+    assert typed(["1.759 EUR"], "price", {("price",)}) == [{"amount": 1.759, "currency": "EUR"}]
+    assert typed(["24.900"], "weight", {("weight",)}) == [24.9]
+    assert typed(["24,90"], "weight", {("weight",)}) == [24.9]
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"),
+    [
+        ("12–14 April 2025", "2025-04-12", "2025-04-14"),
+        ("30 May – 2 June 2025", "2025-05-30", "2025-06-02"),
+        ("June 5th - 7th, 2026", "2026-06-05", "2026-06-07"),
+        ("Dec 30 - Jan 2, 2026", "2025-12-30", "2026-01-02"),
+        ("25.03. - 27.03.2024", "2024-03-25", "2024-03-27"),
+        ("12.–14. März 2025", "2025-03-12", "2025-03-14"),
+        ("2021/07/22-2021/09/23", "2021-07-22", "2021-09-23"),
+        ("2025年4月12日～14日", "2025-04-12", "2025-04-14"),
+        ("May - June 2024", "2024-05", "2024-06"),
+        ("Monday, February 23, 2026 5–8 p.m.", "2026-02-23T17:00:00", "2026-02-23T20:00:00"),
+        ("May 3, 2024, 11:00-2:00 pm", "2024-05-03T11:00:00", "2024-05-03T14:00:00"),
+        ("2024-05-03 22:00-02:00", "2024-05-03T22:00:00", "2024-05-04T02:00:00"),
+        ("3 May 2024 9am to 5pm CEST", "2024-05-03T09:00:00+02:00", "2024-05-03T17:00:00+02:00"),
+    ],
+)
+def test_a_range_of_dates_is_an_interval_and_a_name_can_pick_one_end(text, start, end):
+    assert typed([text], "date") == [f"{start}/{end}"]
+    assert typed([text], "start_date") == [start]
+    assert typed([text], "endDate") == [end]
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("2024-05-03T23:30:00.000Z", "2024-05-03T23:30:00+00:00"),
+        ("2024-05-03 23:30:00-05:00", "2024-05-03T23:30:00-05:00"),
+        ("Fri, 03 May 2024 23:30:00 +0530", "2024-05-03T23:30:00+05:30"),
+        ("3 May 2024 at 12:05 am (GMT+3)", "2024-05-03T00:05:00+03:00"),
+        ("3:21pm On Mar 09, 2023", "2023-03-09T15:21:00"),
+        ("mar. 5 mars 2024 à 20h30", "2024-03-05T20:30:00"),
+        ("2024年5月3日 下午3:30", "2024-05-03T15:30:00"),
+        ("令和6年5月3日", "2024-05-03"),
+    ],
+)
+def test_a_moment_keeps_its_time_and_zone(text, moment):
+    assert typed([text]) == [moment]
+
+
+def test_availability_has_the_names_of_schema_org():
+    texts = ["Only 3 left in stock", "Nicht mehr lieferbar", "https://schema.org/PreSale"]
+    assert typed(texts, "availability") == ["InStock", "OutOfStock", "PreOrder"]
+    assert typed(texts, "note") == texts
