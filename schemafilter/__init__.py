@@ -62,6 +62,7 @@ __all__ = [
     "Vocabulary",
     "Wrapper",
     "align_sequences",
+    "amount_in",
     "baseline",
     "capture",
     "check",
@@ -70,6 +71,7 @@ __all__ = [
     "export",
     "extract",
     "facts_of",
+    "find_all",
     "form_of",
     "hookimpl",
     "is_furniture",
@@ -82,6 +84,7 @@ __all__ = [
     "parse_page",
     "plugins",
     "repair",
+    "same_value",
     "settable",
     "show",
     "sync",
@@ -146,7 +149,10 @@ if TYPE_CHECKING:
     from schemafilter.schema.steps import Columns, Join, Segment, Split, Strip
     from schemafilter.schema.types import Instance, Kind, SchemaType, TextRange
     from schemafilter.syncing.rules import Rule
+    from schemafilter.values.amounts import amount_in
+    from schemafilter.values.comparing import same_value
     from schemafilter.values.datatypes import DATA_TYPES
+    from schemafilter.values.finding import find_all
     from schemafilter.values.kinds import Convention, ValueKind
     from schemafilter.values.tokens import Token, tokens_of
     from schemafilter.values.vocabulary import Term, Vocabulary
@@ -157,6 +163,9 @@ else:
     _MODULES = {
         "pages.filenames": "pages_among",
         "pages.sources": "PageReader PageSource",
+        "values.amounts": "amount_in",
+        "values.comparing": "same_value",
+        "values.finding": "find_all",
         "values.tokens": "Token tokens_of",
         "values.kinds": "Convention ValueKind",
         "values.vocabulary": "Term Vocabulary",

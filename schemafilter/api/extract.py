@@ -146,9 +146,11 @@ def extract(
                 records = sites.records(watcher, result.tally, jobs, typed=typed)
             elif typed:
                 from schemafilter.plugin.registry import load_plugins
-                from schemafilter.tables.typed import typed_records
+                from schemafilter.wrapper.structured import typed_as_read
 
-                records = typed_records(records, (registry or load_plugins()).kinds.values())
+                files_of = {wrapper.name: wrapper.data for wrapper in chosen}
+                kinds = (registry or load_plugins()).kinds.values()
+                records = typed_as_read(records, files_of, kinds)
             if output is None:
                 result.extend(records)
             else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from schemafilter.doubts import doubt
@@ -17,7 +17,10 @@ SAMPLE_RECORDS = 1000
 """Formats are decided from this many records; the rest stream through."""
 
 Column = tuple[str, ...]
-"""The keys that lead to a value. The elements of a list share one column."""
+"""The keys that lead to a value, after the site's name if there are several sites.
+
+The elements of a list share one column.
+"""
 
 
 def typed_records(
@@ -37,12 +40,7 @@ def typed_records(
             _stays_text(column, str(why))
             return None
 
-    remaining = iter(records)
-    sample = list(islice(remaining, SAMPLE_RECORDS))
-    values: dict[Column, list[str]] = defaultdict(list)
-    for record in sample:
-        _map_text(record, (), lambda column, text: values[column].append(text.strip()))
-    readings = {column: decide(column, texts) for column, texts in values.items()}
+    readings: dict[Column, Convention | None] = {}
     misfits: Counter[Column] = Counter()
 
     def convert(column: Column, text: str) -> Any:
@@ -61,8 +59,15 @@ def typed_records(
             _doubt(column, f"{shortened(text)!r} is not {reading.name}, so it stays text")
         return text
 
-    for record in chain(sample, remaining):
-        yield _map_text(record, (), convert)
+    remaining, sites = iter(records), set[Column]()
+    for first in remaining:
+        batch = [first]
+        if _site_of(first) not in sites:
+            batch += islice(remaining, SAMPLE_RECORDS - 1)
+            sample = [record for record in batch if _site_of(record) not in sites]
+            sites.update(map(_site_of, sample))
+            readings |= {column: decide(column, texts) for column, texts in _texts(sample).items()}
+        yield from (_map_text(record, _site_of(record), convert) for record in batch)
     for column, count in misfits.items():
         if count > 1:
             _doubt(column, f"{count} values in all stay text")
@@ -81,6 +86,19 @@ def convention_for(
         if built_in and (found := built_in(name, texts, is_structured)):
             return found
     return None
+
+
+def _site_of(record: dict[str, Any]) -> Column:
+    """Each site writes its values in its own way."""
+    site = record.get("_wrapper") or record.get("_source")
+    return (str(site),) if site else ()
+
+
+def _texts(records: Iterable[dict[str, Any]]) -> dict[Column, list[str]]:
+    texts: dict[Column, list[str]] = defaultdict(list)
+    for record in records:
+        _map_text(record, _site_of(record), lambda column, text: texts[column].append(text.strip()))
+    return texts
 
 
 def _converted(kind: ValueKind, text: str) -> Any:

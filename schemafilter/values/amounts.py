@@ -256,7 +256,7 @@ def _codes_of(sign: str) -> frozenset[str]:
 def amount_in(text: str) -> float | None:
     """Return the amount of a text's first price, or else its first number. A range gives its start.
 
-    >>> amount_in("2 rooms for $1.2M"), amount_in("−1.299,50"), amount_in("sold")
+    >>> amount_in("2 rooms for $1.2M"), amount_in("-1.299,50"), amount_in("sold")
     (1200000.0, -1299.5, None)
     """
     text = visible(text)

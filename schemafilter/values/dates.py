@@ -94,7 +94,8 @@ _CLOCK = (
     rf"(?:(?:[AP]++ ?)?{_HOUR}(?::[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?!:?\d)"
     rf"(?: ?(?:[AP]++|{_O_CLOCK}))?"
     rf"|(?:\.[0-5]\d){{0,2}} ?(?:[AP]{{2,}}+|{_O_CLOCK}(?:(?<=h) ?[0-5]\d(?!\d))?)"
-    r"|h[0-5]\d(?!\d)|\.[0-5]\d(?= Z)|[時时点點시](?![間间간])(?: ?\d\d?[分분](?: ?\d\d?[秒초])?|半)?)"
+    r"|h[0-5]\d(?!\d)|\.[0-5]\d(?= Z)|[時时点點시](?![間间간])"
+    r"(?: ?\d\d?[分분](?: ?\d\d?[秒초])?|半)?)"
     rf"|klo?\.? {_HOUR}(?:[.:][0-5]\d){{0,2}}(?!\d)|noon\b|midnight\b)"
 )
 # After minutes, "-05:00" is the end of a range. After seconds it is an offset.
@@ -185,7 +186,7 @@ def iso_date(text: str, is_day_first: bool = True, language: str | None = None) 
 
     ``language`` settles a name that means different months in different languages.
 
-    >>> iso_date("Fr., 3. Mai 2024, 19.30 Uhr"), iso_date("12–14 April 2025"), iso_date("3 May")
+    >>> iso_date("Fr., 3. Mai 2024, 19.30 Uhr"), iso_date("12-14 April 2025"), iso_date("3 May")
     ('2024-05-03T19:30:00', '2025-04-12/2025-04-14', None)
     """
     text = plain_marks(visible(text)).strip()

@@ -16,7 +16,6 @@ from schemafilter.files import StrPath, read_document, write_json
 from schemafilter.pages.load import Markup
 from schemafilter.pages.page import Page
 from schemafilter.schema.steps import Step, apply_steps
-from schemafilter.tables.typed import typed_records
 from schemafilter.values.kinds import ValueKind
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.reader import Reader
@@ -24,6 +23,7 @@ from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.display import Records, wrapper_as_html
 from schemafilter.wrapper.inputs import to_page
 from schemafilter.wrapper.model import FORMAT, FORMATS, Decision, WrapperFile
+from schemafilter.wrapper.structured import typed_as_read
 from schemafilter.wrapper.validation import fault_in
 
 if TYPE_CHECKING:
@@ -110,7 +110,9 @@ class Wrapper:
             log.warning("%s: %s", given.name, reading.cut)
         for remark in reading.remarks:
             remark.tell(given.name)
-        return Records(typed_records(reading.records, self._kinds) if typed else reading.records)
+        if not typed:
+            return Records(reading.records)
+        return Records(typed_as_read(reading.records, {self.name: self.data}, self._kinds))
 
     def _reading_of(self, given: Page | Markup) -> Reading:
         """Return the records with all that there is to say of them, or raise ``MisfitError``."""

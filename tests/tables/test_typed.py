@@ -341,3 +341,9 @@ def test_availability_has_the_names_of_schema_org():
     texts = ["Only 3 left in stock", "Nicht mehr lieferbar", "https://schema.org/PreSale"]
     assert typed(texts, "availability") == ["InStock", "OutOfStock", "PreOrder"]
     assert typed(texts, "note") == texts
+
+
+def test_each_site_has_its_own_format_however_late_it_comes():
+    records = [{"_source": "us", "n": "1,299.5"}] * SAMPLE_RECORDS
+    records += [{"_source": "de", "n": "1.299"}, {"_source": "de", "n": "0,5"}]
+    assert [row["n"] for row in typed_records(records, KINDS)][-3:] == [1299.5, 1299, 0.5]
