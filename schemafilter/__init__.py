@@ -67,6 +67,7 @@ __all__ = [
     "capture",
     "check",
     "clean",
+    "doubt",
     "edit",
     "export",
     "extract",
@@ -113,6 +114,7 @@ if TYPE_CHECKING:
     from schemafilter.classify.distance import Comparer
     from schemafilter.classify.types import TypeClassifier
     from schemafilter.classify.values import Judgement, ValueClassifier
+    from schemafilter.doubts import doubt
     from schemafilter.errors import (
         BrowserError,
         InputError,
@@ -190,6 +192,7 @@ else:
         "classify.distance": "Comparer",
         "classify.types": "TypeClassifier",
         "classify.values": "Judgement ValueClassifier",
+        "doubts": "doubt",
         "errors": "BrowserError InputError MisfitError PageError PluginError SchemafilterError",
         "pages.addresses": "ADDRESS_ATTRIBUTES",
         "pages.embedded.facts": "facts_of",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -42,28 +41,40 @@ _TEXTS = etree.XPath(
 def lift_copies(body: Element) -> Iterator[Element]:
     """Remove the poorer of two copies, and yield the other."""
     for parent in _WITH_LARGE_CHILDREN(body):
-        large = [one for one in parent if len(one)]
+        large = [child for child in parent if len(child)]
         if len(large) > MOST_COMPARED:
             continue
         # Records of one list share their markup with others, however alike their words are.
-        kinds = Counter(map(_kind, large))
-        pairs = list(combinations((one for one in large if kinds[_kind(one)] == 1), 2))
-        words = {one: _words_in(one) for one in {one for pair in pairs for one in pair}}
-        for pair in pairs:
-            fuller, poorer = sorted(pair, key=lambda one: -len(words[one]))
+        kinds = list(map(_kind, large))
+        unlike = [child for child, kind in zip(large, kinds, strict=True) if kinds.count(kind) == 1]
+        texts = {child: _TEXTS(child) for child in unlike} if len(unlike) > 1 else {}
+        rich = [child for child in texts if len(texts[child]) >= LEAST_TEXTS]
+        words = {child: set(_WORD.findall(" ".join(texts[child]))) for child in rich if rich[1:]}
+        for pair in combinations(words, 2):
+            fuller, poorer = sorted(pair, key=lambda copy: -len(words[copy]))
             shared = len(words[poorer] & words[fuller])
             enough = max(1, SHARED * len(words[poorer]), COMPARABLE * len(words[fuller]))
-            if shared >= enough and (_is_for_one_screen(*pair) or _list_the_same(*pair)):
+            if shared >= enough and _is_a_copy(poorer, fuller):
                 words[poorer] = set()
                 replace_by_text(poorer)
-                shown = (one for one in fuller.get("class", "").split() if not _hides(one))
+                shown = (name for name in fuller.get("class", "").split() if not _hides(name))
                 fuller.set("class", settable(" ".join(shown)))
                 yield fuller
 
 
-def _is_for_one_screen(*elements: Element) -> bool:
-    names = (one.get(name, "") for one in elements for name in ("class", "id"))
-    return _FOR_ONE_SCREEN.search(" ".join(names)) is not None
+def _is_a_copy(poorer: Element, fuller: Element) -> bool:
+    """Two tables may have the same words and figures, but in other rows."""
+    names = (copy.get(name, "") for copy in (poorer, fuller) for name in ("class", "id"))
+    is_for_one_screen = _FOR_ONE_SCREEN.search(" ".join(names)) is not None
+    items, others = _longest_list(poorer), _longest_list(fuller)
+    if len(items) != len(others) or len(items) < LEAST_ITEMS:
+        return is_for_one_screen
+    words = [_words_in(item) for item in items]
+    labels = words[0].intersection(*words)
+    lost = [own - labels - _words_in(other) for own, other in zip(words, others, strict=True)]
+    if sum(map(len, lost)) > (1 - SHARED) * sum(map(len, words)):
+        return False
+    return is_for_one_screen or not any(word[0].isdigit() for some in lost for word in some)
 
 
 def _kind(element: Element) -> object:
@@ -74,19 +85,14 @@ def _hides(name: str) -> bool:
     return Node(etree.Element("p", {"class": settable(name)})).hidden
 
 
-def _list_the_same(one: Element, other: Element) -> bool:
-    """Whether each has a list of the same length. A table's header is not counted."""
-    lengths = [
-        {
-            sum(bool(item.get("class") or len(item)) and not _is_a_header(item) for item in holder)
-            for holder in copy.iter()
-            if len(holder) >= LEAST_ITEMS
-            and len({item.tag for item in holder}) == 1
-            and holder.tag != "tr"
-        }
-        for copy in (one, other)
-    ]
-    return max(lengths[0], default=0) == max(lengths[1], default=0) >= LEAST_ITEMS
+def _longest_list(copy: Element) -> list[Element]:
+    """A table's header is not counted."""
+    lists = (
+        [item for item in holder if (item.get("class") or len(item)) and not _is_a_header(item)]
+        for holder in copy.iter()
+        if len(holder) >= LEAST_ITEMS and holder.tag != "tr" and len({e.tag for e in holder}) == 1
+    )
+    return max(lists, key=len, default=[])
 
 
 def _is_a_header(item: Element) -> bool:
@@ -94,5 +100,4 @@ def _is_a_header(item: Element) -> bool:
 
 
 def _words_in(element: Element) -> set[str]:
-    texts = _TEXTS(element)
-    return set(_WORD.findall(" ".join(texts))) if len(texts) >= LEAST_TEXTS else set()
+    return set(_WORD.findall(" ".join(_TEXTS(element))))

@@ -20,6 +20,8 @@ MOST_COPIES = 20
 """A table whose spans would multiply its cells by more than this only lays something out."""
 LONGEST_HEADER = 60
 """Characters, for a header that is not marked as one."""
+LONGEST_NAME = 500
+"""Each cell repeats its column's name, and a header may hold a whole table."""
 
 
 @dataclass(eq=False)
@@ -50,6 +52,10 @@ class Row:
         return bool(filled) and all(cell.tag == "th" for cell in filled)
 
     @property
+    def has_only_its_header(self) -> bool:
+        return self.own[:1] == self.cells[:1] and {cell.tag for cell in self.own[1:]} == {"td"}
+
+    @property
     def has_digits(self) -> bool:
         return any(map(has_digit, self.texts))
 
@@ -76,9 +82,11 @@ def rows_of(table: Element) -> list[Row]:
             for cell in row.own:
                 while column in above:
                     column += 1
-                width = min(_span(cell, "colspan") or 1, WIDEST_SPAN)
-                until = number + (_span(cell, "rowspan") or len(rows))  # 0 is "to the end".
+                width = min(number_in(cell, "colspan") or 1, WIDEST_SPAN)
+                until = number + (number_in(cell, "rowspan") or len(rows))  # 0 is "to the end".
                 above.update(dict.fromkeys(range(column, column + width), (cell, until)))
+                if len(above) > room:
+                    return []
             width = max(above, default=-1) + 1
             row.cells = [above[at][0] if at in above else None for at in range(width)]
             if (room := room - width) < 0:
@@ -86,7 +94,7 @@ def rows_of(table: Element) -> list[Row]:
     return [row for row in rows if row.cells]
 
 
-def _span(cell: Element, name: str) -> int:
+def number_in(cell: Element, name: str) -> int:
     digits = "".join(takewhile(str.isdecimal, cell.get(name, "").strip()[:6]))
     return int(digits) if digits else 1
 
@@ -98,6 +106,8 @@ def header_length(rows: Sequence[Row]) -> int:
         return len(marked)
     start = sum(1 for _ in takewhile(lambda row: row.is_banner or not any(row.texts), rows))
     headed = takewhile(lambda row: row.is_all_th and not row.is_banner, rows[start:])
+    # Below the first, a row with only its own header is a record whose other cells are empty.
+    headed = takewhile(lambda row: row is rows[start] or not row.has_only_its_header, headed)
     if count := sum(1 for _ in headed):
         return start + count
     if len(rows) < start + 2 or not _looks_like_a_header(rows[start], rows[start + 1 :]):
@@ -139,7 +149,7 @@ def column_names(header: Sequence[Row], width: int) -> list[str]:
     names, seen = [], Counter[str]()
     for column in range(width):
         levels = (row.texts[column] for row in header if column < len(row.cells))
-        name = " ".join(dict.fromkeys(filter(None, levels)))
+        name = " ".join(dict.fromkeys(filter(None, levels)))[:LONGEST_NAME]
         seen[name] += 1
         names.append(f"{name} {seen[name]}" if name and seen[name] > 1 else name)
     return names

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 LEAST_FALLBACK = 400
 """Characters. A ``noscript`` with fewer only asks the reader to switch scripts on."""
+_SHADOW_MODES = ("shadowrootmode", "shadowroot", "shadowmode")
+"""The standard's attribute, its draft's, and the one in Chromium's MHTML."""
 
 
 def lift_noscript(body: Element) -> Iterator[Element]:
@@ -29,7 +31,7 @@ def lift_shadows(body: Element) -> Iterator[Element]:
     """Replace each host's children by its shadow root's, with the former in the slots."""
     for shadow in reversed(list(body.iter("template"))):
         host = shadow.getparent()
-        if host is None or not (shadow.get("shadowrootmode") or shadow.get("shadowroot")):
+        if host is None or not any(map(shadow.get, _SHADOW_MODES)):
             continue
         slots: dict[str, Element] = {}
         for slot in shadow.iter("slot"):

@@ -13,7 +13,7 @@ from zlib import crc32
 from lxml import etree
 
 from schemafilter import settable
-from schemafilter_lifts.grid import Row, column_names, has_digit, header_length, rows_of
+from schemafilter_lifts.grid import Row, column_names, has_digit, header_length, number_in, rows_of
 from schemafilter_lifts.trees import HEADINGS, text_in
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 HEADER = "schemafilter-header"
 ROW_CLASS = "grid-row-"
+DOUBT = "schemafilter-doubt"
 CAPTION = "schemafilter-caption"
 GROUP = "schemafilter-group"
 """The attributes that give a row its table's caption, and the heading row that it is under."""
@@ -31,10 +32,16 @@ PAIRED = 0.3
 """With more banner rows or inner tables than this share, a record is more than a row of cells."""
 FIGURES = 0.6
 """Without a header, more than this share of figures tells data from labelled values or layout."""
+MOST_COPIED = 50
+"""Elements. Of a spanning cell with more, the other places get only the text."""
 HEADING_REACH = 3
 """How many elements may wrap a table below its heading, and how many may stand between them."""
 
-_TOTAL = re.compile(r"totaa?l|\bsum|gesamt|\bsomm|razem|итого|всего|合[計计]|합계|المجموع", re.I)
+_TOTAL = re.compile(
+    r"(?:grand |sub-?)?(?:totaa?le?s?|sum(?:m[ae])?|gesamt\w*|somm[ae]|razem"
+    r"|итого|всего|合[計计]|합계|المجموع)(?: ?\(.*\))? ?:?",
+    re.IGNORECASE,
+)
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")  # In a class, all numbers count the same.
 _TAGS_BY_ROLE = {
     "row": "tr", "columnheader": "th", "rowheader": "th", "cell": "td", "gridcell": "td",
@@ -58,14 +65,29 @@ def lift_tables(body: Element) -> Iterator[Element]:
 
 def _as_html(table: Element) -> None:
     """Elements that only have the roles of a table get its tags."""
-    rows = [one for one in table.iter() if one.get("role") == "row"]
+    rows = [row for row in table.iter() if row.get("role") == "row"]
     for row in rows:
-        row[:] = [one for one in row.iterdescendants() if one.get("role") in _TAGS_BY_ROLE]
-        for one in (row, *row):
-            one.tag = _TAGS_BY_ROLE[one.get("role", "")]
+        row[:] = [cell for cell in row.iterdescendants() if cell.get("role") in _TAGS_BY_ROLE]
+        for element in (row, *row):
+            element.tag = _TAGS_BY_ROLE[element.get("role", "")]
             for name in ("colspan", "rowspan"):
-                one.set(name, settable(one.get(f"aria-{name}", "1")))
+                element.set(name, settable(element.get(f"aria-{name}", "1")))
+    if all(cell.get("rowspan") == "1" for row in rows for cell in row):
+        _fill_skipped_columns(rows)
     table.tag, table[:] = "table", rows
+
+
+def _fill_skipped_columns(rows: Sequence[Element]) -> None:
+    """A cell says by ``aria-colindex`` where it stands, since its row may leave others out."""
+    columns = sorted({number_in(cell, "aria-colindex") for row in rows for cell in row})
+    places = {column: place for place, column in enumerate(columns)}
+    for row in rows if len(columns) <= max(map(len, rows), default=0) else ():
+        place = 0
+        for cell in list(row):
+            while place < places[number_in(cell, "aria-colindex")]:
+                cell.addprevious(row.makeelement("td"))
+                place += 1
+            place += number_in(cell, "colspan")
 
 
 def _cut_at_new_headers(table: Element) -> list[Element]:
@@ -75,13 +97,7 @@ def _cut_at_new_headers(table: Element) -> list[Element]:
     known = {tuple(row.texts) for row in rows[:length]}
     parts: list[Element] = []
     for above, row in zip(rows[length:], rows[length + 1 :], strict=False) if length else ():
-        is_header = row.is_all_th and len(set(row.texts) - {""}) > 1 and not row.has_digits
-        is_header = (
-            is_header
-            and all(cell is None or cell.tag == "th" or cell in row.own for cell in row.cells)
-            and len(row.own) > 1
-        )
-        is_new = is_header and row.section != "tfoot" and (parts or tuple(row.texts) not in known)
+        is_new = _is_another_header(row, above, known) and (parts or tuple(row.texts) not in known)
         if is_new and (above.is_banner or not above.is_all_th):
             parts.append(table.makeelement("table"))
             (parts[-2] if len(parts) > 1 else table).addnext(parts[-1])
@@ -89,6 +105,24 @@ def _cut_at_new_headers(table: Element) -> list[Element]:
         if parts:
             parts[-1].append(row.element)
     return parts
+
+
+def _is_another_header(row: Row, above: Row, known: set[tuple[str, ...]]) -> bool:
+    """A record may be set in ``th`` too, so something more must set a header apart."""
+    if not row.is_all_th or row.has_digits or len(set(row.texts) - {""}) < 2:
+        return False
+    if row.section == "tfoot" or len(row.own) < 2:
+        return False
+    if any(cell is not None and cell.tag != "th" and cell not in row.own for cell in row.cells):
+        return False
+    return (
+        len(row.cells) != len(above.cells)
+        or above.is_banner
+        or above.has_digits
+        or row.element.getparent() is not above.element.getparent()
+        or any(cell.get("scope") == "col" for cell in row.own)
+        or any(set(names).intersection(filter(None, row.texts)) for names in known)
+    )
 
 
 def _lift(table: Element) -> list[Element]:
@@ -112,6 +146,7 @@ def _lift(table: Element) -> list[Element]:
     caption = next(filter(None, (*map(text_in, table.findall("caption")), *titles)), "")
     caption = caption or _heading_above(table)
     digest = f"{crc32('|'.join(names).casefold().encode()):08x}".translate(_LETTERS)
+    _doubt_short_rows(data, len(names))
     used: set[Element] = set()
     for row in data:
         _fill(row, names, used)
@@ -175,17 +210,29 @@ def _groups(body: Sequence[Row]) -> dict[Row, str]:
     for row in body:
         if row.is_banner and (has_headings or row.is_all_th):
             heading = row.texts[0]
-        elif not _is_a_note(row, is_last=row is body[-1]):
+        elif not _is_a_note(row, body):
             groups[row] = heading
     return groups
 
 
-def _is_a_note(row: Row, *, is_last: bool) -> bool:
+def _is_a_note(row: Row, body: Sequence[Row]) -> bool:
     """A row across the table that is set off from the data, or a last one that sums it up."""
+    is_last = row is body[-1]
     if row.is_banner:
         return len(row.cells) == 1 or _is_styled(row) or (is_last and len(row.cells) > 3)
     is_spanned = len(row.cells) > 1 and row.cells[0] is row.cells[1]
-    return is_last and is_spanned and _TOTAL.search(row.texts[0]) is not None
+    return is_last and is_spanned and bool(_TOTAL.fullmatch(row.texts[0]) or _sums_up(body))
+
+
+def _sums_up(rows: Sequence[Row]) -> bool:
+    """Whether a figure in the last row is the sum of its column."""
+    last = rows[-1].texts
+    for column in range(2, len(last)):
+        cells = (row.texts[column] for row in rows if column < len(row.cells))
+        *parts, total = (int(re.sub(r"\D", "", text)[:18] or 0) for text in cells)
+        if sum(parts) == total > max(parts, default=0):
+            return True
+    return False
 
 
 def _is_styled(row: Row) -> bool:
@@ -195,13 +242,13 @@ def _is_styled(row: Row) -> bool:
 
 def _fill(row: Row, names: Sequence[str], used: set[Element]) -> None:
     """Give the row a cell of its own under each name."""
-    cells = []
+    cells, own = [], set(row.own)
     for at, name in enumerate(names):
         source = row.cells[at] if at < len(row.cells) else None
         if source is None:
             cell = row.element.makeelement("td")
         else:
-            cell = source if source in row.own and source not in used else deepcopy(source)
+            cell = source if source in own and source not in used else _copy_of(source)
             used.add(source)
         for span in ("colspan", "rowspan"):
             cell.attrib.pop(span, "")
@@ -210,6 +257,25 @@ def _fill(row: Row, names: Sequence[str], used: set[Element]) -> None:
         cell.tail = None
         cells.append(cell)
     row.element[:] = cells
+
+
+def _copy_of(cell: Element) -> Element:
+    """Copies of inner tables would multiply at each level, so only the first place has them."""
+    if next(islice(cell.iter(), MOST_COPIED, None), None) is None and cell.find(".//table") is None:
+        return deepcopy(cell)
+    copy = cell.makeelement("td")
+    copy.text = settable(text_in(cell)) if cell.find(".//table") is None else None
+    return copy
+
+
+def _doubt_short_rows(rows: Sequence[Row], width: int) -> None:
+    """A row that lacks a cell in the middle has its figures under the wrong headers."""
+    full = [row for row in rows if len(row.cells) == width]
+    kinds = {tuple(map(has_digit, row.texts[-2:])) for row in full}
+    for row in rows if len(full) > 2 and kinds in ({(False, True)}, {(True, False)}) else ():
+        if len(row.cells) == width - 1 and has_digit(row.texts[-1]) == has_digit(full[0].texts[-1]):
+            problem = f"of the row {row.texts[0][:40]!r}: it lacks a cell, so its values have moved"
+            row.element.set(DOUBT, settable(problem))
 
 
 def _heading_above(table: Element) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 from base64 import b64decode
 from collections import Counter
 from collections.abc import Iterator
@@ -11,9 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from schemafilter import Limits, PageSource
-from schemafilter_readers.responses import charset_in, is_html
-
-log = logging.getLogger("schemafilter")
+from schemafilter_readers.responses import charset_in, is_html, tell_left_out
 
 _SHOWN = ("200", "304")
 """For "Not Modified", a browser records the page from its cache."""
@@ -28,21 +25,32 @@ def read_pages(name: str, path: Path, limits: Limits) -> Iterator[PageSource]:
             if not is_html(content.get("mimeType") or ""):
                 continue
             if (status := str(response["status"])) in _SHOWN:
-                yield _page(name, entry["request"]["url"], content)
+                yield _page(name, entry["request"]["url"], content, path.parent, limits)
             else:
-                passed_over[status] += 1
+                passed_over[f"responses with the status {status}"] += 1
     except OSError as error:
         yield PageSource(name, problem=f"cannot read it ({error.strerror})")
     except KeyError as error:
         yield PageSource(name, problem=f"it is not a sound HAR file: {error} is missing")
     except (TypeError, ValueError, AttributeError, RecursionError) as error:
         yield PageSource(name, problem=f"it is not a sound HAR file: {error}")
-    for status, count in passed_over.items():
-        log.warning("%s: left out responses with the status %s: %d", name, status, count)
+    tell_left_out(name, passed_over)
 
 
-def _page(archive: str, url: str, content: dict[str, Any]) -> PageSource:
+def _page(
+    archive: str, url: str, content: dict[str, Any], folder: Path, limits: Limits
+) -> PageSource:
     name, text = f"{archive}#{url}", content.get("text")
+    charset = charset_in(content["mimeType"])
+    if not text and (attached := content.get("_file")):  # Playwright saves the bodies beside it.
+        if not (file := (folder / attached).resolve()).is_relative_to(folder.resolve()):
+            return PageSource(name, problem=f"its body, {attached}, is not in the HAR's folder")
+        try:
+            with open(file, "rb") as stream:
+                data = stream.read(min(file.stat().st_size, limits.page_bytes) + 1)
+        except OSError as error:
+            return PageSource(name, problem=f"cannot read its body, {attached} ({error.strerror})")
+        return PageSource(name, data=data, url=url, charset=charset)
     if not text:
         return PageSource(name, problem="the HAR file was saved without its content")
     if content.get("encoding") != "base64":
@@ -51,4 +59,4 @@ def _page(archive: str, url: str, content: dict[str, Any]) -> PageSource:
         data = b64decode(text)
     except ValueError as error:
         return PageSource(name, problem=f"its base64 data is damaged ({error})")
-    return PageSource(name, data=data, url=url, charset=charset_in(content["mimeType"]))
+    return PageSource(name, data=data, url=url, charset=charset)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import gzip
 import http.client
 import io
+import logging
 import re
 import sys
 import zlib
+from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any
 
-from schemafilter import Limits
+from schemafilter import Limits, doubt
 
 GZIP_MAGIC = b"\x1f\x8b"
 
@@ -34,6 +36,15 @@ def is_html(media_type: str) -> bool:
 def charset_in(media_type: str) -> str | None:
     found = _CHARSET.search(media_type)
     return found[1] if found else None
+
+
+def tell_left_out(archive: str, counts: Mapping[str, int]) -> None:
+    """A redirect or a dead link loses nothing. A refusal or a server's error stood for a page."""
+    for what, count in sorted(counts.items()):
+        if re.search(r" (?:40[138]|429|5\d\d)$", what):
+            doubt(f"that {archive} has all its pages: left out {what}: {count}", page=archive)
+        else:
+            logging.getLogger("schemafilter").warning("%s: left out %s: %d", archive, what, count)
 
 
 def unchunked(body: bytes) -> bytes:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gzip
-import logging
 import re
 import zlib
 from collections import Counter
@@ -17,11 +16,10 @@ from schemafilter_readers.responses import (
     Damaged,
     charset_in,
     is_html,
+    tell_left_out,
     unchunked,
     unpacked,
 )
-
-log = logging.getLogger("schemafilter")
 
 _CUT_SHORT = "it is cut short"
 _WRONG_LENGTH = "its record is not as long as it says. Was the archive saved again as text?"
@@ -69,8 +67,7 @@ def pages_in(file: IO[bytes], name: str, limits: Limits) -> Iterator[PageSource]
         # warcio meets a record without its headers with one of the last two.
         cause = error if isinstance(error, OSError | zlib.error) else "no WARC record is there"
         yield PageSource(name, problem=f"cannot read the archive to its end ({cause})")
-    for what, count in sorted(passed_over.items()):
-        log.warning("%s: left out %s: %d", name, what, count)
+    tell_left_out(name, passed_over)
 
 
 class _Unpacked:

@@ -28,7 +28,7 @@ def run_job(job: Job, sources: Iterable[PageSource], jobs: int | None) -> Genera
         jobs = available_cores()
     # A daemon, such as a worker of multiprocessing.Pool, may start no processes of its own.
     parent = sys.modules.get("multiprocessing")
-    if jobs == 1 or (parent and parent.current_process().daemon):
+    if jobs == 1 or not job.can_travel or (parent and parent.current_process().daemon):
         yield from map(job.run, sources)
     elif (first := next(sources, None)) is not None:
         from schemafilter.batch.pool import run_in_workers

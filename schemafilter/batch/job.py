@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from schemafilter.errors import MisfitError, PageError
+from schemafilter.errors import MisfitError, PageError, SchemafilterError
 from schemafilter.pages.load import Limits, Markup, PageSource
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.reading import Reading, Remark
@@ -40,6 +40,17 @@ class Job:
     limits: Limits
     base_url: str | None = None
 
+    @property
+    def can_travel(self) -> bool:
+        """Whether another process has all its lifts. It loads only the installed plugins."""
+        for wrapper in self.wrappers:
+            if registry := wrapper.registry:
+                named = {plugin.name for plugin in registry.plugins if not plugin.entry_point}
+                lifts = (*wrapper.data.lifts, *wrapper.data.lifts_if_met)
+                if any(registry.owners["lifts"].get(lift.split()[0]) in named for lift in lifts):
+                    return False
+        return True
+
     def run(self, source: PageSource) -> Outcome:
         _keep_freed_memory()
         with _collecting_once():
@@ -59,6 +70,8 @@ class Job:
         except PageError as error:
             # A new error has no traceback, which would keep the page's tree alive.
             return Outcome(failure=type(error)(error.page, error.reason))
+        except SchemafilterError:  # Such as a missing lift, which no page is to blame for.
+            raise
         except Exception as error:
             reason = f"schemafilter failed on it ({error!r}). Please report this as a bug"
             return Outcome(failure=PageError(source.name, reason))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
@@ -54,10 +57,18 @@ def _chunks(sources: Iterable[PageSource]) -> Iterator[list[PageSource]]:
         yield held
 
 
-def _start(job: Job) -> None:
+def _start(job: Job, lifeline: Connection) -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+
+
+def _end_with_parent(lifeline: Connection) -> None:
+    """Nothing is ever sent. The system closes the other end, however the parent ends."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
 
 
 def _work(chunk: list[PageSource]) -> list[Outcome]:
@@ -68,7 +79,8 @@ class _Pool:
     def __init__(self, job: Job, size: int) -> None:
         self.pending: deque[tuple[list[PageSource], Future[list[Outcome]] | None]] = deque()
         """In input order. A chunk has no future if the workers were dead when it came."""
-        self._options = {"max_workers": size, "initializer": _start, "initargs": (job,)}
+        lifeline, self._held_end = Pipe(duplex=False)
+        self._options = {"max_workers": size, "initializer": _start, "initargs": (job, lifeline)}
         self._executor = ProcessPoolExecutor(**self._options)
 
     def add(self, chunk: list[PageSource]) -> None:

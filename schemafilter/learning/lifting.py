@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from schemafilter.doubts import doubt
 from schemafilter.pages.embedded.elements import add_data
-from schemafilter.pages.nodes import BODY, FACT, LIFTED, Node
+from schemafilter.pages.nodes import BODY, DOUBT, FACT, LIFTED, Node
 from schemafilter.pages.page import Page
 from schemafilter.plugin.lifting import SIGNS, body_of, run_lift, working_copy
 from schemafilter.plugin.registry import Registry
@@ -54,7 +55,9 @@ class Lifting:
         roots = [element.getroottree().getroot() for element in elements]
         names = (str(name) for element in elements for name in element.attrib)
         columns: dict[tuple[str | None, ...], str] = {}
-        for name in dict.fromkeys(name for name in names if name.startswith(LIFTED)):
+        for name in dict.fromkeys(
+            name for name in names if name.startswith(LIFTED) and name != DOUBT
+        ):
             column = tuple(element.get(name) for element in elements)
             if len(set(zip(roots, column, strict=True))) > len(set(roots)):
                 columns.setdefault(column, name)
@@ -80,6 +83,7 @@ class Lifting:
             types += [records] * (data.records == "list")
             records = [node for kept in types for value in kept.instances for node in value.nodes]
         near = _elements_near(records)
+        self._tell_doubts(near)
         data.lifts = [lift for lift, found in self.changed.items() if not near.isdisjoint(found)]
         fewer = Wrapper(data, registry=self.registry)
         if len(data.lifts) < len(self.changed) and any(
@@ -95,6 +99,14 @@ class Lifting:
                 if lift.signs and name not in data.lifts
             ]
         return Wrapper(data, registry=self.registry)
+
+    def _tell_doubts(self, near: set[Element]) -> None:
+        """Tell each page's first doubt that a lift has noted on the records."""
+        for page in self.pages:
+            noted = [e for e in page.root.iterfind(f".//*[@{DOUBT}]") if e in near]
+            if noted:
+                more = f", and {len(noted) - 1} more like it" * (len(noted) > 1)
+                doubt(f"{noted[0].get(DOUBT)}{more} ({page.name})", page=page.name)
 
     def _run(self, scope: str, elements: Sequence[Element]) -> list[Element]:
         """Run the lifts of one scope, with the arguments that they find in the elements."""

@@ -19,14 +19,14 @@ _SAVED_FROM_REACH = 2048
 """Browsers put the comment right after the doctype."""
 
 # A stray element in the head ends it early, so these may be children of the body too.
-SELECTORS = (
+_PATHS = (
     "/html/*/base/@href",
     "/html/*/link[@rel='canonical' or @rel='Canonical']/@href",
     "/html/*/meta[@property='og:url']/@content",
 )
 """The page's ``<base>``, and then where it says that it lives."""
 
-_HINTS = [etree.XPath(one, smart_strings=False, regexp=False) for one in SELECTORS]
+_HINTS = [etree.XPath(path, smart_strings=False, regexp=False) for path in _PATHS]
 
 
 def is_web_address(text: str) -> bool:
@@ -35,13 +35,7 @@ def is_web_address(text: str) -> bool:
 
 def base_address(root: Element, markup: bytes, known: str | None) -> str | None:
     """Apply ``<base>`` to where the page came from, or failing that to where it says it lives."""
-    return base_address_from([hint(root) for hint in _HINTS], markup, known)
-
-
-def base_address_from(
-    hints: Sequence[Sequence[str]], markup: bytes, known: str | None
-) -> str | None:
-    """The same, given the matches of each of ``SELECTORS``."""
+    hints = [hint(root) for hint in _HINTS]
     address = known or _saved_from(markup) or _claimed(hints[1:])
     for base in hints[0][:1]:
         try:

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import re
+import sys
 from typing import TYPE_CHECKING
+
+from schemafilter.pages.limits import DEEPEST_POSSIBLE, Limits
+from schemafilter.pages.load import parse_page
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -13,6 +17,7 @@ if TYPE_CHECKING:
 TAIL = 4096
 """Bytes. The end tags that a page finishes with are within this many."""
 
+_ANY_SIZE = Limits(sys.maxsize, sys.maxsize, DEEPEST_POSSIBLE, sys.maxsize)
 _ENDS = (b"</html", b"</body", b"</HTML", b"</BODY")
 _NEEDS_NO_END = frozenset(
     {"p", "li", "dt", "dd", "tr", "td", "th", "tbody", "option", "br", "hr", "img", "input"}
@@ -31,7 +36,6 @@ def unclosed_in(page: Page) -> list[Element]:
 
     A page may leave out the end tags that HTML does not ask for, and is whole all the same.
 
-    >>> from schemafilter import parse_page
     >>> [one.tag for one in unclosed_in(parse_page("<ul><li><b>Emma</b></li><li><b>Kim</b> $1"))]
     ['ul', 'li']
     >>> unclosed_in(parse_page("<ul><li>Emma<li>Kim</ul><p>Two books"))
@@ -39,6 +43,8 @@ def unclosed_in(page: Page) -> list[Element]:
     """
     if has_its_end(page.markup):
         return []
+    if page.is_lifted and not unclosed_in(parse_page(page.markup, limits=_ANY_SIZE)):
+        return []  # A lift may have renamed the elements that the last end tags close.
     line = [page.body.element]
     while len(line[-1]) and not (line[-1][-1].tail or "").strip():
         line.append(line[-1][-1])

@@ -23,8 +23,11 @@ def is_page_name(name: str) -> bool:
 
 def is_asset_folder(path: str, exists: Callable[[str], bool] = os.path.isfile) -> bool:
     """Tell the folder that "Save page as" puts beside a page, in the browser's language."""
-    if _ASSET_FOLDER.search(path):
-        return True
+    return _ASSET_FOLDER.search(path) is not None or has_its_page(path, exists)
+
+
+def has_its_page(path: str, exists: Callable[[str], bool] = os.path.isfile) -> bool:
+    """Whether a folder is named after a page beside it."""
     found = _TRANSLATED_ASSET_FOLDER.fullmatch(path)
     return found is not None and any(exists(found[1] + end) for end in (".html", ".htm"))
 

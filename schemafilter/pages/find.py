@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 from typing import Protocol
 
+from schemafilter.doubts import doubt
 from schemafilter.files import StrPath
 from schemafilter.pages.base_url import is_web_address
 from schemafilter.pages.filenames import (
+    has_its_page,
     in_natural_order,
     is_asset_folder,
     is_page_name,
@@ -27,6 +31,8 @@ STANDARD_INPUT = "-"
 
 _MARKUP = re.compile(r"<[a-zA-Z!/][^>]*>")
 _WILDCARD = re.compile(r"[*?[]")
+_WHOLE_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
+_MOST_NAMED = 20
 _QUOTED_MARKUP = 40
 """How many characters of markup a message shows, to say which argument it means."""
 
@@ -46,6 +52,8 @@ class PageFinder:
 
     limits: Limits
     openers: Openers
+    passed_over: dict[str, bool] = field(default_factory=dict)
+    """What looks like pages in the folders but is not read, and whether the user was told."""
 
     def pages(self, inputs: Inputs) -> Iterator[PageSource]:
         for source in self.files(inputs):
@@ -61,6 +69,13 @@ class PageFinder:
         """Do as `pages` does, but leave archives closed."""
         for given in self.read_once(inputs):
             yield from [given] if isinstance(given, PageSource) else self._named(os.fspath(given))
+        if new := [path for path, is_told in self.passed_over.items() if not is_told]:
+            self.passed_over.update(dict.fromkeys(new, True))
+            doubt(
+                f"that all pages are read: {len(new):,} more files or folders seem to hold some, "
+                f"such as {new[0]}. They are read only if they are named",
+                remedy=shlex.join(new[:_MOST_NAMED]),
+            )
 
     def is_archive(self, source: PageSource) -> bool:
         reader = source.path and self._reader_of(source.name)
@@ -145,8 +160,27 @@ class PageFinder:
             if not os.path.isdir(path):
                 if is_page_name(name) or getattr(self._reader_of(name), "in_folders", False):
                     yield PageSource(path, Path(path))
+                elif self._reader_of(name) or _opens_as_a_page(path):
+                    self.passed_over.setdefault(path, False)
             elif not is_asset_folder(path):
                 yield from self._in_folder(path, (*above, real))
+            elif not has_its_page(path) and any(map(is_page_name, _names_in(path))):
+                self.passed_over.setdefault(path, False)
+
+
+def _opens_as_a_page(path: str) -> bool:
+    """Crawlers keep the names that a site gave, such as ``list.php`` or ``index.html?page=2``."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return _WHOLE_PAGE.match(file.read(256)) is not None
+    return False
+
+
+def _names_in(folder: str) -> list[str]:
+    with suppress(OSError):
+        return os.listdir(folder)
+    return []
 
 
 def _came_with_its_page(given: object, inputs: Iterable[object]) -> bool:

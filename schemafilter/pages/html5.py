@@ -12,8 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from schemafilter.errors import PageError
 from schemafilter.pages.limits import Limits
-from schemafilter.pages.nesting import NEWER_VOID_TAGS
-from schemafilter.pages.stripping import RAW_TEXT
+from schemafilter.pages.nesting import NEWER_VOID_TAGS, RAW_TEXT
+from schemafilter.pages.nodes import settable
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -53,6 +53,9 @@ _TO_ADAPT = re.compile(
     re.DOTALL,
 )
 
+_NOTICE = 400
+"""Characters. A ``noscript`` with fewer holds a notice or a tracker, and is not worth parsing."""
+
 _MOST_EMPTY_TAGS = 100
 """Each kind costs a search of the page. One with more kinds is XML, where all such are empty."""
 
@@ -72,6 +75,12 @@ def repair(markup: bytes, parser: etree.HTMLParser, name: str, limits: Limits) -
         if element.attrib.pop(_WRITTEN, None) is None:
             element.tag = _DISGUISE[:-1]
     etree.strip_tags(root, _DISGUISE[:-1])
+    for element in list(root.iter("noframes")):
+        text, element.text, element.tag = element.text or "", None, "noscript"
+        if len(text) > _NOTICE:
+            markup = re.sub(rb"(?i)<no(?:frames|script)", b"<span", f"<body>{text}".encode())
+            content = repair(markup, parser, name, limits)[-1]
+            element.text, element[:] = settable(content.text or ""), list(content)
     return root
 
 
@@ -130,5 +139,5 @@ def _as_html(markup: bytes) -> bytes:
 def _adapt(found: re.Match[bytes]) -> bytes:
     raw_text, slash, closer, void = found.groups()
     if raw_text:
-        return b"<noscript></noscript>" if raw_text == b"noframes" else found[0]
+        return found[0]
     return b"<%s%s%s" % (slash, _DISGUISE.encode(), closer) if closer else b"<%s />" % void

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from schemafilter.pages.base_url import base_address, own_address
 from schemafilter.pages.decode import to_utf8
@@ -12,6 +13,9 @@ from schemafilter.pages.page import Page
 from schemafilter.pages.parse import build_tree, check_elements
 from schemafilter.pages.sniffing import check_is_html
 from schemafilter.pages.sources import PageSource, read_source
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 __all__ = ["Limits", "Markup", "PageSource", "load_page", "parse_page"]
 
@@ -57,8 +61,9 @@ class Markup:
             return cls(name, html.removeprefix("\ufeff").encode("utf-8", "replace"), url, limits)
         return cls(name, to_utf8(html, charset, url), url, limits)
 
-    def parse(self) -> Page:
-        root = build_tree(self.data, self.name, self.limits)
+    def parse(self, root: Element | None = None) -> Page:
+        """Return the page, with a browser's tree unless its ``root`` is given."""
+        root = build_tree(self.data, self.name, self.limits) if root is None else root
         return Page(
             self.name,
             root,
@@ -75,7 +80,6 @@ def load_page(
     *,
     base_url: str | None = None,
     limits: Limits | None = None,
-    lean: bool = False,
 ) -> Page:
     """Read and parse a page, or raise PageError. The options are those of `parse_page`."""
     return Markup.load(source, base_url, limits).parse()
@@ -88,12 +92,10 @@ def parse_page(
     url: str | None = None,
     charset: str | None = None,
     limits: Limits | None = None,
-    lean: bool = False,
 ) -> Page:
     """Parse a document or a fragment as a browser would, or raise PageError.
 
-    ``url`` is where it came from and ``charset`` what its HTTP header said. ``lean`` is accepted
-    for older programs, and changes nothing.
+    ``url`` is where it came from and ``charset`` what its HTTP header said.
 
     >>> [node.text for node in parse_page("<ul><li>Walden<li>Emma").body.children[0].children]
     ['Walden', 'Emma']

@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 NEWER_VOID_TAGS = ("source", "wbr", "embed", "track", "keygen", "bgsound")
 """Elements without content that libxml2 leaves open, so that they swallow what follows."""
 
+RAW_TEXT = (
+    rb"!--[^<>]*+(?!(?<=--)>).*?(?:-->|\Z)"
+    rb"|(?i:script)(?=[\s>])[^<>]*+(?<!/)>.*?(?:</(?i:script)|\Z)"
+    rb"|(?i:style)(?=[\s>])[^<>]*+(?<!/)>.*?(?:</(?i:style)|\Z)"
+)
+"""After a ``<``: a comment, script or style, in which what looks like a tag is none."""
+
 SECOND_BODY = "misplaced <body>"
 
 _HARMLESS = re.compile(
@@ -79,13 +86,6 @@ _BROKEN_TABLE = _any(
     + _one_of("self", f"tr tbody thead tfoot caption colgroup col input {_UNSEEN}")
     + ")]",
 )
-_HEADINGS = "h1 h2 h3 h4 h5 h6"
-_SMALL_SLIPS = _any(
-    f"/descendant::tr/*[not({_one_of('self', f'td th {_UNSEEN}')})]",
-    *(f"/descendant::{tag}/text()[normalize-space()]" for tag in ("table", "tbody", "tr")),
-    *(f"/descendant::{tag}/*[{_one_of('self', _HEADINGS)}]" for tag in _HEADINGS.split()),
-    "/descendant::button/descendant::button",
-)
 _HEAD = etree.XPath("/*/head/*", regexp=False)
 _IN_PARAGRAPHS = etree.XPath("/descendant::p/descendant::*", regexp=False)
 
@@ -115,11 +115,6 @@ def is_misnested(root: Element, complaints: Sequence[str]) -> bool:
         or (_has(root, "td", "th") and _BROKEN_TABLE(root))
         or any(element.tag in _ENDS_PARAGRAPH for element in _IN_PARAGRAPHS(root))
     )
-
-
-def has_small_slips(root: Element) -> bool:
-    """Whether a repair would move something that is by itself no reason for a repair."""
-    return bool(_SMALL_SLIPS(root))
 
 
 def _has(root: Element, *tags: str) -> bool:

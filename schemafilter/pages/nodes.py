@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from lxml import etree
-
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
@@ -21,6 +19,8 @@ LIFTED = "schemafilter-"
 HEADER = f"{LIFTED}header"
 BODY = f"{LIFTED}body"
 """On the element around an article: its prose, without captions and side boxes."""
+DOUBT = f"{LIFTED}doubt"
+"""On an element that a lift may have misread: what follows "Not sure" if it is in a record."""
 DATA, OBJECT, VALUE = (f"{LIFTED}{tag}" for tag in ("data", "object", "value"))
 """The tags of `Page.data`, and of the objects and plain values in it."""
 FACT = f"{LIFTED}fact"
@@ -65,7 +65,8 @@ _STATE_CLASS = re.compile(
 _DIGITS = re.compile(r"\d+")
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_NOWHERE = etree.Element("p")
+_WIDEST = 1000
+"""Columns. Spans beyond them are not tracked, since no table of data is that wide."""
 _CELLS = ("td", "th")
 _NO_ROLES: frozenset[str] = frozenset()
 
@@ -213,18 +214,13 @@ def _number_cells(rows: list[Node]) -> None:
                 column += 1
             cell._column = column
             width, height = (_span(cell.get(name)) for name in ("colspan", "rowspan"))
-            if height > 1:
+            if height > 1 and column < _WIDEST:
                 taken_until.update(dict.fromkeys(range(column, column + width), number + height))
             column += width
 
 
 def _span(value: str | None) -> int:
     return max(1, int(value)) if value and value.isdecimal() and len(value) < 4 else 1
-
-
-def loose_text(raw: str, parent: Node | None = None, *, spaced: bool = False) -> Node:
-    """Return a text node that stands in no tree."""
-    return Node(_NOWHERE, parent, raw=raw, spaced=spaced)
 
 
 @lru_cache(maxsize=8192)

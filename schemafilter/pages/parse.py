@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 import sys
 import threading
-from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -17,12 +16,12 @@ from lxml import etree
 
 from schemafilter.pages.limits import Limits
 from schemafilter.pages.nesting import (
+    RAW_TEXT,
     SECOND_BODY,
     close_void_elements,
-    has_small_slips,
     is_misnested,
 )
-from schemafilter.pages.stripping import RAW_TEXT
+from schemafilter.pages.nodes import settable
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -38,6 +37,7 @@ _START_TAG = re.compile(rb"<[a-zA-Z]")
 _BODY_TAG = re.compile(
     rb"""<(?:%s|(body\s(?:[^<>"']|"[^"]*"|'[^']*')*+>))""" % RAW_TEXT, re.IGNORECASE | re.DOTALL
 )
+_WITH_BRACES = etree.XPath("/descendant::*/@*[starts-with(name(), '{')]/..", regexp=False)
 _XML_PROLOGUE = re.compile(rb"\s*<\?xml")
 _CDATA = re.compile(rb"<(?:%s|!\[CDATA\[(.*?)(?:]]>|\Z))" % RAW_TEXT, re.DOTALL)
 
@@ -64,7 +64,7 @@ _parsers = _Parsers()
 def build_tree(markup: bytes, name: str, limits: Limits) -> Element:
     """Return the ``html`` element, which has a ``body`` and no comments."""
     _make_room_for(limits.depth)
-    if is_xml(markup):
+    if _is_xml(markup):
         markup = _CDATA.sub(_as_text, markup)
     root, complaints = _read(markup)
     if root is None or not _touch_up(root, complaints, markup):
@@ -76,49 +76,33 @@ def build_tree(markup: bytes, name: str, limits: Limits) -> Element:
         _check_depth(root, name, limits)
     if root.find("body") is None:
         etree.SubElement(root, "body")
+    _drop_unusable_attributes(root)
     return root
 
 
-def is_xml(markup: bytes) -> bool:
+def _is_xml(markup: bytes) -> bool:
     return _XML_PROLOGUE.match(markup) is not None
 
 
-def parse_alone(
-    source: str, around: Sequence[str] = (), *, check: bool = True
-) -> tuple[Element | None, bool]:
-    """Parse the source of one element as if it stood inside some tags, the outermost first.
-
-    Return the element, or None if it is not just one, and whether a browser would nest it alike.
-
-    >>> parse_alone("<li><b>Emma</b></li>", ["ul"])[1], parse_alone("<li><b>Emma</li>", ["ul"])[1]
-    (True, False)
-    """
-    opening = "".join(f"<{tag}>" for tag in around)
-    closing = "".join(f"</{tag}>" for tag in reversed(around))
-    root, complaints = _read(f"<body>{opening}{source}{closing}".encode())
-    if root is None:
-        return None, False
+def read_plainly(markup: bytes) -> Element | None:
+    """Return libxml2's own tree, which is much quicker to get and may be nested wrongly."""
+    root = _read(_CDATA.sub(_as_text, markup) if _is_xml(markup) else markup)[0]
+    if root is None or root.find("body") is None or _parsers.usual.error_log.filter_from_fatals():
+        return None
     try:
         close_void_elements(root)
     except ValueError:  # lxml will not set text with control characters in it.
-        return None, False
-    is_well_nested = check and not (
-        is_misnested(root, complaints)
-        or has_small_slips(root)
-        or _reaches_beyond(source, complaints)
-    )
-    element = root
-    for _ in range(len(around) + 2):
-        if len(element) != 1 or (element.text or element[0].tail or "").strip():
-            return None, False
-        element = element[0]
-    return element, is_well_nested
+        return None
+    return root
 
 
-def _reaches_beyond(source: str, complaints: list[str]) -> bool:
-    """Whether an element's source could change the rest of a page."""
-    has_open_noscript = source.count("<noscript") != source.count("</noscript")
-    return has_open_noscript or any("misplaced" in one or "head" in one for one in complaints)
+def _drop_unusable_attributes(root: Element) -> None:
+    """lxml takes a name such as ``{{extra}}``, which a template left behind, for a namespace."""
+    for element in _WITH_BRACES(root):
+        usable = [(name, value) for name, value in element.items() if "{" not in name]
+        element.attrib.clear()
+        for name, value in usable:
+            element.set(settable(name), settable(value))
 
 
 def _as_text(found: re.Match[bytes]) -> bytes:
