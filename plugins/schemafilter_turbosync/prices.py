@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from schemafilter import DATA_TYPES
+from schemafilter import amount_in, find_all
 
 CURRENT, OLD, SAVING, EXTRA = "current price", "old price", "saving", "extra charge"
 MOSTLY = 0.6
@@ -17,8 +17,6 @@ ALWAYS = 0.9
 BESIDE = 24
 """Characters that may stand beside a price."""
 
-_PRICE = re.compile(DATA_TYPES["price"], re.IGNORECASE)
-_NUMBER = re.compile(r"(\d(?:[\d.,' ’]*?\d)??)(?:[.,](\d\d?))?(?![.,' ’]?\d)")
 _WORDS = {
     SAVING: r"sav(?:e|ings?)|discount|off|sparen?|ersparnis|rabatt|[eé]conomi\w+|ahorr\w+|remise",
     EXTRA: r"shipping|postage|delivery|fee|unit|versand\w*|livraison|env[ií]o|frete|送料",
@@ -79,9 +77,9 @@ def _amounts(texts: Sequence[str]) -> dict[int, float]:
     """By record, the amount. There are none unless the field holds prices."""
     amounts = {}
     for at, text in enumerate(texts):
-        price = _PRICE.search(text[: 3 * BESIDE])
-        if price and len(text) - len(price[0]) <= BESIDE and (number := _NUMBER.search(price[0])):
-            amounts[at] = float(re.sub(r"\D", "", number[1]) + f".{number[2] or 0}")
+        for price in find_all("price", text[: 3 * BESIDE])[:1]:
+            if len(text) - len(price) <= BESIDE and (amount := amount_in(price)) is not None:
+                amounts[at] = abs(amount)
     return amounts if len(amounts) >= MOSTLY * sum(map(bool, texts)) else {}
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -14,13 +13,15 @@ import msgspec
 from schemafilter.checks.dates import place_of_day
 from schemafilter.checks.signs import plain
 from schemafilter.checks.verdict import Finding, counted
+from schemafilter.values.amounts import amount_in
+from schemafilter.values.dates import iso_date
+from schemafilter.values.finding import nth_value
 from schemafilter.values.quoting import shortened
 
 MOST_EXAMPLES = 2
 
 _REQUIRED = "a value in every record"
 _DAY = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
-_AMOUNT = re.compile(r"([-−]?)\D{0,4}?(\d(?:[\d.,'’ ]*\d)?)")
 
 
 class FieldLimits(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -100,21 +101,9 @@ class LimitWatcher:
                 yield f"at {word} {bound if isinstance(bound, str) else format(bound, ',.15g')}"
 
 
-@lru_cache(maxsize=4096)
 def _day(text: str, is_day_first: bool) -> str | None:
-    if _DAY.match(text):
-        return text
-    import dateparser
-
-    order = {"DATE_ORDER": "DMY"} if is_day_first else {}
-    moment = dateparser.parse(text, settings={"REQUIRE_PARTS": ["month", "year"], **order})
-    return moment and str(moment.isoformat())
+    return text if _DAY.match(text) else iso_date(nth_value("date", text, 0), is_day_first)
 
 
 def _amount(value: object) -> float | None:
-    from price_parser import Price
-
-    if isinstance(value, int | float):
-        return value
-    found, amount = _AMOUNT.search(str(value)), Price.fromstring(str(value)).amount_float
-    return -amount if amount and found and found[1] else amount
+    return value if isinstance(value, int | float) else amount_in(str(value))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from schemafilter.values.datatypes import DATA_TYPES
+from schemafilter.values.finding import spans_of
 from schemafilter.values.labels import split_label
 
 MARKUP = re.compile(
@@ -33,12 +34,8 @@ PLACEHOLDER = re.compile(
 )
 """What a program prints for a missing value, and the text of buttons."""
 
-_DATE = re.compile(
-    rf"{DATA_TYPES['day']}|\b\d\d?[/:]\d\d?\b|^(?:{DATA_TYPES['year']}|1\d{{9}}(?:\d{{3}})?)$",
-    re.IGNORECASE,
-)
-"""Also what changes with the clock: a time, a year, or the seconds since 1970."""
-_AMOUNT = re.compile(r"\D{0,4}\d[\d.,' \xa0]*\D{0,4}")
+_CLOCKED = re.compile(rf"\b\d\d?[/:]\d\d?\b|^(?:{DATA_TYPES['year']}|1\d{{9}}(?:\d{{3}})?)$")
+"""Beside a date, what changes with the clock: a time, a year, or the seconds since 1970."""
 
 
 def label_of(text: str) -> str | None:
@@ -47,11 +44,13 @@ def label_of(text: str) -> str | None:
 
 
 def is_date(text: str) -> bool:
-    return len(text) <= 48 and _DATE.search(text) is not None
+    return len(text) <= 48 and bool(_CLOCKED.search(text) or spans_of("day", text))
 
 
 def is_amount(text: str) -> bool:
-    return _AMOUNT.fullmatch(text) is not None
+    """A price or a number, with little else than a unit."""
+    spans = spans_of("price", text) or spans_of("number", text)
+    return len(spans) == 1 and max(spans[0][0], len(text) - spans[0][1]) <= 4
 
 
 def plain(name: str) -> str:

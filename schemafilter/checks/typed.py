@@ -10,25 +10,23 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from schemafilter.checks import dates
 from schemafilter.checks.dates import NEARLY_ALL, SOME
-from schemafilter.tables.typed import convention_for
+from schemafilter.values.conventions import amount_convention
 from schemafilter.values.datatypes import DATA_TYPES
-from schemafilter.values.kinds import USUAL, Convention, ValueKind, kind_of
+from schemafilter.values.finding import nth_value, whole_kind
+from schemafilter.values.kinds import USUAL, ValueKind, kind_of
 
 PRICE_JUMP, NUMBER_JUMP = 15, 50
 """How many times higher or lower the median may be. Counts swing with a page's rank."""
 FEWEST_KNOWN = 8
 """With fewer values, a field's being all prices or all dates may be chance."""
-LONGEST_DATE = 40
 
-_NUMBER = re.compile(r"[-−]?\d[\d.,]*")
 _CURRENCY = re.compile(DATA_TYPES["currency"], re.IGNORECASE)
 _MONEY_NAME = re.compile(r"price|amount|cost|salary|preis|prix|precio", re.IGNORECASE)
-_DATE_IN_WORDS = re.compile(r"(?:\D+ )?\d\d?\D{3,}\d{4}(?:\D.{0,16})?|\d{4}\D{1,2}\d\d?\D+\d\d?\D*")
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 _HAS_SCHEME = re.compile(r"[a-z][a-z\d+.-]*:", re.IGNORECASE)
 _PASSED_ON = re.compile(r"\?\w+=(?:https?|/|%2F)", re.IGNORECASE)
@@ -47,22 +45,14 @@ def type_of(texts: Sequence[str], kinds: Mapping[str, ValueKind]) -> str | None:
     """Return "address", "date", "number", "currency" or "price", if the texts are one of these."""
     tests: dict[str, Callable[[str], object]] = {
         "address": _ADDRESS.fullmatch,
-        "date": _is_date,
-        "number": _NUMBER.fullmatch,
+        "date": lambda text: whole_kind(text) == "date",
+        "number": lambda text: whole_kind(text) == "number",
         "currency": _CURRENCY.fullmatch,
     }
     for name, test in tests.items():
         if sum(bool(test(text)) for text in texts) >= USUAL * len(texts) > 0:
             return name
     return kind_of(texts, [kinds[name] for name in ("price", "date") if name in kinds])
-
-
-def _is_date(text: str) -> bool:
-    """In digits, or with a month's name in any language."""
-    is_dated = dates.day_and_month(text) or (
-        _DATE_IN_WORDS.fullmatch(text) and dates.years_in([text])
-    )
-    return len(text) <= LONGEST_DATE and bool(is_dated)
 
 
 def oddities(
@@ -75,8 +65,8 @@ def oddities(
         yield from _of_dates(old, new)
     elif found == "currency":
         yield from _of_currencies(old, [(text, text) for text in new])
-    elif found and (kind := kinds.get("price")):
-        yield from _of_amounts(name, _amounts(name, old, kind), _amounts(name, new, kind))
+    elif found:
+        yield from _of_amounts(name, _amounts(name, old), _amounts(name, new))
 
 
 def lost_type(
@@ -85,17 +75,10 @@ def lost_type(
     """Prices or dates that are none any more, although they may still look alike."""
     found = type_of(old, kinds) if len(old) >= FEWEST_KNOWN else None
     if found in ("date", "price") and (kind := kinds.get(found)):
-        lost = [text for text in new if not (kind.find(text) or _is_date(text))]
+        lost = [text for text in new if not kind.find(text)]
         if len(lost) >= max(2, NEARLY_ALL * len(new)):
             return Oddity("changed", f"{len(lost):,} of {len(new):,} values are no {found}", lost)
     return None
-
-
-def _convention(name: str, texts: Sequence[str], kind: ValueKind) -> Convention | None:
-    try:
-        return convention_for(name, texts, [kind])
-    except ValueError:
-        return None
 
 
 class _Amount(NamedTuple):
@@ -104,32 +87,41 @@ class _Amount(NamedTuple):
     currency: str | None
 
 
-def _amounts(name: str, texts: Sequence[str], kind: ValueKind) -> list[_Amount]:
-    for parts in (texts, [kind.find(text) or text for text in texts]):
-        if convention := _convention(name, parts, kind):
-            values: Iterator[Any] = map(convention.parse, parts)
-            return [
-                _Amount(text, **value) if isinstance(value, dict) else _Amount(text, value, None)
-                for text, value in zip(texts, values, strict=True)
-                if value is not None
-            ]
-    return []
+def _amounts(name: str, texts: Sequence[str]) -> list[_Amount]:
+    prices = [nth_value("price", text, 0) or text for text in texts]
+    try:
+        convention = amount_convention(name, prices, is_structured=False)
+    except ValueError:
+        return []
+    if convention is None:
+        return []
+    return [
+        _Amount(text, value["amount"], value["currency"])
+        if isinstance(value, dict)
+        else _Amount(text, value, None)
+        for text, value in zip(texts, map(convention.parse, prices), strict=True)
+        if value is not None
+    ]
 
 
 def _of_amounts(name: str, old: list[_Amount], new: list[_Amount]) -> Iterator[Oddity]:
-    negative = [one.text for one in new if one.amount < 0]
-    if old and min(one.amount for one in old) >= 0 and _is_some(negative, new):
+    negative = [price.text for price in new if price.amount < 0]
+    if old and min(price.amount for price in old) >= 0 and _is_some(negative, new):
         yield Oddity("range", f"{len(negative):,} of {len(new):,} values are negative", negative)
-    known = {one.currency for one in old if one.currency}
-    yield from _of_currencies(known, [(one.text, one.currency) for one in new if one.currency])
-    before, now = (sorted(abs(one.amount) for one in some if one.amount) for some in (old, new))
+    known = {price.currency for price in old if price.currency}
+    yield from _of_currencies(
+        known, [(price.text, price.currency) for price in new if price.currency]
+    )
+    before, now = (
+        sorted(abs(price.amount) for price in some if price.amount) for some in (old, new)
+    )
     if len(before) > 1 and len(now) > 1:
         ratio = median(now) / median(before)
         if max(ratio, 1 / ratio) >= (
             PRICE_JUMP if known or _MONEY_NAME.search(name) else NUMBER_JUMP
         ):
             how = f"{ratio:,.0f} times higher" if ratio > 1 else f"{1 / ratio:,.0f} times lower"
-            yield Oddity("range", f"the values are about {how}", [one.text for one in new])
+            yield Oddity("range", f"the values are about {how}", [price.text for price in new])
 
 
 def _of_currencies(known: Collection[str], new: Sequence[tuple[str, str]]) -> Iterator[Oddity]:

@@ -23,6 +23,7 @@ CELL_LIMIT = 1 << 28
 
 _DELIMITER_LINE = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to declare the delimiter.
 _NO_DELIMITER = "\x1f"
+_DECIMAL_COMMA = re.compile(r"(?:^|;)[^\w;,]*\d[\d. ]*,\d+[^\w;,]*(?:;|$)")
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d\b)[($€£]?\d")  # A year may name a column.
 
 
@@ -67,6 +68,9 @@ def _agreement(sample: list[str], delimiter: str, usual: str) -> tuple[float, in
     start = next(number for number, row in enumerate(filled) if len(row) > 1)
     if any(_cut_elsewhere(cell, delimiter) for row in filled[: start + 1] for cell in row):
         share *= 0.75
+    # Where the delimiter is ";" the decimal mark is a comma, so "3,50" is not cut.
+    if delimiter == "," and _has_decimal_commas(sample):
+        share *= 0.5
     return share, width, delimiter == usual
 
 
@@ -88,6 +92,12 @@ def _is_one_column(sample: list[str], delimiter: str) -> bool:
     recurs = any(a == b != "" for row in rest for a, b in zip(below, row, strict=False))
     is_prose = f"{delimiter} " in sample[1] and " " not in rows[0][0].strip()
     return recurs or is_prose or any(_AMOUNT.match(cell) for cell in below)
+
+
+def _has_decimal_commas(sample: list[str]) -> bool:
+    lines = [line for line in sample if line.strip()]
+    priced = sum(bool(_DECIMAL_COMMA.search(line)) for line in lines)
+    return 2 * priced >= len(lines) and all(";" in line for line in lines)
 
 
 def _cut_elsewhere(cell: str, delimiter: str) -> bool:

@@ -30,6 +30,8 @@ def encoding_of(stream: IO[bytes], name: str) -> str:
         encoding = decode(sample.replace(b"<", b" "))[0]  # Markup in a cell declares nothing.
         if encoding.startswith("utf-16"):
             encoding = "utf-16"  # This codec takes the mark off.
+        elif encoding == "cp1250" and re.search(rb"\xa3 ?\d", sample):
+            encoding = "cp1252"  # Excel's "£5" is also the Polish "Ł5", which means nothing.
         elif encoding != "cp1252":
             log.warning("%s: not UTF-8; read as %s, which is a guess", name, encoding)
     if len(_CONTROL.findall(text := head[:4096].decode(encoding, "replace"))) > len(text) / 50:

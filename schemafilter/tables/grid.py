@@ -85,7 +85,10 @@ def _header_index(sample: list[Row]) -> int:
     for index in range(len(sample) - 1):
         usual = max(median_low(widths[index + 1 :]), widths[index + 1])
         set_off = sample[index + 1][0] > sample[index][0] + 1
-        if widths[index] >= usual or (2 * widths[index] > usual and not set_off):
+        # Names for half of the columns are a header that lacks some.
+        are_names = widths[index] > 1 and all(str(cell).isidentifier() for cell in sample[index][1])
+        is_wide = 2 * widths[index] + are_names > usual
+        if widths[index] >= usual or (is_wide and not set_off):
             return index
     return 0
 

@@ -35,7 +35,7 @@ def typed_records(
 
     def decide(column: Column, texts: Sequence[str]) -> Convention | None:
         try:
-            return convention_for(column[-1], texts, kinds, column in structured)
+            return _convention_for(column[-1], texts, kinds, column in structured)
         except ValueError as why:
             _stays_text(column, str(why))
             return None
@@ -73,7 +73,7 @@ def typed_records(
             _doubt(column, f"{count} values in all stay text")
 
 
-def convention_for(
+def _convention_for(
     name: str, texts: Sequence[str], kinds: Iterable[ValueKind], is_structured: bool = False
 ) -> Convention | None:
     """Return how to read a column. A ValueError says why that would be a guess."""

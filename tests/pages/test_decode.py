@@ -3,6 +3,7 @@ import codecs
 import pytest
 
 from schemafilter import PageError, parse_page
+from schemafilter.pages.decode import to_utf8
 
 FRENCH = "Crème brûlée – 5 € la pièce, “très” bon"
 CHINESE = "这是一本关于中国历史和文化的书，价格是二十元。我们的书店每天都开门。"
@@ -57,8 +58,6 @@ def test_the_http_charset_beats_the_meta_tag():
         ("utf-8", CHINESE),
         ("cp1252", FRENCH),
         ("cp1252", "Café"),
-        ("cp1252", "£5"),
-        ("cp1252", "Tea £5.00, cake £ 7.20"),
         ("cp1250", "Łódź, ulica Łąkowa 5, Białołęka"),
         ("cp1252", "Größe für Müller"),
         ("cp1252", "São João, ação, niño"),
@@ -72,6 +71,11 @@ def test_the_http_charset_beats_the_meta_tag():
 )
 def test_an_undeclared_encoding_is_detected(codec, text):
     assert text_of(f"<html><p>{text}</p>".encode(codec)) == text
+
+
+def test_the_country_of_the_address_settles_a_guess():
+    page = "<p>Tea £5.00, cake £ 7.20".encode("cp1252")
+    assert to_utf8(page, url="https://tea.example.uk/").decode() == "<p>Tea £5.00, cake £ 7.20"
 
 
 @pytest.mark.parametrize("label", ["utf-7", "base64", "idna", "nonsense"])

@@ -239,3 +239,16 @@ def test_json_that_is_nested_too_deep_is_refused(read):
 def test_brackets_in_text_are_no_nesting(read):
     records = [{"n": n, "text": "[" * 100} for n in range(100)]
     assert read(json.dumps(records), "a.json") == records
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("Name;Preis, netto\nAhorn;3,50\nBirke;4,50\n", {"Name": "Ahorn", "Preis, netto": "3,50"}),
+        ("a, b;c, d\nx, y;3,50\nv, w;4,50\n", {"a, b": "x, y", "c, d": "3,50"}),
+        ("a,b\nx,y,z,u\nk,l,m,n\n", {"a": "x", "b": "y", "column_3": "z", "column_4": "u"}),
+    ],
+)
+def test_decimal_commas_and_a_short_header_do_not_shift_the_table(read, content, first):
+    rows = read(content)
+    assert (len(rows), rows[0]) == (2, first)
