@@ -27,6 +27,6 @@ def filter_nonsets(context: Context) -> list[Change]:
 @hookimpl
 def register_passes() -> list[Pass]:
     return [
-        Pass("set-filtration", filter_sets),
-        Pass("nonset-filtration", filter_nonsets, after=("set-filtration",)),
+        Pass("set-filtration", filter_sets, proposes=True),
+        Pass("nonset-filtration", filter_nonsets, after=("set-filtration",), proposes=True),
     ]

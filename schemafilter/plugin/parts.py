@@ -71,6 +71,9 @@ class Pass:
     after: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
     scope: Literal["source", "all"] = "source"
+    proposes: bool = False
+    """Its sets are only candidates for the records, beside the earlier ones and the markup's.
+    Once a pass without this has changed the tree, only the tree's own sets are."""
 
 
 @dataclass(frozen=True)
