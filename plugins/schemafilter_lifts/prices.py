@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from schemafilter import DATA_TYPES, settable
+from schemafilter import DATA_TYPES, find_all, settable
 from schemafilter_lifts.trees import replace_by_text, set_text, text_in
 
 if TYPE_CHECKING:
@@ -22,8 +22,6 @@ MOST_ELEMENTS = 30
 """An element with more than this inside it holds more than prices."""
 
 _SIGN = DATA_TYPES["currency"]
-_PRICE = re.compile(DATA_TYPES["price"], re.IGNORECASE)
-_FIGURE = re.compile(DATA_TYPES["float"])
 _CALLED_A_PRICE = re.compile(r"pri[cxjs]|preis|pre[cz]|cena|cost", re.IGNORECASE)
 _CENTS = "\ue000"
 """Stands for the cents while the text around them is read."""
@@ -35,7 +33,15 @@ _CENTS_ALONE = re.compile(rf"([.,])?(\d\d) ?({_SIGN})?")
 _SHORT_LEAVES = etree.XPath(
     ".//*[not(*)][string-length(normalize-space()) < 7][translate(., '0123456789', '') != .]"
 )
-_CALLED_CENTS = re.compile(r"cents?\b|fraction|decimal|penn|sup|align-top|minor", re.IGNORECASE)
+_CELLS_BEFORE = etree.XPath("preceding-sibling::*")
+_HEADER = etree.XPath("ancestor::table[1]/descendant::tr[1]/*[$column][self::th]")
+_CALLED_CENTS = re.compile(
+    r"(?:(?<![A-Za-z])|(?=[A-Z][a-z])|(?<=price))"
+    r"(?i:cents?|fraction(?:al)?|decimals?|pence|penn\w+|sup|super(?:script)?|align-top|minor)"
+    r"(?![a-z])"
+)
+_SMALL_TYPE = re.compile(r"small|\b(?:x+s|sm)\b")
+_STRIKE_PRICE = re.compile(r"strike[-_]?price", re.IGNORECASE)
 _CALLED_STRUCK = re.compile(
     r"line-?through|strike|struck|crossed|compare[-_]?at|(?<![a-z])(?:old|was)[-_]*price"
     r"|price[-_]*(?:old|was|before|compare)|(?:original|previous|former)[-_]*price"
@@ -75,7 +81,10 @@ def _join(leaf: Element, cents: re.Match[str]) -> Iterator[Element]:
             or (is_alone and _is_called_a_price(holder))
         ):
             continue
-        if not (is_marked or found["point"] or (is_alone and f" {_CENTS}" not in text)):
+        is_glued = is_alone and f" {_CENTS}" not in text and _may_be_cents(leaf)
+        if not (is_marked or found["point"] or is_glued):
+            return
+        if text[found.end() :].lstrip().startswith("%"):
             return
         if is_alone:
             set_text(holder, _written_whole(found, cents[2]))
@@ -84,6 +93,12 @@ def _join(leaf: Element, cents: re.Match[str]) -> Iterator[Element]:
             replace_by_text(leaf, _point(found) * (not found["point"]) + written.strip())
         yield holder
         return
+
+
+def _may_be_cents(leaf: Element) -> bool:
+    """Style sheets set neighbours apart, so a figure with a class of its own is another value."""
+    names = leaf.get("class")
+    return not names or bool(_SMALL_TYPE.search(names)) or _is_called_a_price(leaf)
 
 
 def _close_up(element: Element) -> None:
@@ -120,20 +135,21 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
 
     The current price is then in the same place whether or not a record is on sale.
     """
-    for struck in [one for one in body.iterdescendants(etree.Element) if _is_struck(one)]:
+    for struck in list(filter(_is_struck, body.iterdescendants(etree.Element))):
         if struck.tag in _BLOCKS_OF_THEIR_OWN or _is_large(struck):
             continue
-        has_no_sign = not _PRICE.search(text := text_in(struck)) and _is_called_a_price(struck)
-        price = _FIGURE if has_no_sign else _PRICE
-        prices = price.findall(text)
+        has_no_sign = not find_all("price", text := text_in(struck)) and _is_called_a_price(struck)
+        kind = "number" if has_no_sign else "price"
+        prices = find_all(kind, text)
         if len(prices) != 1 or len(text) > len(prices[0]) + 20:
             continue
-        near = [one for one in islice(struck.iterancestors(), REACH) if not _is_large(one)]
-        texts = {one: text_in(one) for one in near}
-        pairs = [one for one in near if len(price.findall(texts[one])) > 1]
-        if not pairs and struck.tag not in _STRUCK_TAGS:
+        near = [holder for holder in islice(struck.iterancestors(), REACH) if not _is_large(holder)]
+        pairs = [holder for holder in near if len(find_all(kind, text_in(holder))) > 1]
+        if struck.tag not in _STRUCK_TAGS and (not pairs or _is_of_an_option(struck, pairs[0])):
             continue
-        bare = [one for one in pairs if _holds_only_two(price, one, texts[one])]
+        bare = [
+            holder for holder in pairs if holder.tag != "html" and _holds_only_two(kind, holder)
+        ]
         _pass_classes_on(struck)
         set_text(struck, prices[0])
         struck.tag = "del"
@@ -142,10 +158,10 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
         if bare:
             replace_by_text(struck, " ")
             etree.strip_tags(bare[-1], "ins")
-            for one in bare[-1].iter():
-                one.text = settable(_THEN_OR_NOW.sub("", one.text or ""))
-                if one is not bare[-1]:
-                    one.tail = settable(_THEN_OR_NOW.sub("", one.tail or ""))
+            for inner in bare[-1].iter():
+                inner.text = settable(_THEN_OR_NOW.sub("", inner.text or ""))
+                if inner is not bare[-1]:
+                    inner.tail = settable(_THEN_OR_NOW.sub("", inner.tail or ""))
             if bare[-1].tag in _BLOCKS_OF_THEIR_OWN:
                 bare[-1].append(struck)
             else:
@@ -154,12 +170,19 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
         yield struck
 
 
+def _is_of_an_option(struck: Element, holder: Element) -> bool:
+    """A shop's "strike price" stands beside a price. That of an option stands beside a premium."""
+    others = (element.get("class", "") for element in holder.iter("*") if element is not struck)
+    is_so_called = _STRIKE_PRICE.search(struck.get("class", ""))
+    return bool(is_so_called) and not any(map(_CALLED_A_PRICE.search, others))
+
+
 def _pass_classes_on(struck: Element) -> None:
     """Of ``price price--old``, the first belongs to the current price beside it."""
     names = struck.get("class", "").split()
     plain = [name for name in names if not _CALLED_STRUCK.search(name)]
     for other in (struck.getnext(), struck.getprevious()) if plain != names else ():
-        if other is not None and _PRICE.fullmatch(text_in(other)):
+        if other is not None and find_all("price", text_in(other)) == [text_in(other)]:
             own = other.get("class", "").split()
             other.set("class", settable(" ".join(dict.fromkeys(plain + own))))
             return
@@ -174,15 +197,19 @@ def _looks_struck(*looks: str | None) -> bool:
     return any(map(_CALLED_STRUCK.search, filter(None, looks)))
 
 
-def _holds_only_two(price: re.Pattern[str], element: Element, text: str) -> bool:
-    rest, count = price.subn("", _THEN_OR_NOW.sub("", text))
-    return count == 2 and not re.search(r"\w", rest) and element.find(".//img") is None
+def _holds_only_two(kind: str, element: Element) -> bool:
+    rest = _THEN_OR_NOW.sub("", text_in(element))
+    for price in (prices := find_all(kind, rest)):
+        rest = rest.replace(price, "", 1)
+    return len(prices) == 2 and not re.search(r"\w", rest) and element.find(".//img") is None
 
 
 def _is_called_a_price(element: Element) -> bool:
-    """Without a currency, only a class tells a price from another figure."""
-    near = (element, *islice(element.iterancestors(), 1))
-    return any(_CALLED_A_PRICE.search(one.get("class", "")) for one in near)
+    """Without a currency, only a class or a column's header tells a price from another figure."""
+    names = [near.get("class", "") for near in (element, *islice(element.iterancestors(), 1))]
+    if element.tag == "td":
+        names += map(text_in, _HEADER(element, column=len(_CELLS_BEFORE(element)) + 1))
+    return any(map(_CALLED_A_PRICE.search, names))
 
 
 def _is_large(element: Element) -> bool:

@@ -11,6 +11,7 @@ from schemafilter.pages.attributes import (
     IMAGES,
     INNER,
     LARGEST,
+    SCRIPT_LINK,
     SOURCE_SETS,
     inner_value,
 )
@@ -40,7 +41,9 @@ def sources_of(attribute: str) -> tuple[str, ...]:
 
 
 def kind_of_attribute(attribute: str | None) -> Literal["text", "link", "image"]:
-    return "link" if attribute == "href" else "image" if attribute in IMAGES else "text"
+    if attribute in ("href", SCRIPT_LINK):
+        return "link"
+    return "image" if attribute in IMAGES else "text"
 
 
 def address_in(element: Element | Mapping[str, str], attribute: str) -> str | None:

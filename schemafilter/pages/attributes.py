@@ -19,6 +19,7 @@ LARGEST = "srcset:largest"
 BACKGROUND = "style:background"
 CLASS_RATING = "class:rating"
 WIDTH = "style:width"
+SCRIPT_LINK = "script:link"
 INNER = "inner:"
 LARGEST_SOURCE = "inner:largest"
 ICON = "inner:icon"
@@ -35,6 +36,13 @@ _BACKGROUND = re.compile(
 )
 _WIDTH = re.compile(r"(?<![\w-])width\s*:\s*([\d.]+%)")
 _LAZY_BACKGROUNDS = ("data-bg", "data-background", "data-background-image", "data-bg-image")
+_LINK_ATTRIBUTES = ("data-href", "data-url", "data-link")
+_OPENS = re.compile(
+    r"""(?:\blocation(?:\.href)?\s*=|(?:\blocation\.(?:assign|replace)|\bopen)\s*\()"""
+    r"""\s*(["'`])((?:\\.|(?!\1|\$\{).)+)\1(?!\s*\+)"""
+)
+"""A script that goes to an address. One that puts the address together is not followed."""
+_NOT_A_PAGE = re.compile(r"#|(?!https?:)[a-z][a-z\d+.-]*:|[^/?.]*$", re.IGNORECASE)
 _RATED = re.compile(r"(?:\b|_)(?:stars?|rating|rated?|score|bubble)(?:\b|_|\d)|Stars?|Rating")
 _NUMBER_WORDS = {
     word: str(number) for number, word in enumerate("zero one two three four five".split())
@@ -49,8 +57,8 @@ def largest_of(source_set: str) -> str | None:
     >>> largest_of("/w_80,q_5/a.jpg 80w, /w_900,q_5/a.jpg 900w,/w_400/a.jpg 400w")
     '/w_900,q_5/a.jpg'
     """
-    candidates = [one for one in _CANDIDATE.findall(source_set) if not one[0].startswith("data:")]
-    return max(candidates, key=lambda one: float(one[1] or 1), default=(None,))[0]
+    candidates = [pair for pair in _CANDIDATE.findall(source_set) if pair[0][:5] != "data:"]
+    return max(candidates, key=lambda pair: float(pair[1] or 1), default=(None,))[0]
 
 
 def background_of(element: Element | Mapping[str, str]) -> str | None:
@@ -77,6 +85,18 @@ def rating_in_class(element: Element | Mapping[str, str]) -> str | None:
     return None
 
 
+def script_link(element: Element | Mapping[str, str]) -> str | None:
+    """Return the address that a click on the element opens by script.
+
+    >>> script_link({"onclick": "window.location='/job/7'"}), script_link({"data-url": "/job/8"})
+    ('/job/7', '/job/8')
+    """
+    opened = _OPENS.search(f"{element.get('onclick') or ''};{element.get('href') or ''}")
+    stated = (element.get(name) or "" for name in _LINK_ATTRIBUTES)
+    addresses = map(str.strip, (opened[2].replace("\\/", "/") if opened else "", *stated))
+    return next((address for address in addresses if not _NOT_A_PAGE.match(address)), None)
+
+
 def _share_of_width(element: Element | Mapping[str, str]) -> str | None:
     found = _WIDTH.search(element.get("style") or "")
     return found[1] if found else None
@@ -97,6 +117,7 @@ COMPUTED = {
     BACKGROUND: Computed(background_of, ("style", *_LAZY_BACKGROUNDS)),
     WIDTH: Computed(_share_of_width, ("style",)),
     CLASS_RATING: Computed(rating_in_class, ("class",)),
+    SCRIPT_LINK: Computed(script_link, ("onclick", "href", *_LINK_ATTRIBUTES)),
 }
 
 
@@ -106,8 +127,10 @@ def inner_value(element: Element, name: str) -> str | None:
     if name == DRAWING:
         return next(filter(None, map(_first_label, element.iterchildren("svg"))), None)
     if name == LARGEST_SOURCE:
-        sources = (one for tag in element.iterancestors("picture") for one in tag.iter("source"))
-        sets = (one.get(key) for one in sources for key in SOURCE_SETS)
+        sources = (tag for top in element.iterancestors("picture") for tag in top.iter("source"))
+        # A source for narrow screens is smaller than the image itself, whose width may be unsaid.
+        wide = [source for source in sources if "max-width" not in source.get("media", "")]
+        sets = (tag.get(key) for tag in (*wide, element) for key in SOURCE_SETS)
         return largest_of(", ".join(filter(None, sets)))
     for child in element.iterchildren("meta", "link"):
         if f"{META}{child.get('itemprop')}" == name:
@@ -118,8 +141,8 @@ def inner_value(element: Element, name: str) -> str | None:
 
 def _first_label(element: Element) -> str | None:
     """What a screen reader would say for the first icon in an element."""
-    for one in element.iter("*"):
-        label = one.get("alt") or one.get("aria-label") or one.get("title")
-        if text := tidy(label or (one.text or "") * (one.tag == "title")):
+    for icon in element.iter("*"):
+        label = icon.get("alt") or icon.get("aria-label") or icon.get("title")
+        if text := tidy(label or (icon.text or "") * (icon.tag == "title")):
             return text
     return None

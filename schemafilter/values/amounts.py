@@ -21,11 +21,12 @@ MAX_DIGITS = 15
 """A float, and so JSON's readers and a spreadsheet, would change a longer number."""
 LONGEST_AMOUNT = 80
 
-_COMMON_CURRENCIES = """USD EUR GBP CAD AUD NZD CHF JPY INR CNY RMB BRL MXN SEK NOK DKK PLN CZK HUF
-RON AED SAR ZAR RUB RUR UAH BGN HKD SGD KRW IDR VND THB TWD MYR ILS TL RM Rs Rs. Rp Rp. Ft S/ S/.
-kr kr. zł kč lei eur usd euro euros dollar dollars francs reais pesos yen yuan rupees đ đồng vnđ ₽
-руб руб. рубль рубля рублей грн грн. лв лв. сом тг 円 元 원 บาท ر.س د.إ ج.م د.ك ر.ق ر.ع ريال ریال
-درهم جنيه دينار تومان ש״ח CDN$ U$S CN¥ ¢ щ.д.""".split()
+COMMON_CURRENCIES = """USD EUR GBP CAD AUD NZD CHF JPY INR CNY RMB BRL MXN SEK NOK DKK PLN CZK
+HUF RON AED SAR ZAR RUB RUR UAH BGN HKD SGD KRW IDR VND THB TWD MYR ILS TL RM Rs Rs. Rp Rp. Ft
+S/ S/. kr kr. Kr Kr. zł kč Kč Euro lei eur usd euro euros dollar dollars francs reais pesos yen
+yuan rupees đ đồng vnđ ₽ руб руб. рубль рубля рублей грн грн. лв лв. сом тг 円 元 원 บาท ر.س د.إ
+ج.م د.ك ر.ق ر.ع ريال ریال درهم جنيه ر.س. د.إ. ج.م. دينار تومان ש״ח CDN$ U$S CN¥ ¢
+щ.д.""".split()
 _COUNTRIES = "US CA CDN AU NZ HK SG MX".split()
 _WORDS_OF_MAGNITUDE = {
     "k": 3, "M": 6, "bn": 9, "mn": 6, "Md": 9, "Cr": 7, "lac": 5, "lacs": 5, "lakhs": 5,
@@ -60,7 +61,7 @@ def _amount_words() -> Lexicon:
     signs += [form.format(name) for name in _COUNTRIES for form in ("{}$", "{} $", "$ {}")]
     return lexicon_of(
         {
-            "C": [*_COMMON_CURRENCIES, *signs, *(word for word in currencies if word > "\u0590")],
+            "C": [*COMMON_CURRENCIES, *signs, *(word for word in currencies if word > "\u0590")],
             "K": [*_WORDS_OF_MAGNITUDE, *WORDS["magnitudes"]],
             "R": [*currencies, "р.", "Fr.", "KD", "BD"],
             "U": _periods(),

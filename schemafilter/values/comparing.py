@@ -31,12 +31,11 @@ def same_value(first: str, second: str, *, loosely: bool = False) -> bool:
         return False
     if _same_amount(first, second, loosely) or _same_address(first, second, loosely):
         return True
-    kind = whole_kind(first)
-    if kind == "date":
+    if whole_kind(first) == "date":
         # One order for both, so that 01/02/2024 is not 02/01/2024.
         return any(_same_date(first, second, is_day_first) for is_day_first in (True, False))
-    if kind == "phone":
-        return whole_kind(second) == kind and re.sub(r"\D", "", first) == re.sub(r"\D", "", second)
+    if all(find_all("phone", text) == [text] for text in (first, second)):
+        return re.sub(r"\D", "", first) == re.sub(r"\D", "", second)
     # "12 in stock" and "3 in stock" differ, though each is InStock.
     return any(
         find_all("availability", note) == [name] and (loosely or not re.search(r"\d", note))

@@ -1,9 +1,12 @@
-"""The one pattern of each common data type. Kinds, features, sync and rules all build on these."""
+"""Plain patterns of common data types, for rules, which put them inside patterns of their own."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
+
+from schemafilter.values.amounts import COMMON_CURRENCIES
 
 _MONTH = (
     r"(?:jan(?:uary?)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?"
@@ -14,11 +17,10 @@ _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _DAY_MONTH = r"\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)"  # One mark throughout: 7.5/10 is a rating.
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?"
 _NUMBER = r"\d+(?:[.,]\d+)*"
+_CURRENCY_WORDS = "|".join(map(re.escape, sorted(COMMON_CURRENCIES, key=len, reverse=True)))
 _CURRENCY = (
-    r"(?:(?-i:(?:US|CA|CDN|AU|NZ|HK) |[A-Z]{1,3})?[$€£¥₹₽₩₺₪฿₫₴￥]"
-    r"|(?<![^\W\d])(?:(?-i:USD|EUR|GBP|CAD|AUD|CHF|JPY|INR"
-    r"|CNY|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|RON|AED|SAR|ZAR|Rs\.?|Rp|Ft)|kr\.?|zł|Kč|lei|руб\.?|грн"
-    r"|[円元원]|ر\.س\.?|د\.إ\.?|ج\.م\.?|ريال|درهم|جنيه|تومان)(?![^\W\d]))"
+    r"(?:(?-i:(?:US|CA|CDN|AU|NZ|HK) |[A-Z]{1,3})?[$£¥฿₠-₿￥]"
+    rf"|(?<![^\W\d])(?-i:{_CURRENCY_WORDS})(?![^\W\d]))"
 )
 _AMOUNT = rf"(?:\d{{1,3}}(?:[ '’]\d{{3}})+(?:[.,]\d\d)?(?![\d.,]*\d)|{_NUMBER})"
 _MONEY = rf"(?:{_CURRENCY} ?{_NUMBER}|{_AMOUNT} ?{_CURRENCY}(?! ?\d))"

@@ -151,8 +151,11 @@ class Segmenter:
         if not atoms:
             return {self.rest: text}
         parts: dict[str, str] = {}
-        start = 0
-        for field, first, stop in self.best(text, atoms)[0]:
+        start, spans = 0, self.best(text, atoms)[0]
+        # One full stop may end a sentence. Between most of the fields, it is the separator.
+        stops = sum(atoms[span.stop - 1].joint.endswith(". ") for span in spans)
+        is_dotted = stops >= max(2, len(spans) / 2)
+        for field, first, stop in spans:
             end = following = len(text)
             if stop < len(atoms):
                 end, following = _cut_between(text, atoms[stop - 1], atoms[stop])
@@ -160,6 +163,8 @@ class Segmenter:
             if (label := atoms[first].label) and field != self.rest:
                 value = value.replace(label, "", 1)
             value = _SEPARATOR.sub(_inner_only, value).strip()
+            if is_dotted and atoms[stop - 1].case != "A":  # An initial keeps its own.
+                value = value.removesuffix(".")
             parts[field] = f"{parts[field]} | {value}" if field in parts else value
             start = following
         return parts
