@@ -172,9 +172,10 @@ def lift_old_prices(body: Element) -> Iterator[Element]:
 
 def _is_of_an_option(struck: Element, holder: Element) -> bool:
     """A shop's "strike price" stands beside a price. That of an option stands beside a premium."""
-    others = (element.get("class", "") for element in holder.iter("*") if element is not struck)
-    is_so_called = _STRIKE_PRICE.search(struck.get("class", ""))
-    return bool(is_so_called) and not any(map(_CALLED_A_PRICE.search, others))
+    if not _STRIKE_PRICE.search(struck.get("class", "")):
+        return False
+    own, *inner = (part.get("class", "") for part in holder.iter("*") if part is not struck)
+    return any(inner) and not any(map(_CALLED_A_PRICE.search, (own, *inner)))
 
 
 def _pass_classes_on(struck: Element) -> None:
