@@ -28,6 +28,7 @@ class Doubt:
         return f"Not sure {self.message}" + (f". Try: {self.remedy}" if self.remedy else "")
 
 
+_RECENT = 100
 _listeners: ContextVar[tuple[list[Doubt], ...]] = ContextVar("doubts", default=())
 
 
@@ -41,8 +42,11 @@ def doubt(
 ) -> None:
     """Warn "Not sure MESSAGE", and hand the doubt to whoever listens."""
     raised = Doubt(message, page, field, probability, remedy)
-    log.warning("%s", raised)
-    for heard in _listeners.get():
+    listeners = _listeners.get()
+    # A run may read its input twice, first to learn and then to extract.
+    if not listeners or raised not in listeners[0][-_RECENT:]:
+        log.warning("%s", raised)
+    for heard in listeners:
         heard.append(raised)
 
 

@@ -26,7 +26,7 @@ _ASIDES = frozenset({"figure", "form", "table", "button", "h1"})
 def lift_body(body: Element, markup: str) -> Iterator[Element]:
     """Note its text on the fullest element with the ``markup``, and yield that."""
     if holder := _holder(body, markup):
-        text = " ".join(node.text for node in _blocks(holder))
+        text = " ".join(node.text for node in _blocks(holder, with_loose=True) if node.text)
         holder.element.set("schemafilter-body", settable(text))
         yield holder.element
 
@@ -67,23 +67,39 @@ def _main_paragraphs(node: Node) -> Iterator[Node]:
             yield from _main_paragraphs(child)
 
 
-def _blocks(holder: Node) -> list[Node]:
+def _blocks(holder: Node, *, with_loose: bool = False) -> list[Node]:
     """The text from the first paragraph, or the subheading just before it, without side boxes."""
-    blocks = list(_blocks_in(holder))
-    start = next((at for at, node in enumerate(blocks) if _is_paragraph(node)), len(blocks))
+    blocks = list(_blocks_in(holder, with_loose))
+    start = next(
+        (at for at, node in enumerate(blocks) if _is_paragraph(node) or _is_loose(node)),
+        len(blocks),
+    )
     if 0 < start < len(blocks) and holder.element.find(".//h1") is None:
         start -= blocks[start - 1].tag in HEADINGS
     return blocks[start:]
 
 
-def _blocks_in(node: Node) -> Iterator[Node]:
+def _blocks_in(node: Node, with_loose: bool) -> Iterator[Node]:
     for child in node.children:
-        if child.is_text or child.hidden or child.tag in _ASIDES or is_furniture(child):
+        if child.hidden or child.tag in _ASIDES or is_furniture(child):
             continue
-        if child.tag not in _BLOCKS:
-            yield from _blocks_in(child)
+        if with_loose and (_is_loose(child) or (child.is_inline and _has_own_prose(node))):
+            yield child
+        elif child.tag not in _BLOCKS:
+            yield from _blocks_in(child, with_loose)
         elif child.text and not (child.tag in ("ul", "ol") and _is_all_links(child)):
             yield child
+
+
+def _is_loose(node: Node) -> bool:
+    """Whether it is a paragraph in all but its tag."""
+    is_flat = all(child.is_inline or child.tag == "br" for child in node.children)
+    is_own = node.is_text or _has_own_prose(node)
+    return node.tag not in _BLOCKS and is_flat and is_own and len(node.text) >= PARAGRAPH
+
+
+def _has_own_prose(node: Node) -> bool:
+    return 2 * sum(len(child.text) for child in node.children if child.is_text) >= PARAGRAPH
 
 
 def _is_all_links(node: Node) -> bool:

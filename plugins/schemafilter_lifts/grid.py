@@ -72,12 +72,12 @@ def rows_of(table: Element) -> list[Row]:
         for row in (child if child.tag in ("thead", "tbody", "tfoot") else [child])
         if row.tag == "tr"
     ]
-    rows = [Row(one, list(one.iterchildren("td", "th")), []) for one in elements]
+    rows = [Row(tr, list(tr.iterchildren("td", "th")), []) for tr in elements]
     room = MOST_COPIES * sum(len(row.own) for row in rows)
     for _, section in groupby(rows, lambda row: row.element.getparent()):
         above: dict[int, tuple[Element, int]] = {}
         for number, row in enumerate(section):
-            above = {at: one for at, one in above.items() if one[1] > number}
+            above = {at: span for at, span in above.items() if span[1] > number}
             column = 0
             for cell in row.own:
                 while column in above:
@@ -120,13 +120,15 @@ def header_length(rows: Sequence[Row]) -> int:
 def _looks_like_a_header(row: Row, below: Sequence[Row]) -> bool:
     """Without ``th``, a header is in bold, has a class, or is words above a column of figures."""
     texts = [text for text in row.texts if text]
-    if len(texts) < 2 or any(len(one) > LONGEST_HEADER or one.endswith(":") for one in texts):
+    if len(texts) < 2 or any(len(text) > LONGEST_HEADER or text.endswith(":") for text in texts):
         return False
     if _is_set_off(row):
         return not all(map(_is_set_off, below[:2]))
     if len(texts) < 3 or row.has_digits or row.element.find(".//a") is not None:
         return False
-    full = [one.texts for one in below if len(one.cells) == len(row.cells) and not one.is_banner]
+    full = [
+        other.texts for other in below if len(other.cells) == len(row.cells) and not other.is_banner
+    ]
     columns = zip(*full, strict=True)
     return len(full) > 3 and any(all(map(has_digit, column)) for column in columns)
 
@@ -136,7 +138,7 @@ def _is_set_off(row: Row) -> bool:
         return "head" in element.get("class", "").lower()
 
     def is_bold(cell: Element) -> bool:
-        bold = "".join(text_in(one) for one in cell.iter("b", "strong"))
+        bold = "".join(text_in(part) for part in cell.iter("b", "strong"))
         return cell.tag == "th" or bold.replace(" ", "") == text_in(cell).replace(" ", "")
 
     return is_called_a_header(row.element) or all(

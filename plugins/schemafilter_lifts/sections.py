@@ -40,17 +40,21 @@ def _headings_of(items: Sequence[Element], markup: str) -> dict[Element, Element
     if not items:
         return {}
     root, known = items[0].getroottree().getroot(), set(items)
-    holders = {above for one in items for above in one.iterancestors()}
+    holders = {above for item in items for above in item.iterancestors()}
     headings = set(with_markup(root, markup))
     ruling: dict[Element, Element] = {}
     found = {}
     for element in root.iter(etree.Element):
         if element in headings and element not in holders:
-            home = next(one for one in element.iterancestors() if one in holders or one in known)
+            home = next(
+                outer for outer in element.iterancestors() if outer in holders or outer in known
+            )
             if home in holders and text_in(element):
                 ruling[home] = element
         elif element in known:
-            above = next((ruling[one] for one in element.iterancestors() if one in ruling), None)
+            above = next(
+                (ruling[outer] for outer in element.iterancestors() if outer in ruling), None
+            )
             if above is not None:
                 found[element] = above
     return found
@@ -65,7 +69,7 @@ def find(items: Sequence[Element]) -> tuple[str, str] | None:
     candidates = Counter(markup for page in pages for markup in _candidates(page))
     for markup, _ in candidates.most_common(4):
         found = [_headings_of(page, markup) for page in pages]
-        texts = [{text_in(one) for one in set(page.values())} for page in found]
+        texts = [{text_in(heading) for heading in set(page.values())} for page in found]
         covered = sum(map(len, found))
         if (
             all(page[0] in under for page, under in zip(pages, found, strict=True) if under)
@@ -90,7 +94,7 @@ def _is_an_advert(element: Element, item: Element) -> bool:
 def _candidates(items: Sequence[Element]) -> Iterator[str]:
     """The markup of all that could be a heading among the items."""
     known, stack = set(items), [common_ancestor(items)]
-    holders = {above for one in items for above in one.iterancestors()}
+    holders = {above for item in items for above in item.iterancestors()}
     sections = holders.difference(stack)
     while stack:
         element = stack.pop()

@@ -55,7 +55,7 @@ def _light_content(host: Element, shadow: Element) -> dict[str, list[Element | s
     return {
         name: pieces
         for name, pieces in content.items()
-        if any(not isinstance(one, str) or one.strip() for one in pieces)
+        if any(not isinstance(piece, str) or piece.strip() for piece in pieces)
     }
 
 

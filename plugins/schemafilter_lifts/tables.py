@@ -173,14 +173,14 @@ def _holds_data(table: Element, header: Sequence[Row], body: Sequence[Row]) -> b
         return False
     parts = ("caption", "thead", "tbody", "tfoot", "tr", "td", "th")
     holders = (table, *table.iterchildren("tbody"), *(row.element for row in body))
-    if any(one.tag not in parts and text_in(one) for holder in holders for one in holder):
+    if any(child.tag not in parts and text_in(child) for holder in holders for child in holder):
         return False  # Rows or cells are inside something else, such as a form.
     widths = Counter(len(row.cells) for row in plain)
     width = max(len(row.cells) for row in header) if header else widths.most_common(1)[0][0]
     nested = sum(row.element.find(".//table") is not None for row in plain)
     # Under a header, rows may lack their last cell, or have one more for a button.
     near = (width - 1, width, width + 1) if header and width > 2 else (width,)
-    regular = sum(widths[one] for one in near)
+    regular = sum(widths[count] for count in near)
     if width < 2 or regular < REGULAR * len(plain) or nested > PAIRED * len(plain):
         return False
     sequels = sum(len(row.own) == 1 and row.cells.count(row.own[0]) > 1 for row in body)

@@ -63,8 +63,12 @@ def lift_threads(body: Element, markup: str, wrappers: str) -> Iterator[Element]
 def _posts(marked: Sequence[Element], wrappers: int) -> list[Element]:
     posts = list(marked)
     for _ in range(wrappers):
-        above = (one.getparent() for one in posts)
-        posts = [one for one in above if one is not None and one.tag not in ("body", "html")]
+        above = (element.getparent() for element in posts)
+        posts = [
+            element
+            for element in above
+            if element is not None and element.tag not in ("body", "html")
+        ]
     return list(dict.fromkeys(posts))
 
 
@@ -82,7 +86,7 @@ def _parents(posts: Sequence[Element]) -> dict[Element, Element | None]:
 def find(bodies: Sequence[Element]) -> tuple[str, str] | None:
     """Return the arguments of `lift_threads` for the largest thread on the pages, if any."""
     marked: dict[str, list[Element]] = defaultdict(list)
-    for element in (one for body in bodies for one in body.iter(etree.Element)):
+    for element in (inner for body in bodies for inner in body.iter(etree.Element)):
         if element.tag in _PLAIN_MARKS:
             marked[str(element.tag)].append(element)
         if len(element) < 2:
@@ -105,7 +109,7 @@ def _wrappers(elements: Sequence[Element]) -> int:
     count = 0
     for level in range(1, MOST_WRAPPERS + 1):
         posts = _posts(elements, level)
-        if len(posts) < len(elements) or len({one.tag for one in posts}) > 1:
+        if len(posts) < len(elements) or len({element.tag for element in posts}) > 1:
             break
         count = level
     return count
@@ -118,8 +122,10 @@ def _thread_size(posts: Sequence[Element]) -> int:
     if len(replies) < LEAST_REPLIES:
         return 0
     inside = sum(parent in post.iterancestors() for post, parent in replies.items())
-    holders = (one for post in replies for one in (post, post.getparent()) if one is not None)
-    is_called_so = any(_CALLED_A_THREAD.search(one.get("class", "")) for one in holders)
+    holders = (
+        holder for post in replies for holder in (post, post.getparent()) if holder is not None
+    )
+    is_called_so = any(_CALLED_A_THREAD.search(holder.get("class", "")) for holder in holders)
     if not is_called_so and (inside < len(replies) or len(set(replies.values())) < LEAST_ANSWERED):
         return 0
     texts = [list(_own_texts(Node(post), parents)) for post in posts]

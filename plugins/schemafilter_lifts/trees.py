@@ -35,10 +35,10 @@ def common_ancestor(elements: Iterable[Element]) -> Element:
     """The lowest element that is, or holds, each of them."""
     first, *others = elements
     line = [first, *first.iterancestors()]
-    heights = {one: at for at, one in enumerate(line)}
+    heights = {element: at for at, element in enumerate(line)}
     meetings = (
-        next(heights[above] for above in (one, *one.iterancestors()) if above in heights)
-        for one in others
+        next(heights[above] for above in (element, *element.iterancestors()) if above in heights)
+        for element in others
     )
     return line[max(meetings, default=0)]
 

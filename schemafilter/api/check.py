@@ -49,7 +49,7 @@ def check(
         from schemafilter.wrapper.wrapper import Wrapper
 
         if not isinstance(wrapper, Wrapper):
-            wrapper = Wrapper.load(wrapper)
+            wrapper = Wrapper.load(wrapper, registry)
         verdict = check_pages(
             load_pages(inputs, limits, registry),
             wrapper,

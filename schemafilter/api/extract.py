@@ -85,7 +85,13 @@ def extract(
             raise InputError("--report describes one table. Give -o a file's name")
         options = {"typed": typed, "fields": fields, "jobs": jobs, "base_url": base_url, **learning}
         return _extract_each(
-            pages, _loaded(wrappers), Path(output or ""), format, limits, registry, options
+            pages,
+            _loaded(wrappers, registry),
+            Path(output or ""),
+            format,
+            limits,
+            registry,
+            options,
         )
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
@@ -102,7 +108,7 @@ def extract(
         registry = _registry_for(output, format, registry)
     finder = page_finder(limits, registry)
     inputs: Iterable[StrPath | PageSource] = finder.read_once(pages)
-    chosen = _loaded(wrappers)
+    chosen = _loaded(wrappers, registry)
     table = None if scheduler is not None else output
     if report is not None or not chosen or (table and os.path.isfile(table)):
         inputs = list(inputs)  # They are read twice.
@@ -203,9 +209,11 @@ def _registry_for(
     return registry
 
 
-def _loaded(wrappers: StrPath | Wrapper | Iterable[StrPath | Wrapper]) -> list[Wrapper]:
+def _loaded(
+    wrappers: StrPath | Wrapper | Iterable[StrPath | Wrapper], registry: Registry | None
+) -> list[Wrapper]:
     given = [wrappers] if isinstance(wrappers, str | os.PathLike | Wrapper) else list(wrappers)
-    return [one if isinstance(one, Wrapper) else Wrapper.load(one) for one in given]
+    return [item if isinstance(item, Wrapper) else Wrapper.load(item, registry) for item in given]
 
 
 def _learn(

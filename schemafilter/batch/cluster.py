@@ -69,7 +69,7 @@ def _run_parts(
             except KilledWorker:
                 reason = "every worker that took its part died, so the part is not written"
                 yield Tally(
-                    len(part.sources), 0, [PageError(one.name, reason) for one in part.sources]
+                    len(part.sources), 0, [PageError(page.name, reason) for page in part.sources]
                 )
     except SchemafilterError:
         raise

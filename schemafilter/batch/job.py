@@ -81,7 +81,7 @@ class Job:
         fitting = [(wrapper, reading) for wrapper, reading in readings if not reading.misfit]
         if not fitting:
             names = ", ".join(wrapper.name for wrapper in self.wrappers)
-            withheld = (one.misfit for _, one in readings if one.is_withheld)
+            withheld = (reading.misfit for _, reading in readings if reading.is_withheld)
             why = next(withheld, None)
             reason = f"it fits none of the wrappers ({names})" + (f": {why}" if why else "")
             raise MisfitError(page.name, reason)

@@ -88,7 +88,9 @@ class Shard:
         return self.output.with_name(f".{self.output.name}.done")
 
     def _write_receipt(self, tally: Tally) -> None:
-        failures = [(one.page, one.reason, isinstance(one, MisfitError)) for one in tally.failures]
+        failures = [
+            (error.page, error.reason, isinstance(error, MisfitError)) for error in tally.failures
+        ]
         receipt = _Receipt(
             tally.pages, tally.records, failures, tally.empty, dict(tally.remarked), tally.remarks
         )
@@ -103,7 +105,9 @@ def plan_parts(
     files: Iterable[PageSource], job: Job, format: OutputFormat, folder: Path
 ) -> list[Shard]:
     """Name each part's output after all that decides its content."""
-    recipe = ascii([[(one.name, one.data) for one in job.wrappers], job.limits, job.base_url])
+    recipe = ascii(
+        [[(wrapper.name, wrapper.data) for wrapper in job.wrappers], job.limits, job.base_url]
+    )
     extension = (*format.extensions, "out")[0].lstrip(".")
     parts: dict[str, Shard] = {}
     for sources in _grouped(files):
@@ -125,7 +129,7 @@ def remove_drafts(folder: Path) -> None:
 
 def _grouped(files: Iterable[PageSource]) -> Iterator[tuple[PageSource, ...]]:
     # A worker has another working folder.
-    anchored = (replace(one, path=one.path.absolute()) if one.path else one for one in files)
+    anchored = (replace(file, path=file.path.absolute()) if file.path else file for file in files)
     for is_archive, run in groupby(anchored, page_finder().is_archive):
         while group := tuple(islice(run, 1 if is_archive else PART_FILES)):
             yield group

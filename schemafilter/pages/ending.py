@@ -36,7 +36,7 @@ def unclosed_in(page: Page) -> list[Element]:
 
     A page may leave out the end tags that HTML does not ask for, and is whole all the same.
 
-    >>> [one.tag for one in unclosed_in(parse_page("<ul><li><b>Emma</b></li><li><b>Kim</b> $1"))]
+    >>> [e.tag for e in unclosed_in(parse_page("<ul><li><b>Emma</b></li><li><b>Kim</b> $1"))]
     ['ul', 'li']
     >>> unclosed_in(parse_page("<ul><li>Emma<li>Kim</ul><p>Two books"))
     []
@@ -49,9 +49,9 @@ def unclosed_in(page: Page) -> list[Element]:
     while len(line[-1]) and not (line[-1][-1].tail or "").strip():
         line.append(line[-1][-1])
     for name in _last_end_tags(page.markup[-TAIL:]):
-        closed = [at for at, one in enumerate(line) if one.tag == name]
+        closed = [at for at, element in enumerate(line) if element.tag == name]
         line = line[: closed[-1]] if closed else line
-    return [] if _NEEDS_NO_END.issuperset(one.tag for one in line[1:]) else line[1:]
+    return [] if _NEEDS_NO_END.issuperset(element.tag for element in line[1:]) else line[1:]
 
 
 def _last_end_tags(tail: bytes) -> list[str]:

@@ -8,7 +8,7 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Protocol
@@ -52,8 +52,8 @@ class PageFinder:
 
     limits: Limits
     openers: Openers
-    passed_over: dict[str, bool] = field(default_factory=dict)
-    """What looks like pages in the folders but is not read, and whether the user was told."""
+    passed_over: list[str] = field(default_factory=list)
+    """What looks like pages in the folders but is not read."""
 
     def pages(self, inputs: Inputs) -> Iterator[PageSource]:
         for source in self.files(inputs):
@@ -67,14 +67,19 @@ class PageFinder:
 
     def files(self, inputs: Inputs) -> Iterator[PageSource]:
         """Do as `pages` does, but leave archives closed."""
+        named, passed_over = set(), list[str]()
+        finder = replace(self, passed_over=passed_over)
         for given in self.read_once(inputs):
-            yield from [given] if isinstance(given, PageSource) else self._named(os.fspath(given))
-        if new := [path for path, is_told in self.passed_over.items() if not is_told]:
-            self.passed_over.update(dict.fromkeys(new, True))
+            if isinstance(given, PageSource):
+                yield given
+            else:
+                named.add(os.path.abspath(given))
+                yield from finder._named(os.fspath(given))
+        if new := [path for path in passed_over if os.path.abspath(path) not in named]:
             doubt(
                 f"that all pages are read: {len(new):,} more files or folders seem to hold some, "
                 f"such as {new[0]}. They are read only if they are named",
-                remedy=shlex.join(new[:_MOST_NAMED]),
+                remedy=shlex.join(new) if len(new) <= _MOST_NAMED else None,
             )
 
     def is_archive(self, source: PageSource) -> bool:
@@ -94,7 +99,7 @@ class PageFinder:
         """Replace what cannot be read twice, ``-`` and web addresses, by its pages."""
         if isinstance(inputs, str | bytes | os.PathLike):
             inputs = [inputs]
-        runs = groupby(inputs, lambda one: isinstance(one, str) and is_web_address(one))
+        runs = groupby(inputs, lambda given: isinstance(given, str) and is_web_address(given))
         for is_live, run in runs:
             if is_live:
                 yield from self.openers.fetch(map(str, run))
@@ -108,7 +113,9 @@ class PageFinder:
 
     def _reader_of(self, name: str) -> PageReader | None:
         readers = () if is_page_name(name) else self.openers.readers
-        return next((one for one in readers if name.lower().endswith(tuple(one.extensions))), None)
+        return next(
+            (reader for reader in readers if name.lower().endswith(tuple(reader.extensions))), None
+        )
 
     def _named(self, name: str) -> Iterator[PageSource]:
         if os.path.isfile(name):
@@ -161,11 +168,11 @@ class PageFinder:
                 if is_page_name(name) or getattr(self._reader_of(name), "in_folders", False):
                     yield PageSource(path, Path(path))
                 elif self._reader_of(name) or _opens_as_a_page(path):
-                    self.passed_over.setdefault(path, False)
+                    self.passed_over.append(path)
             elif not is_asset_folder(path):
                 yield from self._in_folder(path, (*above, real))
             elif not has_its_page(path) and any(map(is_page_name, _names_in(path))):
-                self.passed_over.setdefault(path, False)
+                self.passed_over.append(path)
 
 
 def _opens_as_a_page(path: str) -> bool:

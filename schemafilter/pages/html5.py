@@ -114,8 +114,8 @@ def _checkpoints(markup: bytes) -> list[int]:
 def _as_html(markup: bytes) -> bytes:
     """Spell out what libxml2 would have assumed, so that both ways of parsing agree."""
 
-    found = [one for one in _TO_RESPELL.finditer(markup) if one.lastgroup]
-    empties = Counter(one["empty"] for one in found)
+    found = [tag for tag in _TO_RESPELL.finditer(markup) if tag.lastgroup]
+    empties = Counter(tag["empty"] for tag in found)
 
     @cache
     def has_spare_end_tag(tag: bytes) -> bool:
@@ -123,16 +123,16 @@ def _as_html(markup: bytes) -> bytes:
         return empties[tag] + 2 * slashes.count(b"/") > len(slashes)
 
     pieces, done = [b"<table>" if _OPENS_WITH_TABLE_PART.match(markup) else b""], 0
-    for one in found:
-        if one["tag"]:
-            pieces += markup[done : one.start()], _RESPELT[one["tag"].lower()]
-        elif len(empties) > _MOST_EMPTY_TAGS or not has_spare_end_tag(one["empty"]):
+    for tag in found:
+        if tag["tag"]:
+            pieces += markup[done : tag.start()], _RESPELT[tag["tag"].lower()]
+        elif len(empties) > _MOST_EMPTY_TAGS or not has_spare_end_tag(tag["empty"]):
             # "<div/>" is empty, as in XHTML, unless the page has an end tag to spare for it.
-            spelt = b"<%s%s></%s>" % one.group("empty", "attributes", "empty")
-            pieces += markup[done : one.start()], spelt
+            spelt = b"<%s%s></%s>" % tag.group("empty", "attributes", "empty")
+            pieces += markup[done : tag.start()], spelt
         else:
             continue
-        done = one.end()
+        done = tag.end()
     return b"".join([*pieces, markup[done:]])
 
 

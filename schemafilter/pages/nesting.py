@@ -51,7 +51,9 @@ def _one_of(axis: str, tags: str) -> str:
 def _strays(tag: str, usual_parents: str, test: str) -> str:
     """Counting is much cheaper than testing each element, and usually settles it."""
     every = f"/descendant::{tag}"
-    counts = accumulate(f" + count(/descendant::{one}/{tag})" for one in usual_parents.split())
+    counts = accumulate(
+        f" + count(/descendant::{parent}/{tag})" for parent in usual_parents.split()
+    )
     unsettled = " and ".join(f"count({every}) > 0{count}" for count in counts)
     return f"{unsettled} and {every}[{test}]"
 
@@ -107,8 +109,8 @@ def is_misnested(root: Element, complaints: Sequence[str]) -> bool:
         return True
     return bool(
         _OUTSIDE_THE_BODY(root)
-        or not _BESIDE_THE_BODY.issuperset([one.tag for one in root.iterchildren("*")])
-        or not _IN_THE_HEAD.issuperset([one.tag for one in _HEAD(root)])
+        or not _BESIDE_THE_BODY.issuperset([element.tag for element in root.iterchildren("*")])
+        or not _IN_THE_HEAD.issuperset([element.tag for element in _HEAD(root)])
         or _NESTED_LINKS(root)
         or _NESTED_ITEMS(root)
         or (_has(root, "dt", "dd") and _NESTED_TERMS(root))

@@ -209,7 +209,7 @@ def _number_cells(rows: list[Node]) -> None:
     taken_until: dict[int, int] = {}
     for number, row in enumerate(rows):
         column = 0
-        for cell in (one for one in row.children if one.tag in _CELLS):
+        for cell in (child for child in row.children if child.tag in _CELLS):
             while taken_until.get(column, 0) > number:
                 column += 1
             cell._column = column

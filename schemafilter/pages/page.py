@@ -108,10 +108,10 @@ class Page:
     def has_style_sheet(self) -> bool:
         """Whether it was saved with its styles, so that a browser draws it as visitors saw it."""
         links = (
-            one for one in self.root.iter("link") if "stylesheet" in one.get("rel", "").lower()
+            link for link in self.root.iter("link") if "stylesheet" in link.get("rel", "").lower()
         )
         saved = [self._has_file(link.get("href", "")) for link in links]
-        inline = sum(len(one.text or "") for one in self.root.iter("style"))
+        inline = sum(len(style.text or "") for style in self.root.iter("style"))
         return any(saved) or bool(self.styles) or inline > (OWN_STYLES if saved else 0)
 
     def _has_file(self, address: str) -> bool:

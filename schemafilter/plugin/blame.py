@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from traceback import extract_tb
 from typing import Any
@@ -34,14 +36,22 @@ NOT_ITS_FAULT = (SchemafilterError, BrokenPipeError)
 """Errors that pass through a plugin as they are: they already say what the user should know."""
 
 
-def call(blame: Blame, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+@contextmanager
+def blamed(blame: Blame, *passing: type[Exception]) -> Iterator[None]:
+    """Run a plugin's code. Errors of the ``passing`` classes are part of its answer."""
+    passing += NOT_ITS_FAULT
     try:
         with prints_diverted():
-            return function(*args, **keywords)
-    except NOT_ITS_FAULT:
+            yield
+    except passing:
         raise
     except (Exception, SystemExit) as error:
         raise blame.raised(error) from error
+
+
+def call(blame: Blame, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+    with blamed(blame):
+        return function(*args, **keywords)
 
 
 def collect(blame: Blame, function: Callable[..., Any], kind: type, *args: Any) -> list[Any]:
@@ -71,7 +81,8 @@ def describe(error: BaseException) -> str:
     frames = [
         frame
         for frame in extract_tb(error.__traceback__)
-        if not frame.filename.startswith(host) and "importlib" not in frame.filename
+        if not frame.filename.startswith(host)
+        and not re.search("importlib|contextlib", frame.filename)
     ]
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     return f"{what} ({own[-1].filename}, line {own[-1].lineno})" if own else what

@@ -71,7 +71,7 @@ def find_plugins(
 def name_plugin(given: object, plugins: Iterable[Plugin]) -> str:
     """Return the name under which a file, module or object was loaded."""
     named = _named(given)
-    return next((one.name for one in plugins if _is_same(one, named)), named.name)
+    return next((plugin.name for plugin in plugins if _is_same(plugin, named)), named.name)
 
 
 def _is_same(plugin: Plugin, named: Plugin) -> bool:

@@ -14,11 +14,9 @@ from lxml.etree import _Element as Element
 
 from schemafilter.errors import PageError
 from schemafilter.pages.sources import PageReader, PageSource
-from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, call, collect
-from schemafilter.plugin.context import Context
-from schemafilter.plugin.lifting import Lift
-from schemafilter.plugin.parts import Check, Extractor, Feature, FieldModel, Matcher, Pass
-from schemafilter.plugin.streams import LentStream, prints_diverted
+from schemafilter.plugin.blame import NOT_ITS_FAULT, Blame, blamed, call, collect
+from schemafilter.plugin.parts import Check, Extractor, Feature, FieldModel, Lift, Matcher, Pass
+from schemafilter.plugin.streams import LentStream
 from schemafilter.plugin.sync_guards import Learner, match
 from schemafilter.schema.source import Change, Source
 from schemafilter.values.kinds import Convention, ValueKind
@@ -127,13 +125,8 @@ def _find(blame: Blame, find: Callable[..., Any], elements: Sequence[Element]) -
 
 
 def _convention(blame: Blame, decide: Callable[..., Any], *column: Any) -> Convention | None:
-    try:
-        with prints_diverted():
-            found: Convention | None = decide(*column)
-    except (*NOT_ITS_FAULT, ValueError):  # A ValueError says why the column stays text.
-        raise
-    except (Exception, SystemExit) as error:
-        raise blame.raised(error) from error
+    with blamed(blame, ValueError):  # A ValueError says why the column stays text.
+        found: Convention | None = decide(*column)
     if not isinstance(found, Convention | None):
         raise blame.error(f"returned {found!r:.60}, not a Convention or None")
     return found
@@ -153,13 +146,8 @@ def _read(blame: Blame, read: Callable[..., Any], name: str, *others: Any) -> It
 
 
 def _write(blame: Blame, write: Callable[..., None], records: Any, stream: Any) -> None:
-    try:
-        with prints_diverted():
-            write(records, LentStream(stream))
-    except (*NOT_ITS_FAULT, OSError):  # A full disk is reported with the file's name.
-        raise
-    except (Exception, SystemExit) as error:
-        raise blame.raised(error) from error
+    with blamed(blame, OSError):  # A full disk is reported with the file's name.
+        write(records, LentStream(stream))
 
 
 def _induce(
@@ -174,7 +162,7 @@ def _induce(
     return children
 
 
-def _run(blame: Blame, one: Pass, context: Context) -> list[Change]:
+def _run(blame: Blame, a_pass: Pass, context: Any) -> list[Change]:
     from schemafilter.plugin.tree_faults import Inventory
 
     induced_again: list[Instance] = []
@@ -183,11 +171,11 @@ def _run(blame: Blame, one: Pass, context: Context) -> list[Change]:
         context.induce(parent)
         induced_again.extend(parent.instances)
 
-    before = [Inventory(s.root, values_may_change=one.scope == "all") for s in context.sources]
+    before = [Inventory(s.root, values_may_change=a_pass.scope == "all") for s in context.sources]
     references = [_outline(source) for source in context.references]
-    tables = [(s, _outline(s), list(s.steps)) for s in context.sources if one.scope == "all"]
+    tables = [(s, _outline(s), list(s.steps)) for s in context.sources if a_pass.scope == "all"]
     given = replace(context, sources=list(context.sources), induce=induce)
-    changes: list[Change] = collect(blame, one.run, Change, given)
+    changes: list[Change] = collect(blame, a_pass.run, Change, given)
 
     if given.sources != context.sources:
         raise blame.error("added, removed or reordered sources")
@@ -221,7 +209,7 @@ def _step_faults(source: Source, outline: list[object], steps: Sequence[object])
 
 
 def _outline(source: Source) -> list[object]:
-    return [(one.kind, one.name, list(one.instances)) for one in source.root.walk()]
+    return [(type_.kind, type_.name, list(type_.instances)) for type_ in source.root.walk()]
 
 
 def _is_names(value: object) -> bool:

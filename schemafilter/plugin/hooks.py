@@ -12,12 +12,12 @@ from typing import Any
 import pluggy
 
 from schemafilter.pages.sources import PageReader
-from schemafilter.plugin.lifting import Lift
 from schemafilter.plugin.parts import (
     Check,
     Extractor,
     Feature,
     FieldModel,
+    Lift,
     Matcher,
     OutputFormat,
     Pass,

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from inspect import unwrap
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from schemafilter.errors import InputError
 from schemafilter.pages.page import Page
+from schemafilter.plugin.parts import Lift as Lift
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -22,27 +23,6 @@ if TYPE_CHECKING:
 
 SIGNS = {"cents": ("sup",), "marks": ("sup",), "old-prices": ("del", "s", "strike")}
 """The signs that the wrapper format knows. Any other lift in ``lifts_if_met`` names its own."""
-
-
-@dataclass(frozen=True)
-class Lift:
-    """Rewrites a copy of a page, in the same way when learning and when applying.
-
-    ``run`` gets the ``body`` element of lxml and the lift's arguments. It changes the tree, and
-    yields the elements where it did. A wrapper keeps the lift if one of them is near its fields.
-    """
-
-    name: str
-    run: Callable[..., Iterable[Element]]
-    after: tuple[str, ...] = ()
-    before: tuple[str, ...] = ()
-    find: Callable[[Sequence[Element]], Sequence[str] | None] | None = None
-    """Learns the arguments, which are words, from the pages' bodies. None skips the lift."""
-    scope: Literal["any", "page", "list"] = "any"
-    """With "page" or "list" it runs once the records are known to be that, and may only set
-    attributes. Then ``find`` gets the records' elements."""
-    signs: tuple[str, ...] = ()
-    """Tags that would change a figure's meaning. It runs on any later page that has one."""
 
 
 def lifted(

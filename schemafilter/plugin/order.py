@@ -10,8 +10,7 @@ from typing import TypeVar
 from schemafilter.errors import PluginError, unknown_name
 from schemafilter.plugin.blame import Blame
 from schemafilter.plugin.hooks import NOUNS
-from schemafilter.plugin.lifting import Lift
-from schemafilter.plugin.parts import Pass
+from schemafilter.plugin.parts import Lift, Pass
 
 Part = TypeVar("Part", Pass, Lift)
 

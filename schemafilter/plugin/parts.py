@@ -10,11 +10,12 @@ from schemafilter.plugin.sync_parts import FieldModel, Matcher
 from schemafilter.tables.formats import OutputFormat
 
 if TYPE_CHECKING:
-    from schemafilter.plugin.context import Context
+    from lxml.etree import _Element as Element
+
     from schemafilter.schema.source import Change
     from schemafilter.schema.types import Instance, SchemaType
 
-__all__ = ["Check", "Extractor", "Feature", "FieldModel", "Matcher", "OutputFormat", "Pass"]
+__all__ = ["Check", "Extractor", "Feature", "FieldModel", "Lift", "Matcher", "OutputFormat", "Pass"]
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,14 @@ class Feature:
 
 @dataclass(frozen=True)
 class Pass:
-    """Changes the context's trees in place, and returns what it changed.
+    """Changes the trees of the ``Context`` that ``run`` gets in place, and returns what it changed.
 
     With the scope "source" it is called once per source, with only that one in the context. With
     "all" it is called once, after the records are chosen, with every source's table of records.
     """
 
     name: str
-    run: Callable[[Context], Iterable[Change]]
+    run: Callable[[Any], Iterable[Change]]
     after: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
     scope: Literal["source", "all"] = "source"
@@ -86,3 +87,24 @@ class Check:
 
     name: str
     run: Callable[[Sequence[Mapping[str, Any]]], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Lift:
+    """Rewrites a copy of a page, in the same way when learning and when applying.
+
+    ``run`` gets the ``body`` element of lxml and the lift's arguments. It changes the tree, and
+    yields the elements where it did. A wrapper keeps the lift if one of them is near its fields.
+    """
+
+    name: str
+    run: Callable[..., Iterable[Element]]
+    after: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+    find: Callable[[Sequence[Element]], Sequence[str] | None] | None = None
+    """Learns the arguments, which are words, from the pages' bodies. None skips the lift."""
+    scope: Literal["any", "page", "list"] = "any"
+    """With "page" or "list" it runs once the records are known to be that, and may only set
+    attributes. Then ``find`` gets the records' elements."""
+    signs: tuple[str, ...] = ()
+    """Tags that would change a figure's meaning. It runs on any later page that has one."""

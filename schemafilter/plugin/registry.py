@@ -19,13 +19,13 @@ from schemafilter.plugin.blame import Blame, collect
 from schemafilter.plugin.discovery import Plugin, find_plugins, import_plugin
 from schemafilter.plugin.guards import declaration_faults, guarded
 from schemafilter.plugin.hooks import NOUNS, PARTS
-from schemafilter.plugin.lifting import Lift
 from schemafilter.plugin.order import in_order
 from schemafilter.plugin.parts import (
     Check,
     Extractor,
     Feature,
     FieldModel,
+    Lift,
     Matcher,
     OutputFormat,
     Pass,
@@ -65,9 +65,9 @@ class Registry:
             if name not in self.extractors:
                 raise self.unknown("extractors", name)
             return self.extractors[name]
-        defaults = [one for one in self.extractors.values() if one.is_default]
+        defaults = [part for part in self.extractors.values() if part.is_default]
         if len(defaults) != 1:
-            names = ", ".join(one.name for one in defaults)
+            names = ", ".join(part.name for part in defaults)
             problem = f"several extractors are the default ({names})"
             problem = problem if defaults else "no loaded plugin offers a default extractor"
             raise self._with_disabled(InputError(f"{problem}. Choose one with --extractor"))
@@ -80,7 +80,7 @@ class Registry:
 
     def features_of(self, subject: str) -> list[Feature]:
         """Return the features whose ``of`` is this."""
-        return [one for one in self.features.values() if one.of == subject]
+        return [feature for feature in self.features.values() if feature.of == subject]
 
     def unknown(self, kind: str, name: str) -> InputError:
         """Build the error for a part that no loaded plugin offers."""

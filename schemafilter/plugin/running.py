@@ -17,8 +17,8 @@ def inducer(registry: Registry, extractor: str | None = None) -> Callable[[Schem
 
     def induce(parent: SchemaType) -> None:
         parent.children = registry.extractor(extractor).induce(parent.instances)
-        for one in parent.walk():
-            one.induced = True
+        for type_ in parent.walk():
+            type_.induced = True
 
     return induce
 
@@ -34,15 +34,15 @@ def run_passes(
         if name not in passes:
             raise context.registry.unknown("passes", name)
     changes: list[Change] = []
-    for one in passes.values():
-        if one.scope != scope or (names is not None and one.name not in names):
+    for a_pass in passes.values():
+        if a_pass.scope != scope or (names is not None and a_pass.name not in names):
             continue
         each = [replace(context, sources=[source]) for source in context.sources]
         for given in each if scope == "source" else [context]:
             source_name = given.sources[0].name if scope == "source" else ""
             changes += [
-                replace(change, by=one.name, source=change.source or source_name)
-                for change in one.run(given)
+                replace(change, by=a_pass.name, source=change.source or source_name)
+                for change in a_pass.run(given)
             ]
         for source in context.sources:
             assign_ids(source.root)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from schemafilter.values.kinds import MOST_TESTED, kind_of
 from schemafilter.values.vocabulary import look_up, plain_words
@@ -13,8 +13,6 @@ from schemafilter.values.vocabulary import look_up, plain_words
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
-
-    from schemafilter.plugin.registry import Registry
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +44,7 @@ class SourceField:
     form: str = ""
     """The form of that term, or else of the last known word in its name, such as "date"."""
 
-    def measured(self, registry: Registry) -> SourceField:
+    def measured(self, registry: Any) -> SourceField:
         """Return a copy with its ``kind``, ``measures``, ``term`` and ``form``."""
         some, measures = self.values[:MOST_TESTED], {}
         for name, feature in registry.features.items():

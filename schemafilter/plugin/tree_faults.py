@@ -11,9 +11,9 @@ from schemafilter.pages.nodes import Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
 
 
-def name_of(one: SchemaType) -> str:
-    label = one.name or one.id
-    return f"the {one.kind} type {label!r}" if label else f"a new {one.kind} type"
+def name_of(type_: SchemaType) -> str:
+    label = type_.name or type_.id
+    return f"the {type_.kind} type {label!r}" if label else f"a new {type_.kind} type"
 
 
 def shape_faults(root: object) -> Iterator[str]:
@@ -22,32 +22,32 @@ def shape_faults(root: object) -> Iterator[str]:
     ids: set[str] = set()
     stack = [root]
     while stack:
-        one = stack.pop()
-        if not isinstance(one, SchemaType):
-            yield f"{one!r:.60} stands where a SchemaType belongs"
-        elif one in seen:
-            yield f"{name_of(one)} is in the tree twice"
-        elif not isinstance(one.children, list) or not isinstance(one.instances, list):
-            yield f"the children and instances of {name_of(one)} must be lists"
+        type_ = stack.pop()
+        if not isinstance(type_, SchemaType):
+            yield f"{type_!r:.60} stands where a SchemaType belongs"
+        elif type_ in seen:
+            yield f"{name_of(type_)} is in the tree twice"
+        elif not isinstance(type_.children, list) or not isinstance(type_.instances, list):
+            yield f"the children and instances of {name_of(type_)} must be lists"
         else:
-            yield from _type_faults(one)
-            if one.id and one.id in ids:
-                yield f"two types have the id {one.id!r}"
-            seen.add(one)
-            ids.add(one.id)
-            stack += one.children
+            yield from _type_faults(type_)
+            if type_.id and type_.id in ids:
+                yield f"two types have the id {type_.id!r}"
+            seen.add(type_)
+            ids.add(type_.id)
+            stack += type_.children
 
 
-def _type_faults(one: SchemaType) -> Iterator[str]:
-    if not isinstance(one.kind, Kind):
-        yield f"a type has the kind {one.kind!r}, which is not a schemafilter.Kind"
-    if not isinstance(one.id, str) or not isinstance(one.name, str | None):
-        yield f"the id and name of {name_of(one)} must be text"
-    if one.kind is Kind.BASIC and one.children:
-        yield f"{name_of(one)} has children"
-    for instance in one.instances:
+def _type_faults(type_: SchemaType) -> Iterator[str]:
+    if not isinstance(type_.kind, Kind):
+        yield f"a type has the kind {type_.kind!r}, which is not a schemafilter.Kind"
+    if not isinstance(type_.id, str) or not isinstance(type_.name, str | None):
+        yield f"the id and name of {name_of(type_)} must be text"
+    if type_.kind is Kind.BASIC and type_.children:
+        yield f"{name_of(type_)} has children"
+    for instance in type_.instances:
         if not isinstance(instance, Instance):
-            yield f"{name_of(one)} holds {instance!r:.60}, which is not an Instance"
+            yield f"{name_of(type_)} holds {instance!r:.60}, which is not an Instance"
 
 
 def strays(root: SchemaType) -> Iterator[tuple[SchemaType, Instance]]:
@@ -55,21 +55,21 @@ def strays(root: SchemaType) -> Iterator[tuple[SchemaType, Instance]]:
     for enclosing in root.walk():
         if enclosing.children and enclosing.instances:
             parents = set(enclosing.instances)
-            for one in enclosing.children:
-                yield from ((one, each) for each in one.instances if each.parent not in parents)
+            for type_ in enclosing.children:
+                yield from ((type_, each) for each in type_.instances if each.parent not in parents)
 
 
-def stray_fault(one: SchemaType) -> str:
-    return f"the parent of an instance of {name_of(one)} is no instance of the enclosing type"
+def stray_fault(type_: SchemaType) -> str:
+    return f"the parent of an instance of {name_of(type_)} is no instance of the enclosing type"
 
 
 def place_faults(types: Iterable[SchemaType]) -> Iterator[str]:
     """Check that each instance is siblings of its parent's page that lie within its parent."""
-    for one in types:
-        for instance in one.instances:
+    for type_ in types:
+        for instance in type_.instances:
             problem = _place_fault(instance)
             if problem:
-                yield f"an instance of {name_of(one)} {problem}"
+                yield f"an instance of {name_of(type_)} {problem}"
 
 
 def _place_fault(instance: Instance) -> str | None:
@@ -103,8 +103,8 @@ def induced_faults(samples: Sequence[Instance], children: object) -> Iterator[st
         return
     root = SchemaType(Kind.TUPLE, list(samples), children)
     yield from shape_faults(root)
-    yield from (stray_fault(one) for one, _ in strays(root))
-    yield from place_faults(one for child in children for one in child.walk())
+    yield from (stray_fault(type_) for type_, _ in strays(root))
+    yield from place_faults(type_ for child in children for type_ in child.walk())
 
 
 class Inventory:
@@ -118,15 +118,15 @@ class Inventory:
         self._values: list[tuple[SchemaType, list[Instance]]] = []
         stack = [(root, False)]
         while stack:
-            one, derived = stack.pop()
-            stack += [(child, derived or one.induced) for child in one.children]
-            self._known.update(one.instances)
-            if values_may_change and one is not root:
+            type_, derived = stack.pop()
+            stack += [(child, derived or type_.induced) for child in type_.children]
+            self._known.update(type_.instances)
+            if values_may_change and type_ is not root:
                 continue
             if not derived:
-                self._given.append((one, list(one.instances)))
-            elif one.kind is Kind.BASIC:
-                self._values.append((one, list(one.instances)))
+                self._given.append((type_, list(type_.instances)))
+            elif type_.kind is Kind.BASIC:
+                self._values.append((type_, list(type_.instances)))
 
     def faults(self, root: SchemaType, induced_again: Iterable[Instance]) -> Iterator[str]:
         """Check the tree after the pass. Take only the first finding: the rest assume it away.
@@ -135,30 +135,32 @@ class Inventory:
         regrouped at will, as long as each value is still in some leaf or was induced again.
         """
         yield from shape_faults(root)
-        for one, instance in strays(root):
+        for type_, instance in strays(root):
             if instance not in self._strays:
-                yield stray_fault(one)
-        now = {instance for one in root.walk() for instance in one.instances}
+                yield stray_fault(type_)
+        now = {instance for type_ in root.walk() for instance in type_.instances}
         for instance in now - self._known:
             if not all(isinstance(node, Node) for node in instance.nodes):
                 yield "a new instance covers something that is not a Node"
 
         if gone := _missing(self._given, now):
             places = set(map(_place, now))
-            yield from (_lost(one, each) for one, each in gone if _place(each) not in places)
+            yield from (_lost(type_, each) for type_, each in gone if _place(each) not in places)
         if gone := _missing(self._values, now):
-            holders = [each for one in root.walk() if not one.children for each in one.instances]
+            holders = [
+                each for type_ in root.walk() if not type_.children for each in type_.instances
+            ]
             holders += [each for each in induced_again if each in now]
             held = {node for each in holders for node in each.nodes}
-            for one, instance in gone:
+            for type_, instance in gone:
                 if not all(_is_held(node, held) for node in instance.nodes):
-                    yield _lost(one, instance)
+                    yield _lost(type_, instance)
 
 
 def _missing(
     before: list[tuple[SchemaType, list[Instance]]], now: set[Instance]
 ) -> list[tuple[SchemaType, Instance]]:
-    return [(one, each) for one, instances in before for each in instances if each not in now]
+    return [(type_, each) for type_, instances in before for each in instances if each not in now]
 
 
 def _place(instance: Instance) -> object:
@@ -171,5 +173,5 @@ def _is_held(node: Node, held: set[Node]) -> bool:
     return not node.is_text and all(_is_held(child, held) for child in node.children)
 
 
-def _lost(one: SchemaType, instance: Instance) -> str:
-    return f"the instance {instance.text[:40]!r} of {name_of(one)} is lost"
+def _lost(type_: SchemaType, instance: Instance) -> str:
+    return f"the instance {instance.text[:40]!r} of {name_of(type_)} is lost"

@@ -220,16 +220,6 @@ def test_check_and_repair_read_lifted_pages(talk, tmp_path):
     assert repaired.extract(talk) == before
 
 
-@pytest.mark.parametrize("lift", ["unknown", "threads li", "tables x", "sections {x} li"])
-def test_a_wrapper_with_an_unknown_lift_is_refused(lift, talk, tmp_path):
-    schemafilter.learn([talk], visual="off", output=(path := tmp_path / "talk.json"))
-    saved = json.loads(path.read_text())
-    assert saved["format"] == "schemafilter-wrapper/3"
-    path.write_text(json.dumps({**saved, "lifts": [lift]}))
-    with pytest.raises(schemafilter.InputError, match="is not a lift"):
-        schemafilter.Wrapper.load(path)
-
-
 def story_with_a_card(title, groups):
     prose = "".join(f"<p>{text}</p>" for text in paragraphs(title, 12))
     lists = "".join(

@@ -180,7 +180,7 @@ def test_revisits_and_unsuccessful_responses_are_counted(caplog):
     Path("a.warc").write_bytes(b"".join([response("1", BODY), revisit, *refused]))
     assert list(read("a.warc").values()) == [TEXT]
     assert caplog.messages == [
-        "a.warc: left out responses with the status 429: 2",
+        "Not sure that a.warc has all its pages: left out responses with the status 429: 2",
         "a.warc: left out revisits, which repeat an earlier capture: 1",
     ]
 

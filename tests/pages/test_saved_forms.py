@@ -129,7 +129,9 @@ def test_what_a_har_lacks_is_named_and_the_rest_is_read(caplog):
     assert (damaged.startswith("its base64 data is damaged"), sound) == (True, None)
     Path("a.har").write_text(har({"text": PAGE}, status=403))
     assert problems("a.har") == ["there are no HTML pages in this archive"]
-    assert caplog.messages == ["a.har: left out responses with the status 403: 1"]
+    assert caplog.messages == [
+        "Not sure that a.har has all its pages: left out responses with the status 403: 1"
+    ]
     Path("a.har").write_text("{}")
     assert problems("a.har") == ["it is not a sound HAR file: 'log' is missing"]
 

@@ -15,7 +15,18 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re
 
 @pytest.mark.parametrize(
     "page",
-    ["index", "extractor", "feature", "pass", "kind", "check", "reader", "vocabulary", "../fields"],
+    [
+        "index",
+        "extractor",
+        "feature",
+        "pass",
+        "kind",
+        "check",
+        "reader",
+        "lift",
+        "vocabulary",
+        "../fields",
+    ],
 )
 def test_the_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

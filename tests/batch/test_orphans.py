@@ -1,0 +1,22 @@
+import subprocess
+import sys
+
+PARENT = """
+import os, time
+from schemafilter.batch.job import Job
+from schemafilter.batch.pool import _Pool
+from schemafilter.pages.limits import Limits
+
+pool = _Pool(Job([], Limits()), 1)
+print(pool._executor.submit(os.getpid).result(), flush=True)
+time.sleep(60)
+"""
+
+
+def test_workers_end_when_their_parent_is_killed():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", PARENT], **pipes) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        parent.kill()
+        # The workers share the pipe, so it ends only when all of them have.
+        assert parent.communicate(timeout=30)[0] == b""
