@@ -106,7 +106,7 @@ def settle(item: Item, shown: Shown) -> None:
     """Give a schema.org item's prices and properties their own addresses, and pick its variant."""
     stated = elements_of(item.get("additionalProperty"))
     if pairs := [pair for pair in stated if isinstance(pair, dict)]:
-        by_name = {_text(p, "name") or _text(p, "propertyID"): p.get("value") for p in pairs}
+        by_name = {_label(pair): pair.get("value") for pair in pairs}
         item["additionalProperty"] = [by_name, *pairs]
     if "priceSpecification" in item:
         _settle_prices(item)
@@ -152,6 +152,10 @@ def _shown_variant(values: Sequence[object], shown: Shown) -> list[object]:
 
     best = max(variants, key=rank)
     return [OtherVariant(v) if type(v) is dict and v is not best else v for v in values]
+
+
+def _label(pair: Item) -> str:
+    return str(next(iter(elements_of([pair.get("name"), pair.get("propertyID")])), ""))
 
 
 def _standing_texts(node: Node) -> Iterator[Node]:

@@ -26,7 +26,9 @@ _TYPED_ID = re.compile(r"([A-Z]\w+:|\w+\().+", re.DOTALL)
 _SLUG = re.compile(r"[\d -]")
 _IS_HTML = re.compile(r"</[a-z][a-z\d]*+>|<br ?/?>|<\w++ [\w-]++=[\"']|\A\s*<(?:p|li|div)>", re.I)
 _BLOCK_TAG = re.compile(r"</?(?:p|br|li|div|h\d|t[dhr]|d[dt]|fig\w+|blockquote)\b[^<>]*+>", re.I)
-_TAG = re.compile(r"<(style|script)\b[^<]*+</\1>|</?[a-z][a-z\d]*+(?:[\s/][^<>]*+)?>", re.I)
+_TAG = re.compile(
+    r"<!--[^<>]*+>|<(style|script)\b[^<]*+</\1>|</?[a-z][a-z\d]*+(?:[\s/][^<>]*+)?>", re.I
+)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 """Only with its semicolon: "&copy=1" in an address is no entity."""
 _TERM = re.compile(r"https?://schema\.org/(?=\w+$)")
@@ -61,14 +63,12 @@ def members(data: dict[str, Any]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     is_list = _is_keyed_list(data)
     for key, value in data.items():
-        first = value[0] if isinstance(value, list) and value else value
-        if isinstance(first, dict) and (typed := _TYPED_ID.fullmatch(key)):
+        if (typed := _TYPED_ID.fullmatch(key)) and _holds_objects(value):
             found.setdefault(f"{typed[1]}*", []).append(value)
-        elif isinstance(first, dict) and (is_list or _is_id(key, first)):
+        elif _holds_objects(value) and (is_list or _is_id(key, value)):
             found.setdefault("*", []).append(_with_key(value, key))
         elif key != "*":
-            step = key.replace(".", "_") or "_"
-            found[step + "_" * (step != key and step in data)] = value
+            found[_step(key, data)] = value
     return found
 
 
@@ -155,20 +155,34 @@ def _reached(data: object, path: str, many: bool) -> list[object]:
 def _under(data: dict[str, Any], step: str) -> object:
     if step in data:
         return data[step]
-    if step != "*":
-        return members(data).get(step) if "_" in step or "*" in step else None
-    # A page with only a result or two does not show that their keys are ids.
-    is_list = all(isinstance(value, dict) for value in data.values())
-    others = [_with_key(data[key], key) for key in data if is_list or _NUMBERED.fullmatch(key)]
-    return others if is_list else members(data).get(step, others)
+    if step == "*":
+        keys = [key for key in data if _holds_objects(data[key])]
+        ids = [key for key in keys if _NUMBERED.fullmatch(key) or _is_id(key, data[key])]
+        # A page with only a result or two does not show that their keys are ids.
+        is_list = _is_keyed_list(data) if ids else len(keys) == len(data)
+        return [_with_key(data[key], key) for key in (keys if is_list else ids)]
+    if step.endswith("*"):
+        return members(data).get(step)
+    respelt = (data[key] for key in data if "_" in step and _step(key, data) == step)
+    return next(respelt, None)
+
+
+def _step(key: str, data: dict[str, Any]) -> str:
+    step = key.replace(".", "_") or "_"
+    return step + "_" * (step != key and step in data)
+
+
+def _holds_objects(value: object) -> bool:
+    return isinstance(value[0] if isinstance(value, list) and value else value, dict)
 
 
 def _with_key(value: object, key: str) -> object:
     return type(value)({**value, KEY: key}) if isinstance(value, dict) else value
 
 
-def _is_id(key: str, value: dict[str, Any]) -> bool:
-    return bool(_ID.fullmatch(key) or (_SLUG.search(key) and key in value.values()))
+def _is_id(key: str, value: object) -> bool:
+    is_repeated = isinstance(value, dict) and _SLUG.search(key) and key in value.values()
+    return bool(is_repeated or _ID.fullmatch(key))
 
 
 def _is_keyed_list(data: dict[str, Any]) -> bool:

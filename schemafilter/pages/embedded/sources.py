@@ -32,7 +32,7 @@ _VALUES = {
     "audio": "src", "iframe": "src", "time": "datetime", "data": "value", "meter": "value",
 }  # fmt: skip
 """By tag, the attribute that holds a property's value in place of the text."""
-_MANY_OF_A_PAGE = ("List", "Review", "Comment", "Question")
+_MANY_OF_A_PAGE = ("List", "ListItem", "Review", "Comment", "Question")
 """A page has several of these by right, and none is a rival of the others."""
 
 
