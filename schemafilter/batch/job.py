@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from schemafilter.doubts import Doubt
 from schemafilter.errors import MisfitError, PageError, SchemafilterError
 from schemafilter.pages.load import Limits, Markup, PageSource
 from schemafilter.pages.page import Page
@@ -25,6 +26,8 @@ class Outcome(NamedTuple):
     failure: PageError | None = None
     remarks: Sequence[tuple[str, Remark]] = ()
     """Each with the page's name."""
+    doubts: Sequence[Doubt] = ()
+    """Those that were raised in a worker process, for its parent to tell."""
 
     @classmethod
     def of(cls, page: str, reading: Reading) -> Outcome:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import signal
 import threading
@@ -9,11 +10,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import asdict
 from multiprocessing.connection import Connection, Pipe
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from schemafilter.batch.job import Job, Outcome
+from schemafilter.doubts import doubt, doubts_raised
 from schemafilter.errors import InputError, PageError
 from schemafilter.pages.limits import MEGABYTE
 from schemafilter.pages.load import PageSource
@@ -37,9 +40,9 @@ def run_in_workers(job: Job, sources: Iterable[PageSource], workers: int) -> Ite
         for chunk in _chunks(sources):
             pool.add(chunk)
             if len(pool.pending) >= workers * _CHUNKS_AHEAD:
-                yield from pool.oldest()
+                yield from _told(pool.oldest())
         while pool.pending:
-            yield from pool.oldest()
+            yield from _told(pool.oldest())
     finally:
         pool.stop()
 
@@ -61,6 +64,8 @@ def _start(job: Job, lifeline: Connection) -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    # So are doubts, which it must tell in the order of the pages.
+    logging.getLogger("schemafilter").addFilter(lambda line: "Not sure" not in line.getMessage())
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
 
 
@@ -72,7 +77,19 @@ def _end_with_parent(lifeline: Connection) -> None:
 
 
 def _work(chunk: list[PageSource]) -> list[Outcome]:
-    return [_job.run(source) for source in chunk]
+    return [_with_doubts(source) for source in chunk]
+
+
+def _with_doubts(source: PageSource) -> Outcome:
+    with doubts_raised() as heard:
+        return _job.run(source)._replace(doubts=heard)
+
+
+def _told(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    for outcome in outcomes:
+        for raised in outcome.doubts:
+            doubt(**asdict(raised))
+        yield outcome
 
 
 class _Pool:
