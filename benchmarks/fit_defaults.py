@@ -1,7 +1,6 @@
-"""Fit the classifiers' shipped spreads, weights and limits.
+"""Fit the value classifier's spreads, weights and limits.
 
-    python benchmarks/fit_defaults.py CASES values
-    python benchmarks/fit_defaults.py CASES subtrees
+    python benchmarks/fit_defaults.py CASES
 
 Each model is a logistic regression on "is this another type?", with weights that cannot be
 negative. Every figure printed is cross-validated by site. --write stores the result.
@@ -10,9 +9,7 @@ negative. Every figure printed is cross-validated by site. --write stores the re
 import argparse
 import json
 import random
-from collections import defaultdict
 from dataclasses import replace
-from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -21,19 +18,14 @@ from scipy.special import expit
 from sklearn.model_selection import GroupKFold
 
 import schemafilter_features
-from schemafilter import Instance, ValueClassifier
-from schemafilter.browser.boxes import add_boxes
+from schemafilter import ValueClassifier
 from schemafilter.classify import fitted
-from schemafilter.classify.distance import Comparer
-from schemafilter.pages.load import PageSource, load_page
-from schemafilter.schema.treefile import read_tree
-from schemafilter_features.subtrees import VISUAL
 
 FOLDS = 5
 SAMPLE_SIZES = (2, 5, 10, 30, 100)
 
 
-def regress(costs, other, *, usual=1.0, pull=0.003, offset=0.0, limit=None, keep=None):
+def regress(costs, other, *, usual=1.0, pull=0.003, keep=None):
     """Return weights, pulled toward ``usual``, and the limit.
 
     The limit lies where both answers are equally likely, or lets the share ``keep`` of members in.
@@ -41,13 +33,13 @@ def regress(costs, other, *, usual=1.0, pull=0.003, offset=0.0, limit=None, keep
     share = np.where(other, 0.5 / other.sum(), 0.5 / (~other).sum())
 
     def loss(x):
-        logit = costs @ x[:-1] + offset - x[-1]
+        logit = costs @ x[:-1] - x[-1]
         slope = share * (expit(logit) - other)
         value = share @ np.logaddexp(0, np.where(other, -logit, logit))
         away = x[:-1] - usual
         return value + pull * away @ away, [*(slope @ costs + 2 * pull * away), -slope.sum()]
 
-    bounds = [(0.02, None)] * costs.shape[1] + [(limit, limit)]
+    bounds = [(0.02, None)] * costs.shape[1] + [(None, None)]
     x = minimize(loss, np.ones(len(bounds)), jac=True, bounds=bounds).x
     return x[:-1], np.quantile(costs[~other] @ x[:-1], keep) if keep else x[-1]
 
@@ -84,13 +76,13 @@ def read_tables(cases):
 def fit_values(cases, features, own):
     tables = {}
     for site, columns in read_tables(cases):
-        filled = [[one for one in column if one and isinstance(one, str)] for column in columns]
+        filled = [[cell for cell in column if cell and isinstance(cell, str)] for column in columns]
         tables[site] = [column for column in filled if len(column) >= 10]
     used = []
     for feature in schemafilter_features.register_features():
         if feature.of == "value":
             columns = [column for table in tables.values() for column in table]
-            variance = np.mean([np.var(list(map(feature.measure, one))) for one in columns])
+            variance = np.mean([np.var(list(map(feature.measure, column))) for column in columns])
             # A kind that hardly occurs in the data still gets room to vary.
             features[feature.name]["spread"] = spread = round(max(float(variance) ** 0.5, 0.05), 3)
             used.append(replace(feature, spread=spread, weight=1.0))
@@ -135,132 +127,13 @@ def type_rows(tables, features):
                     yield site, {"features": sum(costs.values()), **tokens}, i != j
 
 
-def read_groups(cases, visual):
-    """Yield each site's pages, with pairs of groups of instances that are of two types."""
-    for truth_file in sorted(cases.glob("clean/*/truth.json")):
-        for fault, groups in json.loads(truth_file.read_bytes()).items():
-            if fault in ("sound", "incorrect", "pager"):
-                source = read_tree(truth_file.with_name(f"{fault}.json"))
-                add_boxes(source.pages, visual)
-                at = {
-                    (one.origin["page"], one.origin["xpath"]): one
-                    for child in source.root.children
-                    for one in child.instances
-                }
-                found = [[at[tuple(address)] for address in group] for group in groups]
-                yield truth_file.parent.name, fault, source.pages, found
-
-
-def read_recipes(cases, visual):
-    """Ingredients and steps teach how much the items of one plain list may differ."""
-    for truth_file in sorted(cases.glob("recipes/*/truth.json")):
-        truth = json.loads(truth_file.read_bytes())
-        pages = [load_page(PageSource(name, truth_file.with_name(name))) for name in truth]
-        add_boxes(pages, visual)
-        groups = [
-            [
-                Instance(page, [node])
-                for page in pages
-                for node in page.order
-                if node.tag in ("li", "p") and node.text in truth[page.name].get(field, ())
-                if node.parent.text != node.text
-            ]
-            for field in ("ingredients", "steps")
-        ]
-        if min(map(len, groups)) >= 4:
-            yield truth_file.parent.name, "sound", pages, groups
-
-
-def subtree_rows(trees, features):
-    """Pairs within a true type, and pairs across two."""
-    rng = random.Random(0)
-    for site, fault, pages, (main, rest) in trees:
-        comparer = Comparer(features, pages)
-        # How intruders relate to each other is open, so they make no pairs among themselves.
-        draws = [(main, main, 40), (main, rest, 40 if fault == "incorrect" else 10)]
-        for ours, theirs, count in draws + [(rest, rest, 30)] * (fault == "sound"):
-            for _ in range(count):
-                a, b = rng.choice(ours), rng.choice(theirs)
-                if a is not b:
-                    costs = comparer.costs(comparer.semantic_tree(a), comparer.semantic_tree(b))
-                    if ours is not theirs and rng.random() < 0.5:
-                        costs["place"] = 0.0  # In an induced tree, intruders stand in the list.
-                    yield site, costs, ours is not theirs
-
-
-def part_rows(trees, features):
-    """Pairs of the parts of records, labelled by a rule: a part's tags and roles say what it is.
-
-    Without them, nearly all negative pairs would lie far apart on the page.
-    """
-    rng = random.Random(0)
-    for site, fault, pages, (records, _) in trees:
-        parts = defaultdict(list)
-        for record in records if fault == "incorrect" else ():
-            stack = [(record.nodes[0], ())]
-            while stack:
-                parent, above = stack.pop()
-                for node in parent.children:
-                    if node.roles and node.text:
-                        parts[above, node.tag, node.roles].append(record.child(node))
-                    stack.append((node, (above, node.tag, node.roles)))
-        keys = [key for key, found in parts.items() if len(found) == len(records)]
-        siblings = [(a, b) for a, b in permutations(keys, 2) if a[0] == b[0] and not a[2] & b[2]]
-        comparer = Comparer(features, pages)
-        for ours, theirs in rng.choices(siblings, k=30) if siblings else ():
-            a, b, c = map(
-                comparer.semantic_tree, [*rng.sample(parts[ours], 2), rng.choice(parts[theirs])]
-            )
-            yield site, comparer.costs(a, b), False
-            yield site, comparer.costs(a, c), True
-
-
-def fit_subtrees(cases, features, own, visual):
-    trees = [*read_groups(cases, visual), *read_recipes(cases, visual)]
-    used = []
-    for feature in schemafilter_features.register_features():
-        if feature.of == "subtree":
-            columns = [[feature.measure(one) for one in groups[0]] for *_, groups in trees]
-            columns = [[number for number in one if number is not None] for one in columns]
-            if variances := [np.var(column) for column in columns if column]:
-                spread = round(max(float(np.mean(variances)) ** 0.5, 0.05), 3)
-                features[feature.name]["spread"] = spread
-                used.append(replace(feature, spread=spread, weight=1.0))
-        else:
-            used.append(feature)
-    terms = own["subtree"].keys() - {"limit"}
-    own["subtree"].update(dict.fromkeys(terms, 1.0))
-    rows = [*subtree_rows(trees, used), *part_rows(trees, used)]
-    # Boxes are optional, so the other weights must stand without them.
-    blind = [(site, without(costs, VISUAL), other) for site, costs, other in rows]
-    weights, limit = fit("subtree against subtree", blind, usual=0.7, pull=0.003)
-    own["subtree"].update({name: weights[name] for name in terms}, limit=limit)
-    if seen := [name for name in VISUAL if any(name in costs for _, costs, _ in rows)]:
-        others = [sum(weights[k] * v for k, v in costs.items()) for _, costs, _ in blind]
-        boxes = np.array([[costs.get(name, 0.0) for name in seen] for _, costs, _ in rows])
-        other = np.array([row[2] for row in rows])
-        found, _ = regress(boxes, other, usual=0.1, offset=np.array(others), limit=limit)
-        weights.update(zip(seen, found.round(3).tolist(), strict=True))
-    for name in weights.keys() - terms:
-        features[name]["weight"] = weights[name]
-
-
-def without(costs, names):
-    return {name: cost for name, cost in costs.items() if name not in names}
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
-    parser.add_argument("part", choices=["values", "subtrees"])
-    parser.add_argument("--visual", choices=["on", "off"], default="on")
     parser.add_argument("--write", action="store_true")
     args = parser.parse_args()
     features = json.loads(schemafilter_features.FITTED.read_bytes())
-    if args.part == "values":
-        fit_values(args.cases, features, fitted.FITTED)
-    else:
-        fit_subtrees(args.cases, features, fitted.FITTED, args.visual)
+    fit_values(args.cases, features, fitted.FITTED)
     own_file = Path(fitted.__file__).with_suffix(".json")
     for path, numbers in ((schemafilter_features.FITTED, features), (own_file, fitted.FITTED)):
         lines = ",\n".join(f" {json.dumps(k)}: {json.dumps(v)}" for k, v in numbers.items())

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from schemafilter import Kind, SchemaType
 from schemafilter_filtration.editor import Editor, is_derived
-from schemafilter_filtration.peers import are_peers, is_record
+from schemafilter_filtration.peers import are_peers, is_record, stay_together
 
 Lineage = tuple[SchemaType, ...]
 """The types from the root down to a set."""
@@ -42,7 +42,8 @@ def _find_pair(
         if (a, b) in apart or a in theirs:
             continue
         depth = _shared_depth(ours, theirs)
-        if are_peers(editor, a, b) and _is_free(ours, depth) and _is_free(theirs, depth):
+        is_free = are_peers(editor, a, b) and _is_free(ours, depth) and _is_free(theirs, depth)
+        if is_free and stay_together(editor, (a, b)):
             return ours, theirs
         apart.add((a, b))
     return None
@@ -50,10 +51,12 @@ def _find_pair(
 
 def _lists(editor: Editor, lineage: Lineage) -> list[Lineage]:
     found = []
+    inner = editor.children_of(lineage[-1])
     for child in lineage[-1].children:
         if child.kind is Kind.SET and child.instances and is_record(editor, child):
             found.append((*lineage, child))
-        found += _lists(editor, (*lineage, child))
+        if child in inner:
+            found += _lists(editor, (*lineage, child))
     return found
 
 

@@ -26,8 +26,23 @@ BOILERPLATE = 0.98
 MOST_EXAMPLES = 3
 LONGEST_EXAMPLE = 50
 
-_COMPARERS: WeakKeyDictionary[Source, Comparer] = WeakKeyDictionary()
-"""What the first pass measured serves the second."""
+LEAST_SHARE = 0.02
+"""A type with less of its pages' nodes than this does not hold their records."""
+
+MARGINS = frozenset({"nav", "footer"})
+"""HTML sets these elements apart from a page's content."""
+
+
+class _Measured:
+    """What one pass has found out about a source, which serves the next."""
+
+    def __init__(self, comparer: Comparer) -> None:
+        self.comparer = comparer
+        self.classifiers: dict[tuple[Instance, ...], TypeClassifier] = {}
+        self.sound: set[frozenset[Instance]] = set()
+
+
+_MEASURED: WeakKeyDictionary[Source, _Measured] = WeakKeyDictionary()
 
 
 class Editor:
@@ -36,10 +51,10 @@ class Editor:
         self.changes: list[Change] = []
         self._induce = context.induce
         features = tuple(context.registry.features.values())
-        if self.source not in _COMPARERS or _COMPARERS[self.source].features != features:
-            _COMPARERS[self.source] = Comparer(features, self.source.pages)
-        self._comparer = _COMPARERS[self.source]
-        self._classifiers: dict[tuple[Instance, ...], TypeClassifier] = {}
+        if self.source not in _MEASURED or _MEASURED[self.source].comparer.features != features:
+            _MEASURED[self.source] = _Measured(Comparer(features, self.source.pages))
+        self._measured = _MEASURED[self.source]
+        self._least_size = LEAST_SHARE * _size(self.source.root.instances)
         self._rebuilt: set[frozenset[object]] = set()
         self._page_numbers = {page: number for number, page in enumerate(self.source.pages)}
         taken = {one.id for one in self.source.root.walk()}
@@ -68,9 +83,30 @@ class Editor:
 
     def classifier(self, instances: Sequence[Instance]) -> TypeClassifier:
         key = tuple(instances)
-        if key not in self._classifiers:
-            self._classifiers[key] = TypeClassifier(self._comparer, instances)
-        return self._classifiers[key]
+        if key not in self._measured.classifiers:
+            self._measured.classifiers[key] = TypeClassifier(self._measured.comparer, instances)
+        return self._measured.classifiers[key]
+
+    def clusters(self, instances: Sequence[Instance]) -> list[list[Instance]]:
+        key = frozenset(instances)
+        if key in self._measured.sound:
+            return [list(instances)]
+        groups = self.classifier(instances).clusters()
+        self._measured.sound.update(map(frozenset, groups))
+        return groups
+
+    def children_of(self, parent: SchemaType) -> list[SchemaType]:
+        """The children that are worth looking into."""
+        return [child for child in parent.children if child.children and not self.is_minor(child)]
+
+    def is_minor(self, schema_type: SchemaType) -> bool:
+        """A tree of whole pages is mostly menus and trifles, which would take most of the time."""
+        if not schema_type.induced:
+            return False
+        tags = (node.tag for instance in schema_type.instances for node in instance.nodes)
+        return (
+            all(tag in MARGINS for tag in tags) or _size(schema_type.instances) < self._least_size
+        )
 
     def is_boilerplate(self, one: SchemaType) -> bool:
         """A type that somebody picked is there for a reason, so only induced ones are skipped."""
@@ -78,7 +114,8 @@ class Editor:
             return False
         if one.kind is not Kind.SET and one.is_constant:
             return True
-        return self.classifier(one.instances).constancy >= BOILERPLATE
+        pages = self.source.pages
+        return len(pages) > 1 and self.classifier(one.instances).constancy >= BOILERPLATE
 
     def position(self, instance: Instance) -> tuple[int, int]:
         page = instance.page
@@ -102,7 +139,7 @@ class Editor:
         """Make the first type a set of all their instances. The caller takes the others away."""
         kept, *others = types
         first = self.classifier(kept.instances)
-        scores = [first.compare(self.classifier(one.instances)).score for one in others]
+        scores = [first.similarity(self.classifier(other.instances)) for other in others]
         similarity = [round(score, 3) for score in scores]
         self.record("merge", types, [kept], reason, groups=describe(types), similarity=similarity)
         kept.induced = all(one.induced for one in types)
@@ -148,7 +185,7 @@ class Editor:
         ours, theirs = self.classifier(a.instances), self.classifier(b.instances)
         if a.instances[0].attribute != b.instances[0].attribute or ours.label != theirs.label:
             return inf
-        return ours.distance(theirs)
+        return 2 * (1 - ours.similarity(theirs))
 
     def rebuild(self, one: SchemaType) -> bool:
         """Work out an induced type's children afresh, and say whether that was done.
@@ -181,6 +218,18 @@ class Editor:
         for one in top.walk():
             one.id = one.id or next(self._fresh_ids)
         return top
+
+
+def _size(instances: Iterable[Instance]) -> int:
+    """How many nodes they cover."""
+    total = 0
+    for instance in instances:
+        if instance.page and instance.nodes:
+            order, last = instance.page.order, instance.nodes[-1]
+            while last.children:
+                last = last.children[-1]
+            total += order.get(last, 0) - order.get(instance.nodes[0], 0) + 1
+    return total
 
 
 def is_derived(one: SchemaType) -> bool:

@@ -23,19 +23,21 @@ def filter_tree(editor: Editor, root: SchemaType) -> None:
 
 def _filter_below(editor: Editor, parent: SchemaType) -> bool:
     changed = False
-    for child in parent.children:
-        changed |= _filter_below(editor, child)
-    if parent.kind is Kind.DISJUNCTION:
-        return changed
     start = 0
-    while start < len(parent.children) - 1:
+    while parent.kind is not Kind.DISJUNCTION and start < len(parent.children) - 1:
         run = _run_from(editor, parent.children[start:])
         if len(run) > 1 and _is_list(editor, run):
-            parent.children[start : start + len(run)] = [_make_set(editor, run)]
+            made = editor.merge(
+                run, "they follow one another and are of one kind, so they are a list"
+            )
+            editor.rebuild(made)
+            parent.children[start : start + len(run)] = [made]
             changed = True
             start += 1
         else:
             start += max(len(run), 1)
+    for child in editor.children_of(parent):
+        changed |= _filter_below(editor, child)
     return changed
 
 
@@ -68,11 +70,3 @@ def _is_list(editor: Editor, run: list[SchemaType]) -> bool:
     )
     parents = [{instance.parent for instance in one.instances} for one in run]
     return not in_cells and len(set.intersection(*parents)) < STEADY_PARENTS
-
-
-def _make_set(editor: Editor, run: list[SchemaType]) -> SchemaType:
-    made = editor.merge(run, "they follow one another and are of one kind, so they are a list")
-    if editor.rebuild(made):
-        sets.filter_below(editor, made)
-    _filter_below(editor, made)
-    return made

@@ -3,127 +3,113 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from statistics import fmean
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from schemafilter.classify.distance import CONSTANT, Comparer
-from schemafilter.classify.outliers import header_rows, words_among_figures
-from schemafilter.classify.semantic_trees import SemanticTree
+from schemafilter.classify.distance import Comparer
+from schemafilter.classify.samples import MEMBERS, Comparison, Sample, by_length, dice_distance
+from schemafilter.classify.semantic_trees import SemanticTree, Skeleton
 from schemafilter.classify.values import spaced_sample
 from schemafilter.schema.types import Instance
 
-EXEMPLARS = 5
-"""A cluster is represented by this many members, since real records vary too much for one."""
+SPLIT_ODDS = -0.5
+"""In log-odds. A split needs more than a merge does, so that the two never undo each other."""
 
-NEAREST = 2
-"""The distance to a cluster is the mean over this many exemplars: one alone may be a fluke."""
+CONSTANT = 0.99
+"""From this constancy up, an element is the template's own text, such as a header row."""
 
-SPLIT_DISTANCE = 1.05
-"""As a share of the limit. Most sets are sound, so a split needs better than even odds."""
+VARIANT_DISTANCE = 0.15
+"""Elements whose markup differs by less are one variant. That spares most comparisons, and hides
+about one intruder in a hundred."""
 
-UNMIXED_DISTANCE = 1.7
-"""Kinds that never share a list are more likely two looks of one list than a list and intruders."""
+CORE_DISTANCE = 0.5
+"""Elements that share half of the most typical one's markup show what the set is about."""
 
-MOST_CLUSTERS = 12
-"""A set of more kinds than this is no list with intruders, so the rest stay with their nearest."""
+MOST_CLUSTERS = 6
+"""Beyond this many kinds, the rest of a set is left as one."""
+
+Variant = list[SemanticTree]
+"""Instances that differ in little but their texts, and so stay together."""
 
 
-def cluster(
-    comparer: Comparer, instances: Sequence[Instance], company: Sequence[Instance] = ()
-) -> list[list[Instance]]:
-    """Group instances by structure, then by value. The largest group comes first.
+def cluster(comparer: Comparer, instances: Sequence[Instance]) -> list[list[Instance]]:
+    """Group instances by kind, the largest group first. Their order makes no difference.
 
-    The result does not depend on their order, and no group would be divided again. ``company`` are
-    the elements of neighbouring sets, which show what a short set's values should look like.
+    Figure 8 takes them in page order, and opens a cluster for each that does not fit. Here the most
+    typical kind is taken out first, and then the most typical of the rest.
     """
-    groups = _by_structure(comparer, instances)
-    if len(groups) == 1:
-        odd = words_among_figures(comparer, instances, company) or header_rows(comparer, instances)
-        if 0 < len(odd) < len(instances):
-            groups = [[one for one in instances if (one in odd) == side] for side in (False, True)]
-    if len(groups) == 1:
-        return groups
-    finer = [part for group in groups for part in cluster(comparer, group, [*instances, *company])]
-    return sorted(finer, key=lambda group: (-len(group), min(one.text for one in group)))
+    rest = variants(comparer, instances)
+    kinds: dict[SemanticTree, int] = {}
+    for number in range(MOST_CLUSTERS):
+        kept, rest = _main_kind(comparer, rest) if number < MOST_CLUSTERS - 1 else (rest, [])
+        kinds.update((tree, number) for variant in kept for tree in variant)
+    groups: dict[int, list[Instance]] = defaultdict(list)
+    for instance in instances:
+        groups[kinds[comparer.semantic_tree(instance)]].append(instance)
+    return sorted((groups[number] for number in sorted(groups)), key=len, reverse=True)
 
 
-def nearness(comparer: Comparer, tree: SemanticTree, exemplars: Sequence[SemanticTree]) -> float:
-    return fmean(sorted(comparer.distance(tree, one) for one in exemplars)[:NEAREST])
-
-
-def variants(comparer: Comparer, instances: Sequence[Instance]) -> list[list[Instance]]:
-    """Group the instances that differ only in their texts. The most common variant comes first."""
-    alike: dict[object, list[Instance]] = defaultdict(list)
+def variants(comparer: Comparer, instances: Sequence[Instance]) -> list[Variant]:
+    """Group the instances that need not be compared. The most common variant comes first."""
+    alike: dict[tuple[Skeleton, object], Variant] = defaultdict(list)
     for instance in instances:
         tree = comparer.semantic_tree(instance)
         is_constant = comparer.constancy(tree) >= CONSTANT
-        alike[tree.shape, tree.place, is_constant, comparer.marks(instance)].append(instance)
-
-    def rank(group: list[Instance]) -> tuple[object, ...]:
-        tree = typical(comparer, group)
-        return (
-            -len(group),
-            tree.shape.paths,
-            tree.text,
-            sorted(tree.shape.markup),
-        )
-
-    return sorted(alike.values(), key=rank) if len(alike) > 1 else list(alike.values())
-
-
-def by_length(comparer: Comparer, instances: Sequence[Instance]) -> list[SemanticTree]:
-    trees = map(comparer.semantic_tree, instances)
-    return sorted(trees, key=lambda one: (sum(map(len, one.pieces)), one.pieces))
-
-
-def typical(comparer: Comparer, variant: Sequence[Instance]) -> SemanticTree:
-    return by_length(comparer, variant)[len(variant) // 2]
-
-
-def _by_structure(comparer: Comparer, instances: Sequence[Instance]) -> list[list[Instance]]:
-    found = variants(comparer, instances)
-    if len(found) < 2:
-        return [list(instances)]
-    members = {typical(comparer, variant): variant for variant in found}
-    clusters: list[list[SemanticTree]] = []
-    for tree in members:
-        # As printed, Figure 8 opens a cluster for each that does not fit; one must fit, not all.
-        home = next((one for one in clusters if comparer.distance(tree, one[0]) < 0.5), None)
-        if home is None and clusters:
-            nearest = min(clusters, key=lambda one: _apart(comparer, [tree], one))
-            if (
-                _apart(comparer, [tree], nearest) <= SPLIT_DISTANCE
-                or len(clusters) == MOST_CLUSTERS
-            ):
-                home = nearest
-        if home is None:
-            clusters.append([tree])
+        alike[tree.shape, (tree.has_digits, is_constant, comparer.marks(instance))].append(tree)
+    ranked = sorted(
+        ((by_length(trees), key) for key, trees in alike.items()), key=lambda pair: _rank(pair[0])
+    )
+    found: dict[object, list[Variant]] = defaultdict(list)
+    for trees, (shape, signs) in ranked:
+        rivals = found[shape.tags, shape.classes, signs]
+        for rival in rivals[:MEMBERS]:
+            if dice_distance(rival[0].markup, trees[0].markup) <= VARIANT_DISTANCE:
+                rival += trees
+                break
         else:
-            home.append(tree)
-    _join_close(comparer, clusters, members)
-    numbers = {one: n for n, some in enumerate(clusters) for key in some for one in members[key]}
-    return [[one for one in instances if numbers[one] == n] for n in range(len(clusters))]
+            rivals.append(trees)
+    return sorted(chain.from_iterable(found.values()), key=_rank)
 
 
-def _apart(comparer: Comparer, few: Sequence[SemanticTree], many: Sequence[SemanticTree]) -> float:
-    exemplars = spaced_sample(many, EXEMPLARS)
-    return fmean(nearness(comparer, one, exemplars) for one in spaced_sample(few, EXEMPLARS))
+def _rank(trees: Variant) -> tuple[object, ...]:
+    return -len(trees), -trees[0].length, trees[0].pieces, sorted(trees[0].markup)
 
 
-def _join_close(
-    comparer: Comparer,
-    clusters: list[list[SemanticTree]],
-    members: Mapping[SemanticTree, list[Instance]],
-) -> None:
-    """A cluster that was opened early may fit another once both have grown."""
+def trials(comparer: Comparer, found: Sequence[Variant]) -> Iterator[tuple[Variant, Comparison]]:
+    """Compare each variant but the most typical with the other elements of the set's core."""
+    elements = [(number, tree) for number, variant in enumerate(found) for tree in variant]
+    voters = spaced_sample(elements, 2 * MEMBERS)
 
-    def lists_of(kind: list[SemanticTree]) -> set[object]:
-        return {one.parent or one.page for key in kind for one in members[key]}
+    def remoteness(number: int) -> float:
+        return sum([dice_distance(found[number][0].markup, tree.markup) for _, tree in voters])
 
-    for late in reversed(clusters[1:]):
-        others = [one for one in clusters if one is not late]
-        nearest = min(others, key=lambda one: _apart(comparer, late, one))
-        are_mixed = lists_of(late) & lists_of(nearest)
-        if _apart(comparer, late, nearest) <= (SPLIT_DISTANCE if are_mixed else UNMIXED_DISTANCE):
-            nearest.extend(late)
-            clusters[:] = others
+    seed = min(dict.fromkeys(number for number, _ in voters), key=remoteness)
+    markup = found[seed][0].markup
+    near = {
+        n
+        for n, trees in enumerate(found)
+        if dice_distance(markup, trees[0].markup) <= CORE_DISTANCE
+    }
+    count = sum(len(found[number]) for number in near)
+    core = [(number, tree) for number, tree in voters if number in near]
+    whole = Sample(comparer, [tree for _, tree in core], count)
+    for number, variant in enumerate(found):
+        if number != seed:
+            others = [tree for owner, tree in core if owner != number]
+            is_in_core = len(others) < len(core)
+            main = Sample(comparer, others, count - len(variant)) if is_in_core else whole
+            yield variant, Comparison(main, Sample(comparer, variant))
+
+
+def _main_kind(comparer: Comparer, found: list[Variant]) -> tuple[list[Variant], list[Variant]]:
+    """Take out intruders until none is left: each one that goes makes the others plainer."""
+    kept = found
+    while len(kept) > 1:
+        odd = {
+            variant[0] for variant, trial in trials(comparer, kept) if trial.log_odds < SPLIT_ODDS
+        }
+        if not odd:
+            break
+        kept = [variant for variant in kept if variant[0] not in odd]
+    firsts = {variant[0] for variant in kept}
+    return kept, [variant for variant in found if variant[0] not in firsts]

@@ -1,129 +1,87 @@
-"""How far apart two instances are: one sum of named costs, with fitted weights."""
+"""Measures instances with the registered features, and says how far two of them are apart."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import expm1, log1p, sqrt
 
 from rapidfuzz.distance import LCSseq
 
-from schemafilter.classify.fitted import FITTED
 from schemafilter.classify.profile import Vector, measure
+from schemafilter.classify.sameness import SURE, Sameness
 from schemafilter.classify.semantic_trees import SemanticTree
 from schemafilter.classify.values import measurer, spaced_sample
 from schemafilter.pages.page import Page
 from schemafilter.plugin.parts import Feature
 from schemafilter.schema.types import Instance
 
-MOST_LINES = 6
+MOST_LINES = 3
 """Matched lines whose texts are compared. More cost time and add no accuracy."""
-
-HOPELESS = 2.0
-"""No decision looks beyond this distance."""
 
 MOST_PAGES = 4
 """Other pages in which a text is looked up to see whether it is constant."""
 
-CONSTANT = 0.99
-"""From this constancy up, an element is the template's own text, such as a header row."""
-
-
 DECISIVE_SPREADS = 50
-"""A feature that reaches the limit by itself within this many spreads tells types apart alone."""
+"""A feature that outweighs the model within this many spreads tells types apart by itself."""
 
 
 class Comparer:
-    """Compares the instances of one site, and remembers what it has measured."""
+    """Measures the instances of one site, and remembers what it has measured."""
 
     def __init__(self, features: Iterable[Feature], pages: Sequence[Page] = ()) -> None:
         self.features = tuple(features)
-        self._of_values = tuple(one for one in self.features if one.of == "value")
-        self._of_subtrees = tuple(one for one in self.features if one.of == "subtree")
-        steps = ((one, _deciding_step(one)) for one in self._of_subtrees)
-        self._decisive = [(one, step) for one, step in steps if step is not None]
+        self.model = Sameness.load()
+        measuring = [feature for feature in self.features if feature.of in ("value", "subtree")]
+        fitted = [feature for feature in measuring if feature.name in self.model.features]
+        self._of_values = tuple(feature for feature in fitted if feature.of == "value")
+        self._of_subtrees = tuple(feature for feature in fitted if feature.of == "subtree")
+        self._declared = [feature for feature in measuring if feature not in fitted]
+        steps = ((feature, _deciding_step(feature)) for feature in self._declared)
+        self._decisive = [(feature, step) for feature, step in steps if step is not None]
         self._measure_text = measurer(self._of_values)
         self._pages = spaced_sample(pages, MOST_PAGES + 1)
         self._trees: dict[object, SemanticTree] = {}
-        self._distances: dict[tuple[SemanticTree, SemanticTree], float] = {}
-        self._by_markup: dict[object, float] = {}
         self._statistics = lru_cache(None)(self._statistics_of)
         self._texts = lru_cache(None)(_texts_of)
         self.constancy = lru_cache(None)(self._constancy_of)
+        self.lines_distance = lru_cache(None)(self._lines_distance)
 
     def semantic_tree(self, instance: Instance) -> SemanticTree:
-        """Return an instance in the form that ``distance`` and ``costs`` compare."""
+        """Return an instance in the form in which it is compared."""
         key = (instance.nodes, instance.attribute) if instance.nodes else instance
         if key not in self._trees:
             self._trees[key] = SemanticTree(instance)
         return self._trees[key]
-
-    portrait = semantic_tree
-    """Another name for ``semantic_tree``."""
 
     def marks(self, instance: Instance) -> tuple[int | None, ...]:
         """Where an instance stands on each feature that is weighty enough to decide by itself.
 
         Instances with different marks are compared, even if their markup is the same.
         """
-        numbers = ((one.measure(instance), step) for one, step in self._decisive)
+        numbers = ((_measured(feature, instance), step) for feature, step in self._decisive)
         return tuple(None if number is None else round(number / step) for number, step in numbers)
 
-    def distance(self, a: SemanticTree, b: SemanticTree) -> float:
-        """The sum of the costs, as a share of the limit: above 1, two types are likelier than one.
-
-        Far above 1 it is only a lower bound, as texts are not read once the markup has decided.
-        """
-        if (a, b) not in self._distances:
-            total = self.least_distance(a, b)
-            if total < HOPELESS:
-                total += sum(self._content(a, b).values()) / FITTED["subtree"]["limit"]
-            self._distances[a, b] = self._distances[b, a] = total
-        return self._distances[a, b]
-
-    def least_distance(self, a: SemanticTree, b: SemanticTree) -> float:
-        """The part of the distance that is known without reading any text."""
-        key = (a.shape, a.place, b.shape, b.place)
-        if key not in self._by_markup:
-            costs = _weighted(self._structure(a, b))
-            self._by_markup[key] = sum(costs.values()) / FITTED["subtree"]["limit"]
-        return self._by_markup[key]
-
-    def costs(self, a: SemanticTree, b: SemanticTree) -> dict[str, float]:
-        """By name, how much speaks against the two being instances of one type."""
-        return _weighted(self._structure(a, b)) | self._content(a, b)
-
-    def _structure(self, a: SemanticTree, b: SemanticTree) -> dict[str, float]:
-        ours, theirs = a.shape, b.shape
+    def declared_costs(self, a: Instance, b: Instance) -> dict[str, float]:
+        """In log-odds, what each feature that the model does not know says against one type."""
         return {
-            # One minus the paper's Semantic_Sim: the most paths that match in order (section 3.1).
-            "paths": _unshared(
-                LCSseq.similarity(ours.paths, theirs.paths), len(ours.paths), len(theirs.paths)
-            ),
-            "foreign_paths": _foreign(a.path_set, b.path_set),
-            "markup": _dice_distance(ours.markup, theirs.markup),
-            "foreign_markup": _foreign(ours.markup, theirs.markup),
-            "little_in_common": 1 / (1 + len(ours.markup & theirs.markup)),
-            "tag": float(ours.tags != theirs.tags),
-            "classes": _foreign(ours.classes, theirs.classes),
-            "place": _dice_distance(a.place, b.place),
+            feature.name: _gap(feature, _measured(feature, a), _measured(feature, b))
+            for feature in self._declared
         }
 
-    def _content(self, a: SemanticTree, b: SemanticTree) -> dict[str, float]:
-        constancies = self.constancy(a), self.constancy(b)
-        costs = _weighted(
-            {
-                "values": self._lines_distance(a, b),
-                "text": self._text_distance(a.text, b.text),
-                "constancy": abs(constancies[0] - constancies[1]),
-            }
-        )
-        # The paper's Statistical_Sim (section 3.2).
+    def statistics_gaps(self, a: SemanticTree, b: SemanticTree) -> dict[str, float]:
+        """The terms of the paper's Statistical_Sim (section 3.2)."""
         pairs = zip(self._of_subtrees, self._statistics(a), self._statistics(b), strict=True)
-        for feature, ours, theirs in pairs:
-            if ours is not None and theirs is not None:
-                costs[feature.name] = _gap(feature, ours, theirs)
-        return costs
+        return {
+            feature.name: abs(x - y) for feature, x, y in pairs if x is not None and y is not None
+        }
+
+    def text_distance(self, a: str, b: str) -> float:
+        """The paper's Basic_Sim, as a distance."""
+        if a == b:
+            return 0.0
+        pairs = zip(self._of_values, self._measure_text(a), self._measure_text(b), strict=True)
+        return sum([_gap(feature, x, y) for feature, x, y in pairs if x != y])
 
     def _lines_distance(self, a: SemanticTree, b: SemanticTree) -> float:
         """The mean distance between the texts at the ends of matched paths."""
@@ -136,15 +94,7 @@ class Comparer:
             if a.lines[block.a + i]
         ] or [(a.text, b.text)]
         chosen = spaced_sample(pairs, MOST_LINES)
-        return sum([self._text_distance(*pair) for pair in chosen]) / len(chosen)
-
-    def _text_distance(self, a: str, b: str) -> float:
-        if a == b:
-            return 0.0
-        pairs = zip(self._of_values, self._measure_text(a), self._measure_text(b), strict=True)
-        return sum(
-            [_gap(one, x, y) for one, x, y in pairs if x != y and x is not None and y is not None]
-        )
+        return sum([self.text_distance(*pair) for pair in chosen]) / len(chosen)
 
     def _statistics_of(self, tree: SemanticTree) -> Vector:
         return measure(self._of_subtrees, tree.instance)
@@ -152,43 +102,27 @@ class Comparer:
     def _constancy_of(self, tree: SemanticTree) -> float:
         """The share of its text that the site's other pages show too; 0 if there are none."""
         others = [self._texts(page) for page in self._pages if page is not tree.instance.page]
-        length = sum(map(len, tree.pieces)) * len(others)
         found = sum([len(piece) for texts in others for piece in tree.pieces if piece in texts])
-        return found / (length or 1)
+        return found / (tree.length * len(others) or 1)
 
 
 def _texts_of(page: Page) -> frozenset[str]:
     return frozenset([node.raw.strip() for node in page.order if node.raw])
 
 
-def _weighted(costs: dict[str, float]) -> dict[str, float]:
-    weights = FITTED["subtree"]
-    return {name: weights[name] * cost for name, cost in costs.items()}
+def _measured(feature: Feature, instance: Instance) -> float | None:
+    return measure([feature], instance.text if feature.of == "value" else instance)[0]
 
 
-def _gap(feature: Feature, a: float, b: float) -> float:
+def _gap(feature: Feature, a: float | None, b: float | None) -> float:
     """The difference of two members has twice the variance of one."""
+    if a is None or b is None:
+        return 0.0
     return feature.weight * log1p(((a - b) / feature.spread) ** 2 / 2)
 
 
 def _deciding_step(feature: Feature) -> float | None:
-    """The difference at which the feature's ``_gap`` is the limit, if that is within reach."""
-    limit = FITTED["subtree"]["limit"]
-    if _gap(feature, 0, DECISIVE_SPREADS * feature.spread) < limit:
+    """The difference at which the feature's ``_gap`` outweighs the model, if within reach."""
+    if _gap(feature, 0, DECISIVE_SPREADS * feature.spread) < SURE:
         return None
-    return feature.spread * sqrt(2 * expm1(limit / feature.weight))
-
-
-def _unshared(shared: int, ours: int, theirs: int) -> float:
-    return 1 - 2 * shared / (ours + theirs) if ours + theirs else 0.0
-
-
-def _dice_distance(a: Set[str], b: Set[str]) -> float:
-    return _unshared(len(a & b), len(a), len(b))
-
-
-def _foreign(a: Set[str], b: Set[str]) -> float:
-    """The share of the smaller set that the larger lacks. Optional parts cost nothing here."""
-    if not a or not b:
-        return 0.5 * (a != b)
-    return 1 - len(a & b) / min(len(a), len(b))
+    return feature.spread * sqrt(2 * expm1(SURE / feature.weight))

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from schemafilter.pages.nodes import TEXT, Node, tidy
+from schemafilter.pages.nodes import TEXT, Node, tidy, unnumbered
 from schemafilter.schema.types import Instance
 
-MOST_NODES = 250
+MOST_NODES = 150
 """A record is known by this many nodes; reading whole sections of a page would only be slow."""
 
 MOST_REPEATS = 6
@@ -20,8 +20,17 @@ MOST_REPEATS = 6
 PLACE_DEPTH = 4
 """An instance's place is described by this many of its ancestors."""
 
+LONGEST_WORDS = 30
+"""A text that recurs is known by this many characters."""
+
 HIGHLIGHTS = frozenset({"b", "br", "em", "i", "mark", "strong", "u", "wbr"})
 """Tags that come and go with the text, such as around a search term."""
+
+BAGS = ("tags", "classes", "attributes", "nesting", "roles", "paths", "words", "links", "place")
+"""The names of a tree's ``bags``."""
+
+_DIGIT = re.compile(r"\d")
+_LINK_KIND = re.compile(r"(?:\w+:)?(?://[^/?#]*)?/?[^/?#]*[/?]|\w+:|#|")
 
 
 class Skeleton(NamedTuple):
@@ -31,8 +40,10 @@ class Skeleton(NamedTuple):
     classes: frozenset[str]
     paths: tuple[str, ...]
     """The block tags down to each line of text or image, in page order."""
-    markup: frozenset[str]
-    """Each class, and each tag with its parent's."""
+    nesting: frozenset[str]
+    """Each tag with its parent's."""
+    roles: frozenset[str]
+    """The classes of all its elements."""
 
 
 class SemanticTree:
@@ -41,8 +52,10 @@ class SemanticTree:
         self.pieces: list[str] = []
         """The text nodes."""
         self._lines: list[tuple[str, list[str]]] = []
-        self._markup: set[str] = set()
-        self._seen: Counter[str] = Counter()
+        self._nesting: set[str] = set()
+        self._roles: set[str] = set()
+        self._links: list[Node] = []
+        self._seen: dict[str, int] = {}
         self._open: list[str] | None = None
         self._left = MOST_NODES
         nodes = () if instance.attribute else instance.nodes
@@ -55,8 +68,12 @@ class SemanticTree:
             tuple(dict.fromkeys(node.tag for node in instance.nodes)),
             frozenset(name for node in instance.nodes for name in node.roles),
             tuple(path for path, _ in self._lines),
-            frozenset(self._markup),
+            frozenset(self._nesting),
+            frozenset(self._roles),
         )
+        self.markup = self.shape.nesting | self.shape.roles
+        self.length = sum(map(len, self.pieces))
+        self.has_digits = any(map(_DIGIT.search, self.pieces))
 
     def _read(self, nodes: Sequence[Node], path: str, parent: str) -> None:
         for node in nodes:
@@ -75,8 +92,10 @@ class SemanticTree:
                     self._open.append(" ")
                 self._read(node.children, path, parent)
                 continue
-            self._markup.add(f"{parent}>{tag}")
-            self._markup |= node.roles
+            self._nesting.add(f"{parent}>{tag}")
+            self._roles |= node.roles
+            if tag == "a":
+                self._links.append(node)
             if tag == "img":
                 self._new_line(f"{path}/img")
             elif node.is_inline:
@@ -91,7 +110,7 @@ class SemanticTree:
 
     def _new_line(self, path: str) -> list[str]:
         line: list[str] = []
-        self._seen[path] += 1
+        self._seen[path] = self._seen.get(path, 0) + 1
         if self._seen[path] <= MOST_REPEATS:
             self._lines.append((path, line))
         return line
@@ -106,16 +125,39 @@ class SemanticTree:
         return " ".join(filter(None, self.lines))
 
     @cached_property
-    def path_set(self) -> frozenset[str]:
-        return frozenset(self.shape.paths)
-
-    @cached_property
-    def place(self) -> frozenset[str]:
-        """The tags and classes of the nearest ancestors, each with its distance."""
-        nodes = self.instance.nodes
-        above = islice(nodes[0].ancestors(), PLACE_DEPTH) if nodes else ()
-        return frozenset(
-            f"{distance}{mark}"
-            for distance, node in enumerate(above)
-            for mark in (node.tag, *node.roles)
+    def bags(self) -> tuple[frozenset[str], ...]:
+        """What it has of each sort in ``BAGS``. Types are compared by what most members have."""
+        tops = [node for node in self.instance.nodes if not node.is_text]
+        attributes = {str(name) for node in tops for name in node.element.attrib}
+        attributes.update(f"#{unnumbered(name)}" for node in tops if (name := node.get("id")))
+        return (
+            frozenset(self.shape.tags),
+            self.shape.classes,
+            frozenset(attributes),
+            self.shape.nesting,
+            self.shape.roles,
+            frozenset(self.shape.paths),
+            frozenset(unnumbered(piece[:LONGEST_WORDS]) for piece in self.pieces),
+            frozenset(_link_kind(link.get("href") or "") for link in self._links),
+            place_of(self.instance.nodes[0].parent) if self.instance.nodes else frozenset(),
         )
+
+
+def place_of(parent: Node | None) -> frozenset[str]:
+    """The tags and classes of an element and its nearest ancestors, each with its distance."""
+    above = islice((parent, *parent.ancestors()), PLACE_DEPTH) if parent else ()
+    return frozenset(
+        f"{distance}{mark}"
+        for distance, node in enumerate(above)
+        for mark in (node.tag, *node.roles)
+    )
+
+
+def _link_kind(href: str) -> str:
+    """The start of an address, which says what sort of page it leads to.
+
+    >>> _link_kind("/books/walden?from=list"), _link_kind("view.php?id=7")
+    ('/books/', 'view.php?')
+    """
+    start = _LINK_KIND.match(href)
+    return unnumbered(start[0]) if start else ""

@@ -4,6 +4,7 @@ import pytest
 
 from schemafilter import Comparer, Feature, Instance, Kind, SchemaType, TypeClassifier, parse_page
 from schemafilter.browser.boxes import add_boxes
+from schemafilter.classify.samples import Comparison, Sample
 from trees import ADVERT, BOOKS, books
 
 
@@ -38,10 +39,12 @@ def test_highlights_and_a_missing_part_do_not_make_another_type(book):
 def test_paths_match_only_in_order(features):
     comparer = Comparer(features)
     html = "<div><h3>a</h3><p>b</p></div><div><h3>a</h3><p>b</p></div><div><p>b</p><h3>a</h3></div>"
-    first, same, swapped = map(comparer.semantic_tree, instances(html, "div"))
-    assert comparer.costs(first, same)["paths"] == 0
-    assert comparer.costs(first, swapped)["paths"] > 0
-    assert comparer.costs(first, swapped)["foreign_paths"] == 0
+    first, same, swapped = (
+        Sample(comparer, [comparer.semantic_tree(instance)]) for instance in instances(html, "div")
+    )
+    assert Comparison(first, same).differences["path_order"] == 0
+    assert Comparison(first, swapped).differences["path_order"] > 0
+    assert Comparison(first, swapped).differences["foreign_paths"] == 0
 
 
 def test_instances_are_found_on_a_page_with_another_layout(book):
