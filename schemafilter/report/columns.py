@@ -22,9 +22,11 @@ class ColumnView:
     kind: str
     label: str
     fill: float
+    confidence: float | None
     sample: str
     slots: frozenset[str]
     """The template's slots that fill it. The second half of a split field has none."""
+    xpaths: list[str]
     children: dict[str, ColumnView]
 
     def walk(self) -> Iterator[ColumnView]:
@@ -57,8 +59,12 @@ def _columns(
             _kind(fields),
             fields[0].label if fields else "",
             len(texts) / len(values) if values else 0.0,
+            min(
+                (field.confidence for field in fields if field.confidence is not None), default=None
+            ),
             texts[0] if texts and not nested else "",
-            frozenset(one.slot for field in fields for one in field.walk()),
+            frozenset(inner.slot for field in fields for inner in field.walk()),
+            [selector.xpath for field in fields for selector in field.select if selector.xpath],
             _columns(nested, _objects(values), f"{key}.", first_colour + 1),
         )
         first_colour += len(list(columns[name].walk()))

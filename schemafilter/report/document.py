@@ -47,13 +47,14 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    style, script = _asset("report.css"), _asset("report.js")
+    style, script = _asset("report.css"), _asset("report.js") + _asset("correct.js")
     # Escaping is the first fence. With this policy, markup that got past it could still do nothing.
     policy = (
         f"default-src 'none'; img-src data:; style-src {_digest(style)}; "
         f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'"
     )
     environment.globals.update(style=style, script=script, policy=policy, colour=colour)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(counted=counted, percent=_percent)
     return environment
 

@@ -55,15 +55,17 @@ class Picture:
         return around(filter(None, (own, self.box_of(node.children))))
 
 
-def take_picture(page: Page, texts: Iterable[Node], visual: str) -> Picture | None:
-    """Draw the page. ``texts`` are the text nodes that need a box of their own.
-
-    A browser measures only elements, so it gets a copy in which each of these is one.
-    """
+def take_picture(page: Page, visual: str) -> Picture | None:
+    """A browser measures only elements, so it gets a copy in which each text is one."""
+    if visual == "off":
+        return None
     twin = Page(page.name, copy.deepcopy(page.root.getroottree()).getroot(), page.url, page.path)
+    twin.styles = page.styles
     twins = dict(zip(page.root.iter(), twin.root.iter(), strict=True))
-    elements = {node: twins[node.element] for node in page.body.walk() if not node.is_text}
-    elements |= {node: _wrap(twins[node.element], node.is_tail) for node in dict.fromkeys(texts)}
+    elements = {
+        node: _wrap(twins[node.element], node.is_tail) if node.is_text else twins[node.element]
+        for node in page.order
+    }
     if not add_boxes([twin], visual):
         return None
     try:
@@ -71,7 +73,8 @@ def take_picture(page: Page, texts: Iterable[Node], visual: str) -> Picture | No
     except PageError as error:
         log.warning("%s, so the report has no picture of it", error)
         return None
-    return Picture(png, {n: twin.boxes[one] for n, one in elements.items() if one in twin.boxes})
+    boxes = {node: twin.boxes.get(element) for node, element in elements.items()}
+    return Picture(png, {node: box for node, box in boxes.items() if box})
 
 
 def around(boxes: Iterable[Box]) -> Box | None:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from schemafilter.batch.job import merit
+from schemafilter.doubts import Doubt
 from schemafilter.errors import PageError
 from schemafilter.files import StrPath
 from schemafilter.pages.load import Limits, PageSource, load_page
@@ -25,6 +28,8 @@ MOST_SHOWN = 3
 """The picture of a real page adds about a megabyte to the file."""
 MOST_PROBLEMS = 50
 """A large run may fail on thousands of pages, mostly for one reason."""
+EXAMPLES = "examples.jsonl"
+"""The name under which correct.js saves the corrections."""
 
 Read = tuple[Page, Reading]
 
@@ -43,15 +48,28 @@ class WrapperSection:
         """Whether the pictures lack a field that their pages have, as when a style hides it."""
         drawn = [sheet for sheet in self.sheets if sheet.picture]
         has_values = any(record.get(column.name) for sheet in drawn for record in sheet.records)
-        keys = {one.key for one in column.walk()}
+        keys = {inner.key for inner in column.walk()}
         marks = (mark for sheet in drawn for mark in sheet.marks)
-        facts = {field.slot for field in self.wrapper.data.fields if field.fact}
+        fields = self.wrapper.data.fields
+        facts = {
+            field.slot for field in fields if any(part.fact for part in (field, *field.select))
+        }
         is_shown = facts.isdisjoint(column.slots)
         return (
             has_values
             and is_shown
             and not any(mark.column and mark.column.key in keys for mark in marks)
         )
+
+    def as_data(self, command: str) -> dict[str, Any]:
+        """What correct.js works on."""
+        columns = [
+            {"key": column.key, "name": column.name, "colour": column.colour, "kind": column.kind}
+            for column in self.columns
+        ]
+        sheets = [sheet.as_data() for sheet in self.sheets]
+        shape = self.wrapper.data.records
+        return {"shape": shape, "columns": columns, "sheets": sheets, "command": command}
 
 
 def report_records(
@@ -60,6 +78,8 @@ def report_records(
     path: StrPath,
     *,
     problems: Iterable[PageError] = (),
+    doubts: Iterable[Doubt] = (),
+    given: Iterable[object] | None = None,
     visual: str = "auto",
     base_url: str | None = None,
     limits: Limits | None = None,
@@ -67,8 +87,10 @@ def report_records(
     """Show what the wrappers make of the first few pages. A page goes to the one that it fits.
 
     ``problems`` are those of the whole run, which may have had pages that are not read here.
+    ``given`` are the pages as the user named them, for the command that uses the corrections.
     """
     wrappers = [wrappers] if isinstance(wrappers, Wrapper) else wrappers
+    pages = [pages] if isinstance(pages, str | os.PathLike) else list(pages)
     sources = list(islice(_sources(pages, limits), MOST_READ + 1))
     shares: dict[Wrapper, list[Read]] = {wrapper: [] for wrapper in wrappers}
     reasons = {problem.page: problem.reason for problem in problems}
@@ -92,6 +114,8 @@ def report_records(
         "records.html",
         parts=[_part(wrapper, read, visual) for wrapper, read in shares.items()],
         problems=list(reasons.items())[:MOST_PROBLEMS],
+        doubts=list(dict.fromkeys(doubts))[:MOST_PROBLEMS],
+        command=_command(pages if given is None else given, base_url),
         more_problems=max(len(reasons) - MOST_PROBLEMS, 0),
         first=MOST_READ if len(sources) > MOST_READ else None,
     )
@@ -100,8 +124,15 @@ def report_records(
 def _sources(
     pages: Iterable[Page | PageSource | StrPath], limits: Limits | None
 ) -> Iterator[Page | PageSource]:
-    for one in [pages] if isinstance(pages, str | os.PathLike) else pages:
-        yield from [one] if isinstance(one, Page) else find_pages([one], limits)
+    for page in pages:
+        yield from [page] if isinstance(page, Page) else find_pages([page], limits)
+
+
+def _command(pages: Iterable[object], base_url: str | None) -> str:
+    names = [page.name if isinstance(page, Page | PageSource) else str(page) for page in pages]
+    paths = [f"./{name}" if name.startswith("-") and name != "-" else name for name in names]
+    options = ["--base-url", base_url] if base_url else []
+    return shlex.join(["schemafilter", "extract", *paths, *options, "--examples", EXAMPLES])
 
 
 def _part(wrapper: Wrapper, read: Sequence[Read], visual: str) -> WrapperSection:
@@ -113,6 +144,6 @@ def _part(wrapper: Wrapper, read: Sequence[Read], visual: str) -> WrapperSection
 
 def _worth_showing(read: Sequence[Read]) -> list[Read]:
     """The first pages with records, and one without, since that is where to look for a fault."""
-    full = [one for one in read if one[1].records]
-    empty = sorted((one for one in read if not one[1].records), key=lambda one: not one[1].misfit)
-    return full[:MOST_SHOWN] + empty[:1]
+    full = [(page, reading) for page, reading in read if reading.records]
+    empty = [(page, reading) for page, reading in read if not reading.records]
+    return full[:MOST_SHOWN] + sorted(empty, key=lambda pair: not pair[1].misfit)[:1]

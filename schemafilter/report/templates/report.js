@@ -11,17 +11,17 @@ function meaningOf(element) {
   };
 }
 
-function sharesField(one, wanted) {
-  return wanted.fields.some((key) => one.fields.some((own) => `${own}.`.startsWith(`${key}.`)));
+function sharesField(meaning, wanted) {
+  return wanted.fields.some((key) => meaning.fields.some((own) => `${own}.`.startsWith(`${key}.`)));
 }
 
 // 2 for the thing itself, 1 for the rest of its field or record, and 0 for anything else.
-function closeness(one, wanted) {
-  const sameField = sharesField(one, wanted);
+function closeness(meaning, wanted) {
+  const sameField = sharesField(meaning, wanted);
   if (wanted.record === undefined) return sameField ? 2 : 0;
-  const sameRecord = one.record === wanted.record;
+  const sameRecord = meaning.record === wanted.record;
   if (!wanted.fields.length) return sameRecord ? 2 : 0;
-  if (sameField && (sameRecord || one.record === undefined)) return 2;
+  if (sameField && (sameRecord || meaning.record === undefined)) return 2;
   return sameRecord ? 1 : 0;
 }
 
@@ -49,14 +49,13 @@ function isInView(element, scroller) {
 
 function link(screen) {
   const all = (selector) => [...screen.querySelectorAll(selector)];
-  const meanings = new Map(all(LINKED).map((element) => [element, meaningOf(element)]));
   const opened = new Set();
   let held = null;
 
   function showSheet(number) {
     const sheet = screen.querySelector(`.sheet[data-sheet="${number}"]`);
     if (!sheet) return;
-    for (const one of all(".sheet")) one.hidden = one !== sheet;
+    for (const other of all(".sheet")) other.hidden = other !== sheet;
     for (const tab of all("button[data-sheet]")) tab.ariaPressed = tab.dataset.sheet === number;
     const boxes = [...sheet.querySelectorAll("rect")];
     if (boxes.length && !opened.has(sheet)) {
@@ -67,10 +66,10 @@ function link(screen) {
   }
 
   function light(target) {
-    const wanted = meanings.get(target);
+    const wanted = target && meaningOf(target);
     screen.classList.toggle("pointing", Boolean(wanted));
-    for (const [element, one] of meanings) {
-      const level = wanted ? closeness(one, wanted) : 0;
+    for (const element of all(LINKED)) {
+      const level = wanted ? closeness(meaningOf(element), wanted) : 0;
       element.classList.toggle("lit", level === 2);
       element.classList.toggle("near", level === 1);
     }
@@ -89,7 +88,7 @@ function link(screen) {
     const within = (selector) => [...scroller.querySelectorAll(selector)];
     const lit = [".lit:not(thead *)", ".near"].map(within).find((some) => some.length) ?? [];
     // The value itself comes before the heading of its row or column.
-    const values = lit.filter((element) => meanings.get(element).record !== undefined);
+    const values = lit.filter((element) => meaningOf(element).record !== undefined);
     const best = wanted.record !== undefined && values.length ? values : lit;
     if (best.length && !best.some((element) => isInView(element, scroller))) {
       bringIntoView(best[0], scroller);
@@ -109,11 +108,11 @@ function link(screen) {
   screen.addEventListener("pointerleave", () => held || light(null));
   screen.addEventListener("click", ({ target }) => {
     if (target.matches("button[data-sheet]")) showSheet(target.dataset.sheet);
-    else if (!target.closest("label")) hold(target.closest(LINKED));
+    else if (!target.closest("label, .corrections")) hold(target.closest(LINKED));
   });
   document.addEventListener("keydown", ({ key, target }) => {
     if (key === "Escape") hold(null);
-    else if (key === "Enter" && meanings.has(target)) hold(target);
+    else if (key === "Enter" && target.matches(LINKED)) hold(target);
   });
   screen.querySelector(".zoom")?.addEventListener("change", ({ target }) => {
     for (const svg of all(".sheet svg")) {
@@ -121,6 +120,5 @@ function link(screen) {
     }
   });
   showSheet(screen.querySelector(".sheet")?.dataset.sheet);
+  return { showSheet, letGo: () => hold(null) };
 }
-
-document.querySelectorAll(".linked").forEach(link);
