@@ -95,13 +95,19 @@ def texts_at(data: object, path: str, many: bool = True) -> list[str]:
     return texts
 
 
-def walk(data: object, path: str = "", depth: int = DEEPEST) -> Iterator[tuple[str, object]]:
+def walk(data: object) -> Iterator[tuple[str, object]]:
     """Yield each object and plain value in some JSON with its path, in order."""
-    for element in elements_of(data):
-        yield path, element
-        if isinstance(element, dict) and depth:
-            for step, value in members(element).items():
-                yield from walk(value, f"{path}.{step}" if path else step, depth - 1)
+    seen: dict[tuple[str, int], object] = {}  # Many references may lead to one large object.
+
+    def below(value: object, path: str, depth: int) -> Iterator[tuple[str, object]]:
+        for element in elements_of(value):
+            yield path, element
+            if isinstance(element, dict) and depth and (path, id(element)) not in seen:
+                seen[path, id(element)] = element
+                for step, inner in members(element).items():
+                    yield from below(inner, f"{path}.{step}" if path else step, depth - 1)
+
+    return below(data, "", DEEPEST)
 
 
 def texts_by_path(data: object) -> dict[str, list[str]]:

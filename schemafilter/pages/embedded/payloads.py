@@ -15,7 +15,7 @@ MOST_GROWTH = 50
 """Shared parts may make a payload this many times larger. More is a loop in all but name."""
 
 _PUSH = re.compile(r'__next_f\.push\(\[1,\s*(?=")')
-_ROW = re.compile(rb"([0-9a-f]*):(?:T([0-9a-f]+),|([^\n]*)\n?)")
+_ROW = re.compile(rb"([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),|([^\n]*)\n?)")
 _ROW_REFERENCE = re.compile(r"\$@?([0-9a-f]+(?::.*)?)")
 
 
@@ -91,7 +91,7 @@ def nuxt_data(table: list[Any]) -> object:
     """
 
     def build(index: str) -> object:
-        entry = table[int(index)] if index.isdecimal() else None  # Below zero is undefined or NaN.
+        entry = table[int(index)] if int(index) >= 0 else None  # Below zero is undefined or NaN.
         if isinstance(entry, dict):
             return {key: parts[inner] for key, inner in entry.items()}
         match entry:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from schemafilter.pages.embedded.literals import literal_at
 
-MOST_BROKEN = 8
-"""Literals that cannot be read in one script. Each try may cost the script's whole length."""
+MOST_LITERALS, MOST_BROKEN = 500, 8
+"""In one script. With more it is a program, and each try may cost the script's whole length."""
 
 _OPENING = re.compile(r"[{\[]")
 _ANOTHER = re.compile(r"[\s,;]*+(?=[{\[])")
@@ -43,7 +43,9 @@ def assignments_in(program: str) -> Iterator[tuple[str, object]]:
     {'__STATE__': {'items': [{'id': '7'}]}}
     """
     program, position, broken = f"\n{program}", 0, 0
-    while broken < MOST_BROKEN and (found := _ASSIGNMENT.search(program, position)):
+    for _ in range(MOST_LITERALS):
+        if broken == MOST_BROKEN or not (found := _ASSIGNMENT.search(program, position)):
+            return
         position = found.end()
         if found["name"]:
             value, position = literal_at(program, position)
