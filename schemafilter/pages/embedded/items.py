@@ -31,7 +31,7 @@ LIKELY_OWN = 0.4
 SHOWN_TEXTS = 300
 """The price that is shown is among this many texts after the heading."""
 
-_SITE_NAME = re.compile(r" [|–—·-] [^|–—·]*$")
+_SITE_NAME = re.compile(r" [|–—·-] [^|–—·]{1,80}$")
 _FIGURE = re.compile(r"(\d{1,3}(?:[., '’]\d{3})+|\d+)(?:[.,](\d\d?))?(?!\d)")
 _FORMER_PRICE = re.compile(r"(?:StrikethroughPrice|ListPrice|RegularPrice|M?SRP)$")
 _CONDITIONS = ("referenceQuantity", "validForMemberTier", "priceComponentType", "billingDuration")
