@@ -1,12 +1,11 @@
-"""A Scrapy extension that checks a crawl's items against a baseline.
-
-EXTENSIONS = {"schemafilter.scrapy.CheckItems": 500}
-SCHEMAFILTER_BASELINE = "baseline.json"
-"""
+"""For a Scrapy project: a spider that crawls as `crawl` does, and a check of any spider's items."""
 
 from __future__ import annotations
 
+import asyncio
 import logging
+from collections.abc import AsyncIterator, Mapping
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,11 +13,15 @@ from itemadapter import ItemAdapter
 from scrapy import signals
 from scrapy.exceptions import NotConfigured
 
+from schemafilter.api.crawl import Crawl
+from schemafilter.browser.fetcher import Browsing
 from schemafilter.checks.baseline import Baseline
 from schemafilter.checks.output import as_junit
 from schemafilter.checks.verdict import Finding, Verdict, counted
+from schemafilter.crawling.spider import FetchingSpider
 from schemafilter.errors import MisfitError
 from schemafilter.files import write_text
+from schemafilter.pages.sources import PageSource
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -27,8 +30,37 @@ if TYPE_CHECKING:
 log = logging.getLogger("schemafilter")
 
 
+class TableSpider(FetchingSpider):
+    """Yields the rows of the list at each of its ``start_urls`` as items."""
+
+    options: Mapping[str, Any] = {}
+    """The keywords of `crawl`, without those for its output."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.manners = Crawl("", **self.options).manners
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Learning and reading run in a thread, so that they hold up no download."""
+        loop = asyncio.get_running_loop()
+
+        def fetch(url: str, browsing: Browsing | None) -> Future[PageSource]:
+            return asyncio.run_coroutine_threadsafe(self.fetch(url, browsing), loop)
+
+        for url in self.start_urls:
+            crawl = Crawl(url, **self.options)
+            rows = crawl.rows(fetch)
+            while row := await asyncio.to_thread(next, rows, None):
+                yield row
+            self.crawler.stats.inc_value("schemafilter/failed_pages", len(crawl.tally.failures))
+
+
 class CheckItems:
-    """Takes each item that leaves the pipelines, and gives its verdict when the spider closes."""
+    """Takes each item that leaves the pipelines, and gives its verdict when the spider closes.
+
+    EXTENSIONS = {"schemafilter.scrapy.CheckItems": 500}
+    SCHEMAFILTER_BASELINE = "baseline.json"
+    """
 
     def __init__(self, crawler: Crawler, baseline: Baseline) -> None:
         self.crawler = crawler
@@ -77,7 +109,6 @@ class CheckItems:
 
     def _count(self, verdict: Verdict) -> None:
         stats = self.crawler.stats
-        assert stats is not None
         stats.set_value("schemafilter/passed", verdict.passed)
         stats.set_value("schemafilter/records", verdict.records)
         stats.set_value("schemafilter/failures", len(verdict.failures))

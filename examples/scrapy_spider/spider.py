@@ -1,6 +1,6 @@
 """A spider without a selector for any field: a wrapper reads each page, and the items are checked.
 
-docs/scrapy.md has the commands that run it.
+docs/crawling.md has the commands that run it.
 """
 
 from typing import ClassVar

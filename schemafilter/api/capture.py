@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 import logging
 import re
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from schemafilter.doubts import doubt
 from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath, replacing
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("schemafilter")
 
+_MOST_LOADS = 50
+"""An endless feed has to stop somewhere."""
 _NAME_LENGTH = 60
 """Enough of an address to know the file by, and far below any file system's limit."""
 
@@ -41,37 +44,48 @@ def capture(
     follow_next: int = 0,
     delay: float = 1.0,
     timeout: float = 30.0,
+    cookies: StrPath | None = None,
+    allow_hosts: Sequence[str] = (),
     registry: Registry | None = None,
 ) -> Capture:
     """Save each address in the folder ``output``, as one file with its address and styles.
 
-    ``wait_for`` is a CSS selector that must appear first. ``scroll`` scrolls until the page stops
-    growing. ``follow_next`` also saves up to that many next pages of each list. ``delay`` is the
-    pause between two pages of a site and ``timeout`` the wait for one, in seconds.
+    ``wait_for`` is a CSS selector that must appear first. ``scroll`` scrolls and presses "Load
+    more" until the page stops growing. ``follow_next`` also saves up to that many next pages of
+    each list. The other options are those of `crawl`.
 
     An address that fails is logged and listed in the result. If all do, InputError is raised.
     """
-    from schemafilter.browser.tab import Patience
-    from schemafilter.browser.visit import Visitor
-    from schemafilter.crawling.following import follow
+    from schemafilter.browser.chromium import require_chromium
+    from schemafilter.browser.fetcher import Browsing, Manners, fetching, has_note, tell_notes
+    from schemafilter.crawling.cookies import read_cookies
+    from schemafilter.crawling.lists import Follower
+    from schemafilter.plugin.registry import load_plugins
 
     if Path(output).exists() and not Path(output).is_dir():
         raise InputError(f"{output}: it is a file, and pages are saved in a folder")
-    result = Capture()
-    with closing(Visitor(Patience(wait_for, scroll, delay, timeout))) as visitor:
+    require_chromium()
+    manners = Manners(delay, timeout, timeout, allow_hosts, read_cookies(cookies))
+    result, browsing = Capture(), Browsing(wait_for, _MOST_LOADS * scroll)
+    with fetching(manners) as fetch:
+        follower = Follower(fetch, manners, registry or load_plugins())
         for url in dict.fromkeys([urls] if isinstance(urls, str) else urls):
             if url in result.saved:  # An earlier list led here.
                 continue
-            for number, source in enumerate(follow(visitor, url, follow_next, registry), 1):
+            pages = islice(follower.pages(url, browsing), follow_next + 1)
+            for number, source in enumerate((future.result() for future in pages), 1):
+                tell_notes(source)
+                if has_note(source, "unfinished"):
+                    doubt(f"that {source.name} is whole: it still grew after {_MOST_LOADS} loads")
                 if source.problem:
                     result.failures.append(PageError(source.name, source.problem))
                     log.warning("%s", result.failures[-1])
-                    continue
-                if source.name not in result.saved:
+                elif source.name not in result.saved and not follower.has_seen(source):
                     path = result.saved[source.name] = Path(output, _file_name(url, number))
                     with replacing(path) as stream:
                         stream.write(source.data or b"")
                     log.info("Saved %s as %s", source.name, path)
+            follower.tell_ending()
             _warn_of_older_pages(url, output, result)
     if not result.saved:
         raise InputError("no page could be captured")

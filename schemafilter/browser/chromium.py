@@ -26,6 +26,16 @@ SETTING = "SCHEMAFILTER_CHROMIUM"
 VIEWPORT: ViewportSize = {"width": 1280, "height": 800}
 """A laptop's window, so that pages take their desktop layout."""
 
+_FRUGAL = (
+    "--disable-gpu",  # Without a graphics card it is emulated, which is slower than none.
+    "--disable-software-rasterizer",
+    # A full Chromium spends a second on toolbars that nobody sees. This replaces Playwright's
+    # list, so the last two lines repeat what matters of it. Unknown names are ignored.
+    "--disable-features=InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "WebUIReloadButton,SpareRendererForSitePerProcess,RenderDocument,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding,"
+    "Translate,AimEnabled,LensOverlay,NetworkTimeServiceQuerying,PreconnectToSearch",
+)
 _HOW_TO_GET_ONE = f"Run 'playwright install chromium', or put its path in {SETTING}"
 _COMMANDS = (
     "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome",
@@ -47,6 +57,34 @@ _CLOSING_SECONDS = 10
 def find_chromium() -> str | None:
     """Return the browser named in the setting, else Playwright's, else one on PATH."""
     return next(iter(_browsers()), None)
+
+
+def require_chromium() -> None:
+    if find_chromium() is None:
+        named = os.environ.get(SETTING)
+        problem = f"{named!r} is not a program" if named else "no Chromium was found"
+        raise BrowserError(f"{problem}. {_HOW_TO_GET_ONE}")
+
+
+async def launch(driver: Playwright, switches: Sequence[str] = ()) -> Browser:
+    """Playwright's build may lack a library that the system's browser has, so each is tried."""
+    from playwright.async_api import Error
+
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    failures = []
+    for executable in _browsers():
+        try:
+            return await driver.chromium.launch(
+                executable_path=executable,
+                args=[*_FRUGAL, *switches],
+                ignore_default_args=["--disable-popup-blocking"],
+                chromium_sandbox=not is_root,
+            )
+        except Error as error:
+            has_no_sandbox = "sandboxing failed" in str(error)
+            cause = "its sandbox is not available" if has_no_sandbox else first_line(error)
+            failures.append(f"{executable} did not start: {cause}")
+    raise BrowserError(f"{'; '.join(failures)}. {_HOW_TO_GET_ONE}")
 
 
 def _browsers() -> list[str]:
@@ -98,16 +136,13 @@ class Chromium:
     """
 
     def __init__(self, switches: Sequence[str] = ()) -> None:
-        if not (executables := _browsers()):
-            named = os.environ.get(SETTING)
-            problem = f"{named!r} is not a program" if named else "no Chromium was found"
-            raise BrowserError(f"{problem}. {_HOW_TO_GET_ONE}")
+        require_chromium()
         self._driver: Playwright | None = None
         self._loop = _new_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True)
         self._thread.start()
         try:
-            self.browser = self.run(self._launch(executables, switches))
+            self.browser = self.run(self._launch(switches))
         except BaseException:
             self.close()
             raise
@@ -129,26 +164,11 @@ class Chromium:
         self._thread.join()
         self._loop.close()
 
-    async def _launch(self, executables: Sequence[str], switches: Sequence[str]) -> Browser:
-        """Playwright's build may lack a library that the system's browser has, so each is tried."""
-        from playwright.async_api import Error, async_playwright
+    async def _launch(self, switches: Sequence[str]) -> Browser:
+        from playwright.async_api import async_playwright
 
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         self._driver = await async_playwright().start()
-        failures = []
-        for executable in executables:
-            try:
-                return await self._driver.chromium.launch(
-                    executable_path=executable,
-                    args=switches,
-                    ignore_default_args=["--disable-popup-blocking"],
-                    chromium_sandbox=not is_root,
-                )
-            except Error as error:
-                has_no_sandbox = "sandboxing failed" in str(error)
-                cause = "its sandbox is not available" if has_no_sandbox else first_line(error)
-                failures.append(f"{executable} did not start: {cause}")
-        raise BrowserError(f"{'; '.join(failures)}. {_HOW_TO_GET_ONE}")
+        return await launch(self._driver, switches)
 
     async def _quit(self) -> None:
         if self._driver is not None:

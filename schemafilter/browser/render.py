@@ -34,16 +34,6 @@ _POLICY = (
     "font-src 'self' data:"
 )
 
-_FRUGAL = (
-    "--disable-gpu",  # Without a graphics card it is emulated, which is slower than none.
-    "--disable-software-rasterizer",
-    # A full Chromium spends a second on toolbars that nobody sees. This replaces Playwright's
-    # list, so the last two lines repeat what matters of it. Unknown names are ignored.
-    "--disable-features=InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
-    "WebUIReloadButton,SpareRendererForSitePerProcess,RenderDocument,"
-    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding,"
-    "Translate,AimEnabled,LensOverlay,NetworkTimeServiceQuerying,PreconnectToSearch",
-)
 _NUMBER = "data-schemafilter"
 _AT_REST = (
     "*, ::before, ::after { animation-duration: 0s !important; animation-delay: 0s !important;"
@@ -84,7 +74,7 @@ class Renderer:
     """One browser with one tab, which shows one page after another."""
 
     def __init__(self) -> None:
-        self.chromium = Chromium((*_NO_NETWORK, *_FRUGAL))
+        self.chromium = Chromium(_NO_NETWORK)
         self._tab: Tab | None = None
         self._document = b""
         self._folder: Path | None = None

@@ -1,6 +1,7 @@
 // Serialise the page as it stands, as one file that needs neither scripts nor the network.
 // `fetched` has the text of each style sheet by address, for those that scripts may not read.
-fetched => {
+// `url` is the address that it was opened at, whatever its scripts have made of that since.
+([fetched, url]) => {
   // A document without a window loads no image and runs no custom element.
   const inert = document.implementation.createHTMLDocument("");
   const create = (tag, attributes) => {
@@ -59,7 +60,7 @@ fetched => {
   head.prepend(create("meta", { charset: "utf-8" }), create("base", { href: document.baseURI }));
   head.append(...document.adoptedStyleSheets.map(styleFor));
   const doctype = document.compatMode === "CSS1Compat" ? "<!DOCTYPE html>\n" : "";
-  const address = location.href.replaceAll("--", "%2D%2D");
+  const address = url.replaceAll("--", "%2D%2D");
   const length = String(address.length).padStart(4, "0");
   return `${doctype}<!-- saved from url=(${length})${address} -->\n${root.outerHTML}\n`;
 }

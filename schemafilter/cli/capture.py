@@ -4,14 +4,13 @@ from typing import Any
 
 import click
 
-from schemafilter.cli.options import with_plugins
+from schemafilter.cli.options import fetching_options, with_plugins
 
 
 @click.command("capture")
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="DIR", help="The folder to save them in.")
-@click.option("--wait-for", metavar="SELECTOR", help="Wait until this CSS selector matches.")
-@click.option("--scroll", is_flag=True, help="Scroll down until the page stops growing.")
+@click.option("--scroll", is_flag=True, help="Scroll and load more until the page stops growing.")
 @click.option(
     "--follow-next",
     type=click.IntRange(0),
@@ -19,20 +18,7 @@ from schemafilter.cli.options import with_plugins
     metavar="N",
     help="Also save up to N next pages of each list.",
 )
-@click.option(
-    "--delay",
-    type=float,
-    default=1.0,
-    metavar="SECONDS",
-    help="The pause between two pages of a site. Default: 1.",
-)
-@click.option(
-    "--timeout",
-    type=float,
-    default=30.0,
-    metavar="SECONDS",
-    help="How long to wait for a page. Default: 30.",
-)
+@fetching_options
 @with_plugins
 def command(**options: Any) -> None:
     """Save live pages after their scripts have run.

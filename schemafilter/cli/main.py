@@ -20,10 +20,10 @@ from schemafilter.values.controls import without_controls
 
 COMMANDS = (
     "extract", "learn", "show", "edit", "clean", "match", "sync", "baseline", "check", "repair",
-    "export", "capture", "plugins",
+    "export", "capture", "crawl", "plugins",
 )  # fmt: skip
 
-GUESSING = ("extract", "learn", "sync", "repair")
+GUESSING = ("extract", "learn", "sync", "repair", "crawl", "capture")
 """The commands that may have to guess, and so take --strict."""
 
 YOUNG_OBJECTS = 20_000

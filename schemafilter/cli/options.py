@@ -123,3 +123,21 @@ learning_options = _stack(
     click.option("--all-fields", is_flag=True, help="Keep boilerplate and duplicate fields."),
     click.option("--base-url", metavar="URL", help="Resolve relative links against this address."),
 )
+
+fetching_options = _stack(
+    click.option("--wait-for", metavar="SELECTOR", help="Wait until this CSS selector matches."),
+    click.option(
+        "--delay", default=1.0, metavar="SECONDS", help="The pause between requests. Default: 1."
+    ),
+    click.option(
+        "--timeout", default=30.0, metavar="SECONDS", help="The wait for a page. Default: 30."
+    ),
+    click.option("--cookies", metavar="FILE", help="A browser's cookies.txt."),
+    click.option(
+        "--allow-host",
+        "allow_hosts",
+        multiple=True,
+        metavar="HOST[:PORT]",
+        help="Follow links and redirects to this host too.",
+    ),
+)

@@ -1,1 +1,1 @@
-"""Live pages: opening them politely in a browser, and saving what their scripts built."""
+"""Live sites: fetching politely with Scrapy, following a list, and joining its detail pages."""

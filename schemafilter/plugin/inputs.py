@@ -25,7 +25,7 @@ class _Openers:
         return (self._registry or load_plugins()).readers.values()
 
     def fetch(self, urls: Iterable[str]) -> Iterator[PageSource]:
-        from schemafilter.browser.visit import fetch_pages
+        from schemafilter.browser.fetcher import fetch_pages
 
         return fetch_pages(urls)
 

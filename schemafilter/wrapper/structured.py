@@ -27,12 +27,12 @@ def typed_as_read(
     structured = {
         (name, *column) if len(wrappers) > 1 else column
         for name, data in wrappers.items()
-        for column in _structured_columns(data)
+        for column in structured_columns(data)
     }
     return typed_records(records, kinds, structured)
 
 
-def _structured_columns(data: WrapperFile) -> Iterator[tuple[str, ...]]:
+def structured_columns(data: WrapperFile) -> Iterator[tuple[str, ...]]:
     """Yield the keys that lead to each such column of the records."""
     parts = data.template.walk()
     slots = {

@@ -1,14 +1,11 @@
-from contextlib import closing
+"""`capture`, `extract` on an address, and what holds for any page in the browser."""
 
 import pytest
 
 import schemafilter
-from loopback import Server
+from schemafilter.api.capture import _file_name
 from schemafilter.browser.boxes import add_boxes
-from schemafilter.browser.politeness import site_of
-from schemafilter.browser.tab import Patience
-from schemafilter.browser.visit import Visitor
-from schemafilter.crawling.following import follow
+from schemafilter.browser.fetcher import Browsing, Manners, fetching, tell_notes
 from schemafilter.pages.load import load_page
 from schemafilter.plugin.inputs import find_pages
 from two_sites import books, books_in, books_of, shop_page
@@ -16,22 +13,12 @@ from two_sites import books, books_in, books_of, shop_page
 pytestmark = pytest.mark.browser
 
 
-@pytest.fixture
-def server():
-    with Server() as server:
-        yield server
-
-
-@pytest.fixture
-def other_site():
-    with Server() as server:
-        yield server
-
-
 @pytest.fixture(scope="module")
-def visitor():
-    with closing(Visitor(Patience(delay=0, timeout=20))) as visitor:
-        yield visitor
+def render():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("no_proxy", "*")
+        with fetching(Manners(delay=0, timeout=20)) as fetch:
+            yield lambda url: fetch(url, Browsing()).result()
 
 
 def by_script(html, milliseconds=0):
@@ -41,7 +28,7 @@ def by_script(html, milliseconds=0):
 
 
 def with_pager(number, following):
-    numbers = "".join(f'<li><a href="/list/{one}">{one}</a></li>' for one in range(1, 5))
+    numbers = "".join(f'<li><a href="/list/{n}">{n}</a></li>' for n in range(1, 5))
     pager = f'<ul class="pager">{numbers}<li><a href="{following}">Next</a></li></ul>'
     return by_script(shop_page(number) + pager)
 
@@ -57,6 +44,7 @@ def test_a_script_built_list_is_followed_saved_and_extracted(server, run, tmp_pa
     assert server.paths == ["/robots.txt", "/list/1", "/list/2", "/list/3", "/lost"]
     times = dict(server.requests)
     assert times["/list/3"] - times["/list/2"] >= 1
+    assert "earlier capture" not in done.stderr
     records = schemafilter.extract(tmp_path / "pages", visual="off", passes=[])
     assert books_in(records) == books_of([1, 2, 3])
     assert records[0]["url"] == server.url("/b/1/0")
@@ -70,7 +58,7 @@ def test_extract_takes_addresses_and_opens_each_once(server):
     assert server.paths == ["/robots.txt", "/1", "/2"]
 
 
-def test_a_snapshot_keeps_its_text_styles_and_address(visitor, server, other_site, tmp_path):
+def test_a_snapshot_keeps_its_text_styles_and_address(render, server, other_site, tmp_path):
     server.serve("/inner.css", "#a { width: 70px }", type="text/css")
     server.serve("/outer.css", "@import 'inner.css'; body { margin: 0 }", type="text/css")
     remote = other_site.serve("/cdn.css", "#a { height: 30px }", type="text/css")
@@ -82,7 +70,7 @@ def test_a_snapshot_keeps_its_text_styles_and_address(visitor, server, other_sit
         "b.attachShadow({mode: 'open'}).innerHTML = 'dark <slot></slot>'</script>"
     )
     server.serve("/new/", html.encode("koi8_r"), type="text/html")
-    source = visitor.fetch(server.serve("/old", status=302, Location="/new/"))
+    source = render(server.serve("/old", status=302, Location="/new/"))
     (tmp_path / "page.html").write_bytes(source.data)
     page = load_page(next(find_pages(tmp_path)))
     assert (page.body.text, page.url) == ("Да dark light", server.url("/new/"))
@@ -91,45 +79,21 @@ def test_a_snapshot_keeps_its_text_styles_and_address(visitor, server, other_sit
     assert page.box(page.body.children[0]) == (5, 0, 70, 30)
 
 
-def test_what_robots_txt_forbids_is_never_asked_for(visitor, server):
+def test_what_robots_txt_forbids_is_never_asked_for(render, server):
     server.serve("/robots.txt", "User-agent: schemafilter\nDisallow: /private", type="text/plain")
     private = server.serve("/private", "<p>a")
-    assert visitor.fetch(private).problem == "the site's robots.txt forbids it"
+    assert render(private).problem == "the site's robots.txt forbids it"
     detour = server.serve("/detour", status=302, Location="/private")
-    assert (
-        visitor.fetch(detour).problem
-        == f"it leads to {private}, and the site's robots.txt forbids it"
-    )
+    assert render(detour).problem == f"it leads to {private}, and the site's robots.txt forbids it"
     assert server.paths == ["/robots.txt", "/detour"]
 
 
-def test_a_failing_robots_txt_allows_nothing(visitor, server):
-    server.serve("/robots.txt", status=503)
-    assert "gives HTTP 503" in visitor.fetch(server.serve("/a", "<p>a")).problem
-    assert server.paths == ["/robots.txt"]
-
-
-def test_no_page_of_another_site_is_opened(visitor, server, other_site, registry):
-    away = other_site.serve("/away", "<p>a")
-    redirect = visitor.fetch(server.serve("/a", status=302, Location=away))
-    assert redirect.problem == f"it leads to another site. To capture that, name it: {away}"
-    html = with_pager(1, away) + f"<iframe src={away}></iframe><script>open('{away}')</script>"
-    html += f"<a id=t href={away} target=_blank></a><script>t.click()</script>"
-    sources = list(
-        follow(visitor, server.serve("/list/1", html.replace("/list/", away)), 3, registry)
-    )
-    assert [source.problem for source in sources] == [None]
-    assert other_site.paths == []
-
-
-def test_each_kind_of_failure_names_its_cause(visitor, server):
-    assert visitor.fetch(server.serve("/a", status=500)).problem == "HTTP 500 Internal Server Error"
+def test_each_kind_of_failure_names_its_cause(render, server):
+    assert render(server.serve("/a", status=500)).problem == "HTTP 500 Internal Server Error"
     data = server.serve("/b", "{}", type="application/json")
-    assert visitor.fetch(data).problem == "it is application/json, not an HTML page"
+    assert render(data).problem == "it is application/json, not an HTML page"
     paper = server.serve("/c", "%PDF-1.4", type="application/pdf")
-    assert visitor.fetch(paper).problem == "it is application/pdf, not an HTML page"
-    for url in ("shop.example", "file:///page.html", "http://127.0.0.1:port/"):
-        assert visitor.fetch(url).problem == "it is not a valid http:// or https:// address"
+    assert render(paper).problem == "it is application/pdf, not an HTML page"
 
 
 def test_it_waits_for_a_selector_scrolls_and_gives_up_in_time(server, tmp_path):
@@ -149,67 +113,49 @@ def test_it_waits_for_a_selector_scrolls_and_gives_up_in_time(server, tmp_path):
     assert (page.body.text, page.body.get("id")) == ("0 1 2", "late")
 
 
-def test_a_site_is_its_host_and_port_whatever_the_scheme():
-    assert site_of("http://shop.example/a") == site_of("https://WWW.shop.example:443/b")
-    assert site_of("http://shop.example/") != site_of("http://ads.shop.example/")
-
-
 def test_pages_left_by_a_longer_capture_are_kept_and_named(server, tmp_path, caplog):
     url = server.serve("/list", "<p>a")
-    first = schemafilter.capture(url, tmp_path, delay=0).saved[url]
-    assert "earlier capture" not in caplog.text
-    older = first.with_name(first.name.replace("-1.html", "-2.html"))
+    older = tmp_path / _file_name(url, 2)
     older.write_text("<p>b")
     schemafilter.capture(url, tmp_path, delay=0)
     assert f"left 1 more of its pages, such as {older}" in caplog.text
     assert older.exists()
 
 
-def test_a_not_found_page_is_a_failure_whatever_headers_it_has(visitor, server):
+def test_a_not_found_page_is_a_failure_whatever_headers_it_has(render, server):
     url = server.serve("/gone", "<p>Not here", status=404, Location="/")
-    assert visitor.fetch(url).problem.startswith("HTTP 404")
+    assert render(url).problem.startswith("HTTP 404")
 
 
-def test_controls_named_like_a_forms_own_members_do_not_break_the_snapshot(visitor, server):
+def test_controls_named_like_a_forms_own_members_do_not_break_the_snapshot(render, server):
     controls = "".join(
-        f"<input name={one}>" for one in ("sheet", "matches", "childNodes", "append")
+        f"<input name={name}>" for name in ("sheet", "matches", "childNodes", "append", "children")
     )
-    source = visitor.fetch(server.serve("/form", f"<form>{controls}<p>Find a book</p></form>"))
+    source = render(server.serve("/form", f"<form>{controls}<p>Find a book</p></form>"))
     assert load_page(source).body.text == "Find a book"
 
 
-def test_nothing_is_prefetched_behind_the_back_of_robots_txt(visitor, server):
+def test_nothing_is_prefetched_behind_the_back_of_robots_txt(render, server):
     server.serve("/robots.txt", "User-agent: *\nDisallow: /private", type="text/plain")
     rules = '{"prefetch": [{"urls": ["/private/b"]}], "prerender": [{"urls": ["/private/c"]}]}'
     html = f"<link rel=prefetch href=/private/a><script type=speculationrules>{rules}</script><p>a"
-    assert visitor.fetch(server.serve("/page", html)).problem is None
+    assert render(server.serve("/page", html)).problem is None
     assert server.paths == ["/robots.txt", "/page"]
 
 
-def test_it_waits_as_long_as_retry_after_asks(visitor, server):
-    assert (
-        "429"
-        in visitor.fetch(server.serve("/a", "<p>a", status=429, **{"Retry-After": "1"})).problem
+def test_no_page_of_another_site_is_opened(render, server, other_site):
+    away = other_site.serve("/away", "<p>a")
+    refusal = f"it leads to {away}, and it is on another site. Try: --allow-host 127.0.0.1:"
+    assert render(server.serve("/a", status=302, Location=away)).problem.startswith(refusal)
+    assert render(server.serve("/b", f"<script>location = '{away}'</script>")).problem.startswith(
+        refusal
     )
-    first, second = (when for path, when in server.requests if path == "/a")
-    assert second - first >= 1
-    visitor.fetch(server.serve("/b", "<p>a", status=503, **{"Retry-After": "3600"}))
-    assert "asked for a pause" in visitor.fetch(server.serve("/c", "<p>a")).problem
-    assert "/c" not in server.paths
+    html = f"<p>a<iframe src={away}></iframe><script>open('{away}')</script>"
+    html += f"<a id=t href={away} target=_blank></a><script>t.click()</script>"
+    assert render(server.serve("/c", html)).problem is None
+    assert other_site.paths == []
 
 
-def test_robots_txt_is_never_run_as_a_page(visitor, server):
-    server.serve("/robots.txt", "<script>fetch('/ran')</script><img src=/drawn>")
-    assert visitor.fetch(server.serve("/a", "<p>a")).problem is None
-    assert server.paths == ["/robots.txt", "/a"]
-
-
-def test_robots_txt_goes_through_the_proxy_as_the_pages_do(server, other_site, monkeypatch):
-    robots, page = other_site.url("/robots.txt"), other_site.url("/a")
-    server.serve(robots, "User-agent: *\nDisallow: /private", type="text/plain")
-    server.serve(page, "<p>By proxy")
-    monkeypatch.setenv("http_proxy", server.url(""))
-    monkeypatch.setenv("no_proxy", "<-loopback>")  # Chromium's way to send loopback there too.
-    with closing(Visitor(Patience(delay=0, timeout=20))) as visitor:
-        assert load_page(visitor.fetch(page)).body.text == "By proxy"
-    assert (robots in server.paths, other_site.connections) == (True, 0)
+def test_a_page_that_is_not_unrolled_says_that_it_has_more(render, server, doubts):
+    tell_notes(render(server.serve("/", shop_page(1) + "<button>Load more</button>")))
+    assert doubts[0].message.endswith(f"use: schemafilter crawl {server.url('/')}")

@@ -23,9 +23,8 @@ from schemafilter.scrapy import CheckItems
 
 ROOT = Path(__file__).parents[2]
 PAGES = [(ROOT / f"fixtures/sites/bookshop/{n}.html").read_text("utf-8") for n in (1, 2, 3)]
-*PREPARE, CRAWL = re.findall(
-    r"^(?:schemafilter|scrapy) (.*)", (ROOT / "docs/scrapy.md").read_text("utf-8"), re.MULTILINE
-)
+MANUAL = (ROOT / "docs/crawling.md").read_text("utf-8").partition("### Checking")[2]
+*PREPARE, CRAWL = re.findall(r"^(?:schemafilter|scrapy) (.*)", MANUAL, re.MULTILINE)
 NO_CONSOLES = ["-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0"]
 
 

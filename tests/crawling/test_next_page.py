@@ -1,7 +1,12 @@
 import pytest
 
 from schemafilter import parse_page
-from schemafilter.classify.pager import find_next_page
+from schemafilter.crawling.next_page import LIKELY, rank_controls
+
+
+def find_next_page(page, registry):
+    likely = (link for chance, link in rank_controls(page, registry) if chance >= LIKELY)
+    return next((link.element.get("href") for link in likely if link.address), None)
 
 
 def links(*numbers, form="{}"):

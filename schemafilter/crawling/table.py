@@ -1,0 +1,198 @@
+"""From one address to the rows of its list, with those of their detail pages."""
+
+from __future__ import annotations
+
+import logging
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain, islice
+from urllib.parse import urldefrag
+
+from schemafilter.batch.job import Job
+from schemafilter.batch.tally import Tally, Watcher
+from schemafilter.browser.fetcher import Browsing, answered, has_note, tell_notes
+from schemafilter.crawling.joining import Joiner, Record
+from schemafilter.crawling.lists import Follower
+from schemafilter.crawling.needs import is_worth_a_trial, shows_more
+from schemafilter.doubts import doubt, doubts_raised
+from schemafilter.errors import InputError
+from schemafilter.pages.base_url import is_web_address
+from schemafilter.pages.load import PageSource
+from schemafilter.values.kinds import ValueKind
+from schemafilter.wrapper.structured import structured_columns
+
+log = logging.getLogger("schemafilter")
+
+LIST, DETAILS = "list", "details"
+MOST_PAGES = 500
+MOST_LOADS = 100
+"""The default for one page that grows, which the browser has to hold whole."""
+_LISTS_TO_LEARN = 3
+_DETAILS_TO_LEARN = 8
+_AHEAD = 32
+"""Detail pages that are asked for before their turn: enough to keep Scrapy busy."""
+
+Asked = tuple[Record, Future[PageSource] | None]
+"""A row, and its detail page if it has a link."""
+
+
+@dataclass
+class Table:
+    follower: Follower
+    learn: Callable[[str, Sequence[PageSource]], Job]
+    """Gives what reads the pages of LIST or of DETAILS."""
+    save: Callable[[str, PageSource], None]
+    watcher: Watcher
+    render: str
+    wait_for: str | None
+    max_pages: int | None
+    jobs: dict[str, Job] = field(default_factory=dict)
+    joiner: Joiner | None = None
+    is_cut: bool = False
+    """The list may go on, and the user has been told how to get the rest."""
+
+    def rows(self, url: str) -> Iterator[Record]:
+        """Yield the records of the list's pages in order, each once."""
+        pages = self._list_pages(url)
+        sample = list(islice(pages, _LISTS_TO_LEARN))
+        if problem := sample[0].result().problem:
+            raise InputError(f"{url}: {problem}")
+        self._learn(LIST, sample)
+        pages, seen = chain(sample, pages), set[int]()
+        future = next(pages, None)
+        while future:
+            source = future.result()
+            records = _unseen(self._read(LIST, source), seen, has_note(source, "grown"))
+            if not records:
+                log.info("%s brings no new record, so the list ends there.", source.name)
+                return
+            future = next(pages, None)  # It comes while these records are being worked on.
+            yield from records
+        with doubts_raised() as doubts:
+            self.follower.tell_ending()
+        self.is_cut = bool(doubts)
+
+    def _list_pages(self, url: str) -> Iterator[Future[PageSource]]:
+        most, loads = self.max_pages or MOST_PAGES, self.max_pages or MOST_LOADS
+        browsing = Browsing(self.wait_for, loads, self.follower.words)
+        if self.render == "always":
+            return self.follower.pages(url, browsing, most)
+        plain = self.follower.pages(url, None, most)
+        sample = list(islice(plain, 2))
+        sources = [future.result() for future in sample]
+        if self.render == "auto" and is_worth_a_trial(sources):
+            rendered = self.follower.pages(url, browsing, most)
+            ending, first = self.follower.tell_ending, next(rendered)
+            if shows_more(first.result(), sources[0]):
+                log.info("Scripts fill the list, so its pages are opened in a browser.")
+                return chain([first], rendered)
+            self.follower.tell_ending = ending
+        return chain(sample, plain)
+
+    def with_details(self, rows: Iterator[Record], origin: str) -> Iterator[Record]:
+        """Yield each row with the columns of the page that it links to."""
+        held = list(islice(rows, _AHEAD))
+        link = _link_column(held)
+
+        @lru_cache(maxsize=_AHEAD)  # Rows that are near each other may share a page.
+        def ask(url: str, browsing: Browsing | None) -> Future[PageSource]:
+            if objection := self.follower.manners.objection(url, origin):
+                return answered(PageSource(url, problem=objection))
+            return self.follower.fetch(url, browsing)
+
+        def asked(row: Record) -> Asked:
+            url = row[link] if isinstance(row[link], str) else None
+            return row, ask(urldefrag(url).url, browsing) if url else None
+
+        browsing = Browsing(self.wait_for) if self.render == "always" else None
+        rows = chain(held, rows)
+        window, sample = self._first_details(map(asked, rows))
+        sources = [future.result() for future in sample]
+        known = (value for row, _ in window for value in row.values() if isinstance(value, str))
+        is_trial = self.render == "auto" and is_worth_a_trial(sources, known)
+        if is_trial and shows_more(ask(sources[0].name, Browsing()).result(), sources[0]):
+            log.info("Scripts fill the detail pages, so they are opened in a browser.")
+            browsing, rows = Browsing(), chain([row for row, _ in window], rows)
+            window, sample = self._first_details(map(asked, rows))
+        if sample:
+            job = self._learn(DETAILS, sample)
+            details = {future: job.run(future.result()).records for future in sample}
+            pairs = [(row, next(iter(details.get(future, ())), {})) for row, future in window]
+            self.joiner = Joiner(pairs, [name for read in job.wrappers for name in read.columns])
+        while window:
+            window.extend(map(asked, islice(rows, max(_AHEAD - len(window), 0))))
+            row, future = window.popleft()
+            records = self._read(DETAILS, future.result()) if future else []
+            yield self.joiner.join(row, next(iter(records), {})) if self.joiner else row
+
+    def typed(self, rows: Iterator[Record], kinds: Collection[ValueKind]) -> Iterator[Record]:
+        """A column that both pages have is read as the list's."""
+        from schemafilter.tables.typed import typed_records
+
+        first = list(islice(rows, 1))  # The wrappers are known only now.
+        listed, structured = self.jobs[LIST].wrappers[0].columns, set[tuple[str, ...]]()
+        for kind, job in self.jobs.items():
+            names = self.joiner.targets if self.joiner and kind == DETAILS else {}
+            for name, *inner in structured_columns(job.wrappers[0].data):
+                if kind == LIST or names[name] not in listed:
+                    structured.add((names.get(name, name), *inner))
+        yield from typed_records(chain(first, rows), kinds, structured)
+
+    @staticmethod
+    def _first_details(
+        asked: Iterator[Asked],
+    ) -> tuple[deque[Asked], list[Future[PageSource]]]:
+        """Take rows until enough of their pages have come to learn from. Return both."""
+        window, sample = deque[Asked](), {}
+        for row, future in asked:
+            window.append((row, future))
+            if future and not future.result().problem:
+                sample[future.result().url] = future
+            if len(sample) == _DETAILS_TO_LEARN:
+                break
+        return window, list(sample.values())
+
+    def _learn(self, kind: str, sample: Iterable[Future[PageSource]]) -> Job:
+        sources = [future.result() for future in sample if not future.result().problem]
+        self.jobs[kind] = self.learn(kind, sources)
+        return self.jobs[kind]
+
+    def _read(self, kind: str, source: PageSource) -> Sequence[Record]:
+        tell_notes(source)
+        if has_note(source, "unfinished"):
+            loads = self.max_pages or MOST_LOADS
+            message = f"that {source.name} is whole: it still grew at the limit of {loads:,} pages"
+            doubt(message, page=source.name, remedy=f"--max-pages {loads * 10}")
+        if not source.problem:
+            self.save(kind, source)
+        # A source with a problem fails before any wrapper is needed.
+        outcome = self.jobs.get(kind, self.jobs[LIST]).run(source)
+        self.watcher.add(replace(Tally.of(outcome), records=0))
+        return outcome.records
+
+
+def _unseen(records: Sequence[Record], seen: set[int], has_grown: bool) -> list[Record]:
+    """Equal rows of one page are kept, unless that page came in portions, which may overlap."""
+    values = ([value for name, value in row.items() if name[0] != "_"] for row in records)
+    keys, unseen = [hash(repr(row)) for row in values], []
+    for key, record in zip(keys, records, strict=True):
+        if key not in seen:
+            unseen.append(record)
+        if has_grown:
+            seen.add(key)
+    seen.update(keys)
+    return unseen
+
+
+def _link_column(rows: Sequence[Record]) -> str:
+    """It is ``url``, or what the user's examples call that: the first column of pages' links."""
+    names = [name for name in (rows[0] if rows else ["url"]) if not name.startswith(("_", "image"))]
+    for name in sorted(names, key=lambda name: name != "url"):
+        if not rows or any(is_web_address(str(row[name])) for row in rows):
+            return name
+    raise InputError(
+        f"--details needs a link in each record, and they have only {', '.join(names)}"
+    )
