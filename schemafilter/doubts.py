@@ -30,6 +30,7 @@ class Doubt:
 
 _RECENT = 100
 _listeners: ContextVar[tuple[list[Doubt], ...]] = ContextVar("doubts", default=())
+_is_held = ContextVar("held", default=False)
 
 
 def doubt(
@@ -44,7 +45,7 @@ def doubt(
     raised = Doubt(message, page, field, probability, remedy)
     listeners = _listeners.get()
     # A run may read its input twice, first to learn and then to extract.
-    if not listeners or raised not in listeners[0][-_RECENT:]:
+    if not (_is_held.get() or (listeners and raised in listeners[0][-_RECENT:])):
         log.warning("%s", raised)
     for heard in listeners:
         heard.append(raised)
@@ -59,3 +60,15 @@ def doubts_raised() -> Iterator[list[Doubt]]:
         yield heard
     finally:
         _listeners.reset(token)
+
+
+@contextmanager
+def doubts_held() -> Iterator[list[Doubt]]:
+    """The same, but nobody else hears them. It is for a trial whose result may be thrown away."""
+    held: list[Doubt] = []
+    tokens = _listeners.set((held,)), _is_held.set(True)
+    try:
+        yield held
+    finally:
+        _listeners.reset(tokens[0])
+        _is_held.reset(tokens[1])

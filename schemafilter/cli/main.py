@@ -19,11 +19,11 @@ from schemafilter.errors import SchemafilterError, unknown_name
 from schemafilter.values.controls import without_controls
 
 COMMANDS = (
-    "extract", "learn", "show", "edit", "clean", "match", "sync", "baseline", "check", "repair",
-    "export", "capture", "crawl", "plugins",
+    "extract", "learn", "show", "edit", "clean", "match", "sync", "baseline", "check", "diff",
+    "repair", "export", "capture", "crawl", "plugins",
 )  # fmt: skip
 
-GUESSING = ("extract", "learn", "sync", "repair", "crawl", "capture")
+GUESSING = ("extract", "learn", "sync", "repair", "crawl", "capture", "diff")
 """The commands that may have to guess, and so take --strict."""
 
 YOUNG_OBJECTS = 20_000

@@ -10,13 +10,11 @@ from typing import Any
 
 from schemafilter.doubts import doubt
 from schemafilter.errors import InputError
-from schemafilter.tables.flat import as_text
+from schemafilter.tables.flat import TYPED_PARTS, as_shown
 from schemafilter.tables.read import read_numbered, records_in
 
 Example = dict[str, str | list[str]]
 
-_TYPED_PARTS = ("amount", "min", "max", "start", "end", "currency", "unit", "period")
-"""The keys of the objects that ``--typed`` writes, in the order in which a page shows them."""
 _ROUNDED = re.compile(r"\d(?:[.,]\d{1,5})?E\+[1-9]\d")
 """What Excel saves to CSV in place of a number of twelve digits or more, such as an ISBN."""
 
@@ -72,7 +70,7 @@ def _examples(placed: Iterable[tuple[str, Mapping[str, Any]]], *, is_whole: bool
                     field=name,
                 )
         if row:
-            page = as_text(cells.get("_page"))
+            page = as_shown(cells.get("_page"))
             rows.append({"_page": page, **row} if page else row)
             places.append(place)
     return Examples(list(columns), rows, places, is_whole)
@@ -83,7 +81,7 @@ def _regrouped(record: Mapping[str, Any]) -> dict[str, Any]:
     cells: dict[str, Any] = {}
     for key, value in record.items():
         name, _, part = str(key).strip().rpartition(".")
-        if not name or part not in _TYPED_PARTS:
+        if not name or part not in TYPED_PARTS:
             cells[str(key).strip()] = value
         elif isinstance(parts := cells.get(name) or {}, dict):  # Else the row's value stayed text.
             cells[name] = {**parts, part: value}
@@ -92,15 +90,5 @@ def _regrouped(record: Mapping[str, Any]) -> dict[str, Any]:
 
 def _said(value: Any) -> str | list[str]:
     if isinstance(value, list | tuple):
-        return [text for item in value if (text := _text(item))]
-    return _text(value)
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, Mapping):
-        value = [value[part] for part in _TYPED_PARTS if part in value] or list(value.values())
-    if isinstance(value, list | tuple):
-        return " ".join(filter(None, map(_text, value)))
-    if isinstance(value, float):
-        return "" if value != value else f"{value:.15g}"  # A spreadsheet's own precision.
-    return as_text(value).strip()
+        return [text for item in value if (text := as_shown(item))]
+    return as_shown(value)

@@ -15,6 +15,9 @@ from schemafilter.tables.write import Records, json_line, to_json
 # Records wait in memory up to this size, and then in a temporary file.
 SPOOL_BYTES = 4 << 20
 
+TYPED_PARTS = {"amount": "{}", "max_amount": "- {}", "currency": "{}", "per": "per {}"}
+"""The keys of a price from ``--typed``, and how a page would show each."""
+
 
 @contextmanager
 def spooled(records: Records) -> Iterator[tuple[Nesting, Iterator[dict[str, Any]]]]:
@@ -89,3 +92,19 @@ def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
     return "" if value is None else to_json(value)
+
+
+def as_shown(value: object) -> str:
+    """A value as a page might show it, whatever its type.
+
+    >>> as_shown({"currency": "$", "amount": 4.50}), as_shown(12.0), as_shown(None)
+    ('4.5 $', '12', '')
+    """
+    if isinstance(value, dict):
+        forms = TYPED_PARTS if value.keys() <= TYPED_PARTS.keys() else dict.fromkeys(value, "{}")
+        value = [forms[key].format(text) for key in forms if (text := as_shown(value.get(key)))]
+    if isinstance(value, list | tuple):
+        return " ".join(filter(None, map(as_shown, value)))
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.15g}"  # A spreadsheet's own precision.
+    return as_text(value).strip()

@@ -43,6 +43,9 @@ def edited(
         data.steps.append(Columns({field.name: field.slot for field in fields}))
         return Wrapper(data, wrapper.name, wrapper.registry)
     data.fields = fields
+    now = {"_page": "_page"} | {old: field.name for old, field in before.items() if field in fields}
+    examples = data.learned.examples
+    data.learned.examples = [{now[old]: row[old] for old in row if old in now} for row in examples]
     if data.expects:  # Otherwise `check` would miss every renamed or dropped field.
         old_paths = {field.slot: path for path, field in _paths(wrapper.data.fields, "[].")}
         names = {old_paths[field.slot]: path for path, field in _paths(fields, "[].")}
