@@ -80,13 +80,13 @@ _DIGITS = (
 )
 # "1億2000万" and "3만 5천" are one number each. A lone m or b is a unit, but for "$2m".
 _SCALED = rf"{_DIGITS}(?: ?KK++| ?K(?:\d[\d,]*K++| \d[\d,]*K(?= ?C))*(?:\d[\d,]*(?=C))?)?"
-_AMOUNT = rf"{_DIGITS}[mbt]\b|{_SCALED}(?:[.,]--?(?!\d))?"
+_AMOUNT = rf"{_DIGITS}(?: ?[mb]|t)\b|{_SCALED}(?:[.,]--?(?!\d))?"
 _SIGN = r"(?:(?<![\w.,)%/+-])(?<![\dC] )[-+])?"
 _AS_MONEY = r"(?=\d+(?:[.,]\d\d|[ ']\d{3}|K))"
 _CENTS = r"\d+[.,]\d\d(?!\d)"
 # In "2 $10" and "2 € 9.99" the currency belongs to the number that follows it.
 _SIGN_LAST = (
-    rf"(?:{_AMOUNT})(?:C++(?:\d\d(?![.,]?\d| ?C))?|(?: de| d'| di)? {{1,2}}"
+    rf"(?:{_AMOUNT})(?:C++(?:\d\d(?![.,]?\d| ?C))?|(?: d'|(?: de| di)? {{1,2}})"
     rf"C++(?!(?:\d| {_CENTS})(?![\d.,]* ?C)))"
 )
 _MONEY = (

@@ -119,7 +119,8 @@ _OF_YEAR = rf"\.?(?:,? (?:de |del |of )?|[-/,]?){_YEAR}"
 _MONTH = rf"(?:[MX]++|N++(?=\.?,? ?(?:de |-)?{_FULL_YEAR}|{_UNTIL}{_NTH}\.? (?:de )?[MNX]))"
 _DAY_OF_MONTH = rf"{_NTH}(?:[./]? ?|-| de | of ){_MONTH}"
 _IN_WORDS = (
-    rf"{_DAY_NUMBER}-[MNX]++-\d\d{_ENDED}|{_DAY_OF_MONTH}(?:{_OF_YEAR})?|(?<=- )N++\. {_NTH}"
+    rf"{_DAY_NUMBER}(?:-[MNX]++-\d\d{_ENDED}| [MX]++ \d\d(?=$|, | \|| \d\d?:))"
+    rf"|{_DAY_OF_MONTH}(?:{_OF_YEAR})?|(?<=- )N++\. {_NTH}"
     rf"|{_MONTH}\.?[ -]?{_NTH}(?![:.]\d)(?:{_OF_YEAR})?|N++\.? {_NTH}{_OF_YEAR}|{_MONTH}{_OF_YEAR}"
     rf"|{_FULL_YEAR}(?:\.| m\.|\. gada)?[ -](?:[MNX]++\.?[ -]{_NTH}(?: d\.)?|{_DAY_OF_MONTH})"
     r"|(?:(?:令和|平成|民國)?\d{1,4} ?[年년] ?\d\d? ?[月월](?: ?\d\d? ?[日일号號])?"
@@ -139,17 +140,22 @@ _RELATIVE = (
     r"|B++ (?:\d\d?|une?|una|uma?|eine[mr]) ?[^\W\d]+"
     r"|T++(?=\W*$|\W+(?:\w+ )?\d\d?[:.]\d\d|\d)(?<!\w T)"
 )
+_WEEKDAY = r"(?:[WX]++ ?[.,:]{0,2} ?(?:the |den |der |le |ที่ |\w\. )?)"
 _DAY = (
-    rf"(?:[WX]++ ?[.,:]{{0,2}} ?(?:the |den |der |le |ที่ |\w\. )?)?(?:{_IN_WORDS}|{_IN_DIGITS})"
+    rf"{_WEEKDAY}?(?:{_IN_WORDS}|{_IN_DIGITS})"
     r"(?:\.? ?\((?:W+|[月火水木金土日월화수목금토일一二三四五六])\)|(?<=[日일]) ?W++"
     r"|\.?,? W{4,}+(?![.,]* ?(?:\d\d?(?![:\d])|[MNX])))?"
 )
 _AT = r"(?:t|\.?,? ?(?:[-|@·•/] ?|(?:at|from|um|ab|à|a las|às|alle|om|ore|o|W|WW|в|о) )?)"
 _DOTTED_TIME = rf"{_HOUR}\.[0-5]\d(?= ?(?:$|\|))"
-_MOMENT = rf"(?:{_DAY}|T++|W{{5,}}+(?= at ))(?:{_AT}(?<!\d)(?:{_HOURS}|{_DOTTED_TIME}))?"
+_MOMENT = (
+    rf"(?:{_DAY}|T++|W{{5,}}+(?= at ))(?:{_AT}(?<!\d)(?:{_HOURS}|{_DOTTED_TIME}))?"
+    rf"(?:(?:(?<=:\d\d:\d\d)|(?<=Z)) {_FULL_YEAR})?"  # As in "Mar 4 10:00:00 UTC 2024".
+)
 # In "12-14 April" and "April 12-14, 2025" the ends share their month and year.
 _FIRST_DAY = (
-    rf"(?:{_NTH}(?:{_UNTIL}|\.?{_AND})(?={_NTH}\.? ?(?:de |{_MONTH_NUMBER}\. ?\d|[MNX]))"
+    rf"(?:{_WEEKDAY}?{_NTH}(?:{_UNTIL}|\.?{_AND})"
+    rf"(?={_WEEKDAY}?{_NTH}\.? ?(?:de |{_MONTH_NUMBER}\. ?\d|[MNX]))"
     rf"|[MX]++{_UNTIL}(?=[MX]++\.? \d{{4}}))?"
 )
 _LAST_DAY = rf"{_NTH}(?![:.]\d)(?:[日일]|{_OF_YEAR}|(?=\.? ?(?:$|[,;|)])))"
@@ -162,9 +168,10 @@ DATE = (
 
 _ONE_END = (
     rf"(?:(?P<lead>{_CLOCK})(?P<lead_zone>{_ZONE})?,? (?:on |- )?)?"
-    rf"(?:(?P<day>{_DAY}|[MX]++|{_NTH}(?:\.? (?:de )?N++|[日일]|{_OF_YEAR})?)"
+    rf"(?:(?P<day>{_DAY}|[MX]++|{_WEEKDAY}?{_NTH}(?:\.? (?:de )?N++|[日일]|{_OF_YEAR})?)"
     rf"(?:{_AT}(?<!\d)|$))?"
-    rf"(?:(?P<clock>{_CLOCK}|(?<=\D){_HOUR}(?:\.[0-5]\d)?)(?P<zone>{_ZONE})?)?\.?"
+    rf"(?:(?P<clock>{_CLOCK}|(?<=\D)(?<!-)(?<!- ){_HOUR}(?:\.[0-5]\d)?)(?P<zone>{_ZONE})?"
+    r"(?P<year> \d{4})?)?\.?"
 )
 _ISO = r"\d{4}-\d\d-\d\dT.+"
 
@@ -219,7 +226,7 @@ def _end_of(text: str, found: re.Match[str], is_day_first: bool, language: str |
     clock, zone = ("lead", "lead_zone") if found["lead"] else ("clock", "zone")
     end = _End(clock=found[clock] or "", zone=text[slice(*found.span(zone))])
     mask, written = found["day"] or "", text[slice(*found.span("day"))]
-    figures = re.findall(r"\d+", mask)
+    figures = re.findall(r"\d+", mask + (found["year"] or ""))
     years = [int(figure) for figure in figures if len(figure) == 4]
     numbers = [int(figure) for figure in figures if len(figure) != 4]
     if era := next((era for era in _ERAS if mask.startswith(era)), None):
@@ -230,6 +237,9 @@ def _end_of(text: str, found: re.Match[str], is_day_first: bool, language: str |
         if len(meanings) != 1 or re.search(r"'\d", mask):
             raise ValueError("a name of several months, or a year of two digits")
         numbers.insert(0, meanings.pop())
+    elif len(numbers) == 2 and (year_first := re.match(r"\d{4}([-./])", text)):
+        if year_first[1] not in mask:
+            raise ValueError("the end of a range, or a time")
     elif len(numbers) == 2 and len(figures[0]) < 4 and not re.search("[月월]", mask):
         is_dotted = "." in mask and not years
         numbers = numbers[::-1] if is_day_first or is_dotted else numbers
@@ -249,6 +259,8 @@ def _iso(ends: list[_End]) -> str:
     days = [date(end.year or year, end.month or month, end.day or first.day or 1) for end in ends]
     if days[0] > days[-1] and not first.year:  # Over New Year.
         days[0] = days[0].replace(year=year - 1)
+    elif days[0].month > days[-1].month and not last.year:
+        days[-1] = days[-1].replace(year=year + 1)
     if days[0] > days[-1] or (not first.day and (first.clock or last.clock or last.day)):
         raise ValueError("no day, or an end before the start")
     if not (first.clock or last.clock):
