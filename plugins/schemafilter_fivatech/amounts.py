@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from schemafilter import DATA_TYPES, Node
+from schemafilter import DATA_TYPES, Node, find_all
 
 _SIGN = DATA_TYPES["currency"]
 _MEASURE = (
@@ -17,7 +17,7 @@ _MEASURE = (
 )
 _UNIT = rf"(?:{_MEASURE}|{_SIGN})(?: ?/ ?[^\W\d]{{1,6}}[²³.]?)?"
 _NUMBER = r"[-−+]?\d[\d.,]*(?: \d{3}[\d.,]*)*"
-_WHOLE = re.compile(rf"{_SIGN} ?\d[\d.,]*|{_NUMBER} ?{_UNIT}")
+_MEASURED = re.compile(rf"{_NUMBER} ?{_UNIT}")
 _PIECES = re.compile(r"sn?f?(?<!s)|nf?[su]|mf")
 """Over a letter per sibling: s is a sign, n a number, f a fraction, m money and u a unit."""
 _LETTERS = {
@@ -31,9 +31,9 @@ _LETTERS = {
 
 def are_amounts(elements: Sequence[Node]) -> bool:
     """Whether all are prices or measures, but for a few that say "On request" in their place."""
-    others = [one for one in elements if not _is_amount(one)]
+    others = [element for element in elements if not _is_amount(element)]
     return 2 * len(others) < len(elements) and all(
-        sum(node.is_text for node in one.walk()) == 1 for one in others
+        sum(node.is_text for node in other.walk()) == 1 for other in others
     )
 
 
@@ -41,7 +41,8 @@ def _is_amount(element: Node) -> bool:
     """Whether it is one price or measure. "$", "18" and "99" side by side are not $1899."""
     texts = [node.text for node in element.walk() if node.is_text]
     glued = any(a[-1:].isdigit() and b[:1].isdigit() for a, b in pairwise(texts))
-    return not glued and _WHOLE.fullmatch(element.text) is not None
+    text = element.text
+    return not glued and bool(_MEASURED.fullmatch(text) or find_all("price", text[:40]) == [text])
 
 
 def markup_of_amounts(siblings: Sequence[Sequence[Node]]) -> set[tuple[str, frozenset[str]]]:

@@ -17,7 +17,7 @@ from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import text_of_value, values_at
 from schemafilter.pages.nodes import LIFTED, Node, text_of, tidy
 from schemafilter.pages.page import Page
-from schemafilter.values.finding import nth_value
+from schemafilter.values.finding import find_all, nth_value
 from schemafilter.values.vocabulary import any_of, plain_words
 from schemafilter.wrapper.apply.aligner import START, BareHit, Hit
 from schemafilter.wrapper.apply.by_label import LabelledValue, labelled_in
@@ -151,6 +151,9 @@ def choice_in(text: str, choices: Mapping[str, Sequence[str]]) -> str:
     """
     if len(text) > LONGEST_CHOICE:
         return ""
+    # Phrases alone take "not currently in stock" for "in stock".
+    if "OutOfStock" in choices and find_all("availability", text) == ["OutOfStock"]:
+        return "OutOfStock"
     words = plain_words(text)
     return next((name for name, said in choices.items() if any_of(tuple(said)).found_in(words)), "")
 
