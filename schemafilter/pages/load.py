@@ -41,7 +41,7 @@ class Markup:
     @classmethod
     def load(cls, source: PageSource, base_url: str | None, limits: Limits | None) -> Markup:
         limits = limits or DEFAULT_LIMITS
-        data = to_utf8(read_source(source, limits), source.charset, source.url)
+        data = to_utf8(read_source(source, limits), source.charset, source.url, source.name)
         url = source.url or base_url
         return cls(source.name, data, url, limits, source.path, source.styles, bool(source.url))
 
@@ -59,7 +59,7 @@ class Markup:
             raise limits.refusal(name, "page_bytes")
         if isinstance(html, str):
             return cls(name, html.removeprefix("\ufeff").encode("utf-8", "replace"), url, limits)
-        return cls(name, to_utf8(html, charset, url), url, limits)
+        return cls(name, to_utf8(html, charset, url, name), url, limits)
 
     def parse(self, root: Element | None = None) -> Page:
         """Return the page, with a browser's tree unless its ``root`` is given."""

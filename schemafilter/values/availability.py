@@ -24,7 +24,7 @@ hết hàng, εξαντλήθηκε, распродано, нет на скла�
 _DISCONTINUED = """discontinued, снят с производства, 販売終了"""
 _PRE_ORDER = """pre order, pre sale, vorbestellen, vorbestellbar, précommande, preventa,
 preordina, предзаказ, 预售, 預購, 予約受付中, preorder, presale, pré commande"""
-_BACK_ORDER = """back order, backordered, backorder, nachbestellt"""
+_BACK_ORDER = """back order, backordered, backorder, nachbestellt, disponible sur commande"""
 _MADE_TO_ORDER = """made to order, 受注生産"""
 _IN_STOCK = """in stock, available now, now available, available online, limited availability,
 online only, in store only, left in stock, ready to ship, auf lager, lieferbar,

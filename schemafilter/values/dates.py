@@ -7,7 +7,6 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from schemafilter.values.words import (
     WORDS,
@@ -107,7 +106,7 @@ _ZONE = (
 _TO = "(?: ?[-~至] ?| (?:to|until|through|thru|bis|au|à|al|a|tot|till|t/m|по|تا) )"
 _UNTIL = rf"\.?{_TO}"
 _AND = " (?:&|and|und|et|y) "
-_HOURS = rf"(?:{_HOUR}(?:\.[0-5]\d)?{_UNTIL})?{_CLOCK}{_ZONE}?"
+_HOURS = rf"(?:(?<![/-])(?<![MNX] ){_HOUR}(?:\.[0-5]\d)?{_UNTIL})?{_CLOCK}{_ZONE}?"
 TIME = rf"(?:{_ALONE}|(?<=\dt)){_HOURS}(?:{_UNTIL}{_CLOCK}{_ZONE}?)?"
 
 _DAY_NUMBER = r"(?:[12]\d|3[01]|0?[1-9])"
@@ -292,6 +291,8 @@ def _zone_of(zone: str) -> tzinfo | None:
     if not (name or sign):
         return None
     if name in _ZONES_WITH_SEASONS and not sign:
+        from zoneinfo import ZoneInfo
+
         return ZoneInfo(f"America/{_ZONES_WITH_SEASONS[name]}")
     if name not in ("", "Z", *_ZONES) or (sign and _ZONES.get(name)):
         raise ValueError("a name of several zones")

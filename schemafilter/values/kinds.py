@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from schemafilter.values.finding import nth_value, spans_in
+from schemafilter.errors import unknown_name
+from schemafilter.values.finding import KINDS, nth_value, spans_in
 
 USUAL = 0.7
 """A field is of a kind when this share of its values is."""
@@ -52,6 +53,10 @@ class ValueKind:
     finder: str = ""
     """A built-in kind, such as "price" or "date", that finds and converts the values in any
     language. The pattern then serves only rules."""
+
+    def __post_init__(self) -> None:
+        if self.finder and self.finder not in KINDS:
+            raise unknown_name("finder", self.finder, KINDS)
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:

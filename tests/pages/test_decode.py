@@ -114,3 +114,17 @@ def test_euc_jp_has_the_signs_that_browsers_give_it():
 def test_utf16_without_its_mark_is_refused_and_not_garbled():
     with pytest.raises(PageError, match="binary"):
         text_of(f"<html><p>{FRENCH}".encode("utf-16-le"))
+
+
+@pytest.mark.parametrize(
+    ("page", "said"),
+    [
+        ("<meta charset=utf-8><p>Zürich".encode("cp1252"), "some are not utf-8"),
+        ("<p>Tea £5".encode("cp1252"), "it declares no encoding"),
+        ("<meta charset=shift_jis><p>東京".encode("shift_jis"), None),
+        ("<p>東京".encode("utf-16"), None),
+    ],
+)
+def test_a_guess_or_a_lost_letter_raises_a_doubt(page, said, caplog):
+    to_utf8(page)
+    assert [said in message for message in caplog.messages] == [True] * bool(said)

@@ -30,6 +30,7 @@ from schemafilter.values.finding import KINDS, nth_value, spans_in, values_in
         ("date", "5 out of 12 Pro, 7.5/10", []),
         ("day", "03/15/2025 10:15 AM", ["03/15/2025"]),
         ("time", "Doors 19.30 Uhr, show 8pm-10pm", ["19.30 Uhr", "8pm-10pm"]),
+        ("time", "2016/04/23 - 14:00", ["14:00"]),
         ("rating", "Rated 4.5 out of 5 stars on 3/5/2024", ["4.5 out of 5 stars"]),
         ("phone", "+49 30 288 777 07 or (415) 263-9024", ["+49 30 288 777 07", "(415) 263-9024"]),
         ("phone", "03.05.2024 10 people", []),
