@@ -27,8 +27,9 @@ def _typed_spans(text: str, kinds: Sequence[ValueKind] = ()) -> Iterator[tuple[i
 
     A plugin's kind of value counts as a code: it stays whole, and its ends are seams.
     """
+    parted = text.replace("|", "¦")  # The finder reads "3 May | 10:00" as one date.
     for name in _FOUND:
-        for start, end in spans_of(name, text):
+        for start, end in spans_of(name, parted):
             is_whole = not text[start - 1 : start].strip(" |") and _WORD_END.match(text, end)
             if is_whole and (name != "date" or _HAS_YEAR.search(text, start, end)):
                 yield start, end, name

@@ -6,6 +6,7 @@ A wrapper stores a kind and a number, so what is found here must stay as it is.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from schemafilter.values.amounts import NUMBER, PRICE, amount_mask
@@ -37,7 +38,7 @@ _CODE = (
 )
 
 # For each kind: how the text is masked, what it must then have, and the pattern of a value.
-_FINDERS = {
+_FINDERS: dict[str, tuple[Callable[[str], str], str, str]] = {
     "price": (amount_mask, "[CR]", PRICE),
     "date": (date_mask, r"[MNXTBS年月년월]|\d ?[-/.] ?\d|W at", DATE),
     "day": (date_mask, r"[MNXTBS年月년월]|\d ?[-/.] ?\d", DAY),
