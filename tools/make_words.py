@@ -31,6 +31,8 @@ si sq sw ta te ur uz ar_MA ar_DZ""".split()
 
 GRAMMAR = set("a am an at de del el en h in le of on pm st th the to um".split())
 """Words that join the parts of a date. Somewhere each is also short for a weekday."""
+SELDOM_WEEKDAYS = set("cs dc dj ds min per pet pr sen sex sub".split())
+"""Before a date, these more often end another value, as in "Oxford Univ Pr 01/01/2003"."""
 FUTURE = ("dans", "خلال")
 """These mean "within", though the CLDR has them in a pattern of the past."""
 OTHER_WORDS = set("bil bill bio mie mill tri 京".split())
@@ -73,7 +75,7 @@ def weekdays() -> set[str]:
         for code in COMMON + RARER
         for day in range(7)
         for word in calendar_names(code, Locale.parse(code).days, day)
-        if len(word) > 1
+        if len(word) > 1 and word not in SELDOM_WEEKDAYS
     }
 
 
