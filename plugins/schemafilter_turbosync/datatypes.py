@@ -9,8 +9,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from schemafilter import DATA_TYPES, ValueKind
-from schemafilter.values.finding import spans_of
+from schemafilter import DATA_TYPES, ValueKind, find_all
 
 NAMES = ("date", "price", "phone", "code", "email", "url", "year")
 KINSHIP = np.eye(len(NAMES))
@@ -29,7 +28,10 @@ def _typed_spans(text: str, kinds: Sequence[ValueKind] = ()) -> Iterator[tuple[i
     """
     parted = text.replace("|", "¦")  # The finder reads "3 May | 10:00" as one date.
     for name in _FOUND:
-        for start, end in spans_of(name, parted):
+        end = 0
+        for value in find_all(name, parted):
+            start = parted.index(value, end)
+            end = start + len(value)
             is_whole = not text[start - 1 : start].strip(" |") and _WORD_END.match(text, end)
             if is_whole and (name != "date" or _HAS_YEAR.search(text, start, end)):
                 yield start, end, name

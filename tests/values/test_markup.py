@@ -5,6 +5,7 @@ import pytest
 from schemafilter import Node, parse_page
 from schemafilter.pages.addresses import address_in, kind_of_attribute
 from schemafilter.values.segments import Segmenter
+from schemafilter.wrapper.apply.selecting import choice_in
 from schemafilter_lifts.marks import lift_marks, lift_ruby
 from schemafilter_lifts.prices import lift_cents, lift_old_prices
 
@@ -106,3 +107,8 @@ def test_full_stops_between_the_fields_are_separators():
     assert cut("Chen. Oak trees. 1954.") == {"author": "Chen", "rest": "Oak trees", "year": "1954"}
     assert cut("Chen J. Oak trees. 1954")["author"] == "Chen J."
     assert cut("Oak trees. 1954")["rest"] == "Oak trees."
+
+
+def test_a_saved_list_of_phrases_does_not_take_a_denial_for_stock():
+    choices = {"OutOfStock": ["sold out"], "InStock": ["in stock"]}
+    assert choice_in("Not currently in stock", choices) == "OutOfStock"
