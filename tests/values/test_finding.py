@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from schemafilter import amount_in, find_all, same_value
@@ -104,3 +106,8 @@ def test_the_amount_of_a_text_has_its_sign_and_magnitude():
 def test_two_spellings_of_one_value_are_the_same(first, second, strictly, loosely):
     for pair in ((first, second), (second, first)):
         assert (same_value(*pair), same_value(*pair, loosely=True)) == (strictly, loosely)
+
+
+def test_the_example_in_the_manual_is_true():
+    page = (Path(__file__).parents[2] / "docs/typed-values.md").read_text("utf-8")
+    exec(page.split("```python")[1].split("```")[0])
