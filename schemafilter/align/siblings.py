@@ -3,12 +3,83 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from schemafilter.align.evidence import Label, label_of
-from schemafilter.pages.nodes import Node
+from schemafilter.align.evidence import Label, has_words, label_of
+from schemafilter.pages.nodes import TEXT, Node, text_of
 
 INSIDE_DEPTH = 3
 """How many levels below an element are looked at to tell it from its look-alikes."""
+
+_EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "sup", "sub", "wbr", "code"})
+_DIVIDERS = ("|", "•", "·")
+
+
+@dataclass(slots=True)
+class Sibling:
+    """An element or a run of text on the page."""
+
+    tag: str
+    nodes: Sequence[Node]
+    label: Label | None = None
+    after: str = ""
+    column: int | None = None
+    _inside: set[str] | None = None
+
+    @property
+    def roles(self) -> frozenset[str]:
+        return self.nodes[0].roles
+
+    @property
+    def markup(self) -> str:
+        return TEXT if self.tag == TEXT else markup_name(self.nodes[0])
+
+    @property
+    def inside(self) -> set[str]:
+        if self._inside is None:
+            self._inside = inside_of(self.nodes[0])
+        return self._inside
+
+    @property
+    def text(self) -> str:
+        return text_of(self.nodes)
+
+    @property
+    def has_content(self) -> bool:
+        return self.tag in (TEXT, "img") or bool(self.nodes[0].children)
+
+
+def siblings_in(nodes: Sequence[Node], flows: Callable[[int], bool] | None = None) -> list[Sibling]:
+    """Cut nodes into elements and runs of text. ``flows`` tells by its place what joins a run."""
+    siblings: list[Sibling] = []
+    run: list[Node] = []
+    for at, node in enumerate(nodes):
+        if node.tag == TEXT or (flows and flows(at)):
+            run.append(node)
+            continue
+        if run:
+            siblings.append(Sibling(TEXT, run))
+            run = []
+        if node.tag not in ("br", "hr"):
+            siblings.append(Sibling(node.tag, (node,)))
+    if run:
+        siblings.append(Sibling(TEXT, run))
+    if len(siblings) == 1:
+        return siblings
+    return [sibling for sibling in siblings if sibling.tag != TEXT or has_words(sibling.text)]
+
+
+def reads_on(nodes: Sequence[Node], at: int) -> bool:
+    """Whether an inline element is part of a sentence, rather than a label or an item."""
+    if nodes[at].text.endswith(":"):
+        return False
+    if nodes[at].tag in _EMPHASIS:
+        return True
+    before, after = (
+        nodes[near].text if 0 <= near < len(nodes) and nodes[near].is_text else "|"
+        for near in (at - 1, at + 1)
+    )
+    return not (before.endswith(_DIVIDERS) and after.startswith(_DIVIDERS))
 
 
 def content_of(element: Node) -> list[Node]:

@@ -9,21 +9,12 @@ from dataclasses import dataclass, field
 
 from schemafilter.batch.job import Outcome, Record
 from schemafilter.errors import InputError, MisfitError, PageError
-from schemafilter.wrapper.apply.reading import Remark
+from schemafilter.wrapper.apply.reading import REMARKS, Remark
 
 log = logging.getLogger("schemafilter")
 
 MOST_NAMED = 10
 """Pages for each kind of remark. When a site changes, every further page would say the same."""
-
-_REMARKED = {
-    "moved": "the list has moved",
-    "changed": "the surroundings have changed",
-    "unclosed": "the end is missing",
-    "records": "records are left out",
-    "labels": "labelled values are left out",
-    "unsure": "an unknown notice is taken to mean no results",
-}
 
 
 @dataclass
@@ -91,7 +82,7 @@ class Watcher:
         for kind, count in self._tally.remarked.items():
             if count > MOST_NAMED:
                 further = _counted(count - MOST_NAMED, "more page")
-                log.warning("On %s, %s.", further, _REMARKED[kind])
+                log.warning("On %s, %s.", further, REMARKS[kind])
 
     def records_of(self, outcomes: Iterable[Outcome]) -> Iterator[Record]:
         for outcome in outcomes:

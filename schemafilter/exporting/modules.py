@@ -1,87 +1,71 @@
-"""What the exported Python modules share: their template, their last lines and their literals."""
+"""What the exported Python modules share: their layout, their steps and their literals."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from schemafilter.checks.verdict import printable
-from schemafilter.exporting.bundling import Bundle
-from schemafilter.exporting.limits import steps_of
-from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split, Strip
+from schemafilter.exporting.bundling import WIDTH, Bundle
+from schemafilter.schema.steps import Columns, Rename
 from schemafilter.wrapper.model import Field, WrapperFile
 
-WIDTH = 100
 
-_ALWAYS = "changed markup is not searched for, and a page that does not fit gives no records"
+class Module:
+    """Gathers the code that is particular to a site, and the helpers that it calls."""
 
-
-def module(
-    template: str, data: WrapperFile, limits: list[str], read: Container[str], **values: object
-) -> tuple[str, list[str]]:
-    """Return the source of a module, and all that it does not express.
-
-    ``read`` names the fields that it has selectors for.
-    """
-    steps, skipped = steps_of(data, (Rename, Columns, Join, Split, Strip, Lift))
-    bundle, ending, limits = Bundle(), [], [_ALWAYS, *limits, *skipped]
-    weights, least = _usual_fields(data, read)
-    if not least:
-        limits.append("the fields that told records from look-alikes were dropped from the wrapper")
-    elif data.records == "list":
-        ending += [
-            "    # A match with too few of the usual fields is no record.",
-            call("usual = {", [f"{quoted(name)}: {one}" for name, one in weights.items()], "}", 1),
-            f"    records = [r for r in records if sum(usual[k] for k in usual if r[k]) > {least}]",
+    def __init__(self, data: WrapperFile, helpers: str) -> None:
+        self.data, self._helpers = data, f"{__package__}.{helpers}"
+        self.bundle = Bundle(["extract", "read_record", "item", "page", "url", "data", "box"])
+        self.limits = [
+            "changed markup is not searched for, and a page that does not fit gives none"
         ]
-    else:
-        ending.append("    records = [record for record in records if any(record.values())]")
-    for step in steps:
-        if isinstance(step, Rename):
-            pairs = [f"{quoted(old)}: {quoted(new)}" for old, new in step.names.items()]
-            ending.append(call("names = {", pairs, "}", 1))
-            ending.append("    records = [{names.get(k, k): r[k] for k in r} for r in records]")
-        elif isinstance(step, Columns):
-            pairs = [f"{quoted(new)}: {old and quoted(old)}" for new, old in step.columns.items()]
-            ending.append(call("columns = {", pairs, "}", 1))
-            ending.append(
-                "    records = [{k: r.get(columns[k]) for k in columns} for r in records]"
-            )
-        else:
-            bundle.add(type(step).__module__, type(step).__name__)
-            keys = [f"{key}={value!r}" for key, value in msgspec.structs.asdict(step).items()]
-            ending.append(call(f"step = {type(step).__name__}(", keys, ")", 1))
-            ending.append("    records = list(map(step.apply, records))")
-    environment = Environment(
-        loader=PackageLoader("schemafilter.exporting"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    source = environment.get_template(template).render(
-        limits=list(map(printable, limits)),
-        ending=ending,
-        bundle=bundle,
-        learned_url=data.learned.base_url and quoted(data.learned.base_url),
-        **values,
-    )
-    return source, limits
+
+    def helper(self, name: str) -> str:
+        return self.bundle.add(self._helpers, name)
+
+    def use(self, function: Callable[..., Any]) -> str:
+        return self.bundle.add(function.__module__, function.__name__)
+
+    def call(self, helper: str, *arguments: str) -> str:
+        return f"{self.helper(helper)}({', '.join(arguments)})"
+
+    def steps(self) -> Iterator[str]:
+        """The last lines of ``extract``, which reshape the ``records``."""
+        for step in self.data.steps:
+            if isinstance(step, Rename):
+                pairs = [f"{quoted(old)}: {quoted(new)}" for old, new in step.names.items()]
+                yield laid_out("names = {", pairs, "}")
+                yield "records = [{names.get(k, k): r[k] for k in r} for r in records]"
+            elif isinstance(step, Columns):
+                pairs = [
+                    f"{quoted(new)}: {old and quoted(old)}" for new, old in step.columns.items()
+                ]
+                yield laid_out("columns = {", pairs, "}")
+                yield "records = [{k: r.get(columns[k]) for k in columns} for r in records]"
+            else:
+                keys = [f"{key}={value!r}" for key, value in msgspec.structs.asdict(step).items()]
+                yield laid_out(f"step = {self.use(type(step))}(", keys, ")")
+                yield "records = list(map(step.apply, records))"
+        yield "return records"
+
+    def source(self, usage: str, blocks: Sequence[str], last: Sequence[str] = ()) -> str:
+        """Return the module. ``last`` are statements that need the helpers to be defined."""
+        needs = " and ".join(self.bundle.libraries)
+        limits = "".join(f"#   {printable(limit)}\n" for limit in self.limits)
+        heading = (
+            f'"""Extracts one site\'s records. Exported from a schemafilter wrapper.\n\n'
+            f'It needs only {needs}.\n\n{usage}\n"""\n\n'
+            f"# Where its records may differ from the wrapper's:\n{limits}\n{self.bundle.imports}"
+        )
+        helpers = f"# Nothing below is particular to the site.\n\n\n{self.bundle.definitions}"
+        return "\n\n\n".join([heading, *blocks, helpers, *filter(None, ["\n".join(last)])]) + "\n"
 
 
-def _usual_fields(data: WrapperFile, read: Container[str]) -> tuple[dict[str, float], float]:
-    """Each field's weight, and what a record must exceed. Unread fields count as present."""
-    weights = data.locator.weights
-    kept = {
-        field.name: round(sum(weights.get(one.slot, 0) for one in field.walk()), 2)
-        for field in data.fields
-        if field.name in read
-    }
-    total = sum(weights.values())
-    least = data.locator.least_fit * total - (total - sum(kept.values()))
-    # A hair less, so that the rounding of a sum cannot cost a record.
-    return {name: one for name, one in kept.items() if one}, round(max(least - 0.001, 0.0), 3)
+def function(heading: str, lines: Sequence[str]) -> str:
+    return "\n    ".join([f"def {heading}:", *"\n".join(lines).split("\n")])
 
 
 def trims(field: Field) -> list[str]:
@@ -89,14 +73,12 @@ def trims(field: Field) -> list[str]:
     return [f"{side}={quoted(text)}" for side, text in sides.items() if text]
 
 
-def call(opening: str, arguments: Sequence[str], closing: str, depth: int) -> str:
-    """Lay out a bracket on one line if it fits, and otherwise with a line per argument."""
-    indent = "    " * depth
-    line = indent + opening + ", ".join(arguments) + closing
-    if len(line) <= WIDTH:
+def laid_out(opening: str, entries: Sequence[str], closing: str) -> str:
+    """Put a bracket on one line of a function if it fits, and otherwise each entry on its own."""
+    line = opening + ", ".join(entries) + closing
+    if len(line) + 4 <= WIDTH and "return" not in opening:
         return line
-    inner = "".join(f"{indent}    {one},\n" for one in arguments)
-    return f"{indent}{opening}\n{inner}{indent}{closing}"
+    return "\n".join([opening, *(f"    {entry}," for entry in entries), closing])
 
 
 def quoted(text: str) -> str:

@@ -7,89 +7,99 @@ import re
 import frostwork
 
 from schemafilter.errors import InputError
-from schemafilter.exporting.limits import left_to_the_reader, selectors_for
-from schemafilter.exporting.modules import call, module, quoted, trims
-from schemafilter.wrapper.model import WrapperFile
-from schemafilter.wrapper.selectors.dialects import Plain
-from schemafilter.wrapper.selectors.paths import FieldPaths
+from schemafilter.exporting.modules import Module, function, laid_out, quoted, trims
+from schemafilter.exporting.paths import inexpressible, union
+from schemafilter.exporting.to_selectors import Rule, Rules
+from schemafilter.wrapper.model import Compiled, WrapperFile
 
 _LABELLED = re.compile(r"(.*):contains\('([^'\\]*)'\)")
-_LOOSE_TEXT = "text()[normalize-space()]"
+_USAGE = (
+    "records = extract(response.body, response.url, response.encoding)  # or extract(html, url)"
+)
 
 
-def to_frostwork(data: WrapperFile) -> tuple[str, list[str]]:
+def to_frostwork(data: WrapperFile, form: Compiled) -> tuple[str, list[str]]:
     """Return the module's source, and what it does not express."""
-    plan, is_list = selectors_for(data, Plain()), data.records == "list"
+    rules, module = Rules(data, form, "frostwork"), Module(data, "frostwork_helpers")
     # frostwork cannot ask what a record holds. A row of headers is dropped for its lack of fields.
-    records = [(one.css or "").replace(":has(td)", "") for one in plan.records]
-    if not all(one and _runs("a::text", one) for one in records):
-        paths = " | ".join(one.xpath for one in plan.records)
-        raise InputError(f"frostwork cannot find this wrapper's records ({paths}). Try --to parsel")
-    selectors, entries, uses, read = [], [], set[str](), set[str]()
-    for rule in plan.scope.rules:
-        key, field = quoted(rule.field.name), rule.field
-        options = _spellings(rule, records[0].rpartition(" ")[2] if is_list else "body")
-        selector = next((one for one in options if _runs(one, records[0] * is_list)), None)
-        found = f"row[{key}]"
-        if not selector and not rule.attribute and (labelled := _LABELLED.fullmatch(_css_of(rule))):
-            # Within a record, frostwork cannot test for a text.
-            selector = labelled[1] if _runs(labelled[1], records[0] * is_list) else None
-            found = f"[one for one in {found} if {quoted(labelled[2])} in one]"
+    records = [(path.css or "").removesuffix(":has(td)") for path in rules.records if form.holder]
+    if not all(record and _runs("a::text", record) for record in records):
+        paths = union(rules.records).xpath
+        raise InputError(
+            f"frostwork cannot find this wrapper's records ({paths}). Try: --to parsel"
+        )
+    selectors, entries, lost = [], [], {}
+    for rule in rules.all:
+        key = quoted(rule.field.name)
+        selector, label = _selector(rule, records[0] if records else "")
         if selector is None:
-            rule.limits += ["frostwork cannot select it, so it is left empty"] * bool(rule.paths)
-            rule.inner = None
-            entries.append(f"        {key}: {'[]' if field.many else None},")
-            continue
-        helper = ("text" if field.kind == "text" else "link") + "s" * field.many
-        arguments = trims(field) if field.kind == "text" else ["url"]
-        uses.add(helper)
-        read.add(field.name)
-        selectors.append(f"    {key}: {quoted(selector)},")
-        entries.append(call(f"{key}: {helper}(", [found, *arguments], "),", 2))
-    limits = [*plan.all_limits(), "hidden text is not left out", *left_to_the_reader(data)]
-    if len(records) > 1:
-        limits.append("each kind of record comes by itself, not in page order")
-    groups = is_list and call("RECORDS = [", list(map(quoted, records)), "]", 0)
-    return module(
-        "frostwork.py.jinja",
-        data,
-        limits,
-        read,
-        records=groups,
-        selectors=selectors,
-        entries=entries,
-        uses=uses,
-    )
+            lost[rule.field.name] = "frostwork has no selector for it"
+        found = (
+            f"[match for match in row[{key}] if {quoted(label)} in match]"
+            if label
+            else f"row[{key}]"
+        )
+        selectors.append(f"{key}: {quoted(selector or '')}")
+        entries.append(f"{key}: {_value(module, rule, found)}")
+    if lost:
+        raise inexpressible(lost, "frostwork")
+    rows = "[row for record in RECORDS for row in found[record]]" if records else "[found]"
+    body = [
+        '"""Return the records of a page, given as bytes or as text."""',
+        "found = PAGE.extract(html, encoding).to_dict()",
+        f'url = {module.helper("absolute")}(found["_base"], url) or url',
+        f"rows = {rows}",
+        "records = [record for row in rows if any((record := read_record(row, url)).values())]",
+        *module.steps(),
+    ]
+    blocks = [
+        laid_out("RECORDS = [", list(map(quoted, records)), "]")
+        + "\n"
+        + laid_out("FIELDS = {", selectors, "}"),
+        function(f"extract(html, url={quoted(data.learned.base_url or '')}, encoding=None)", body),
+        function("read_record(row, url)", [laid_out("return {", entries, "}")]),
+    ]
+    module.limits += ["hidden text is not left out", *rules.limits()]
+    module.limits += ["each kind of record comes by itself, not in page order"] * (len(records) > 1)
+    return module.source(
+        _USAGE, blocks, [f"PAGE = {module.call('scanner', 'RECORDS', 'FIELDS')}"]
+    ), module.limits
 
 
-def _css_of(rule: FieldPaths) -> str:
-    return (rule.paths and not rule.inner and rule.paths[0].css) or ""
+def _value(module: Module, rule: Rule, found: str) -> str:
+    field, selector = rule.field, rule.selector
+    if selector.cut:
+        found = module.call("cut", found, quoted(selector.cut))
+    if selector.find:
+        found = module.call("find", found, quoted(selector.find), str(selector.match))
+    helper = ("text" if field.kind == "text" else "link") + "s" * field.many
+    return module.call(helper, found, *(trims(field) if field.kind == "text" else ["url"]))
 
 
-def _spellings(rule: FieldPaths, record: str) -> list[str]:
-    """Ways to ask for a field, the most readable first. An element comes as its source."""
-    if not rule.paths or rule.inner:
-        return []
-    path, attribute = rule.paths[0], rule.attribute
-    if len(rule.paths) > 1:
-        rule.limits.append("only the first of the places where it may be is read")
-    css = [path.css.replace(":scope", record)] if path.css else []
-    css += [one.replace("') > ", "') ") for one in css]  # It can only descend from a label.
-    css = [one + f"::attr({attribute})" * bool(attribute) for one in css]
+def _selector(rule: Rule, record: str) -> tuple[str | None, str]:
+    """Return a selector that frostwork can run, and a label that its match must also have."""
+    path, attribute, own = rule.path, rule.attribute, rule.selector
+    if rule.inner or own.join or own.lines or own.nth is not None or " | " in path.xpath:
+        return None, ""
     xpath = re.sub(
         r"contains\(concat\([^)]*\), ' '\), ' (\S+) '\)", r"contains(@class, '\1')", path.xpath
     )
-    xpath = xpath.replace(_LOOSE_TEXT, "text()") + f"/@{attribute}" * bool(attribute)
-    xpath = xpath if xpath.startswith(".") else f"./{xpath}"
+    xpath = xpath.replace("text()[normalize-space()]", "text()") + f"/@{attribute}" * bool(
+        attribute
+    )
+    xpath = (xpath if xpath.startswith(".") else f"./{xpath}") if record else f"//body/{xpath}"
+    css = (path.css or "").replace(":scope", record.rpartition(" ")[2] or "body")
+    ending = f"::attr({attribute})" * bool(attribute)
     # Without :scope, CSS cannot tell a record from an element of the same kind within it.
-    return [xpath, *css] if path.css and ":scope" in path.css else [*css, xpath]
+    options = [(css + ending, ""), (xpath, "")][:: -1 if ":scope" in (path.css or ":scope") else 1]
+    if not attribute and (labelled := _LABELLED.fullmatch(css)):
+        options.append((labelled[1], labelled[2]))  # Within a record, it cannot test for a text.
+    runnable = (option for option in options if option[0] != ending and _runs(option[0], record))
+    return next(runnable, (None, ""))
 
 
 def _runs(selector: str, record: str) -> bool:
     page = frostwork.Page()
-    page = (
-        page.many("records", record, {"field": selector})
-        if record
-        else page.field("field", selector)
-    )
-    return page.check().ok
+    if record:
+        return page.many("records", record, {"field": selector}).check().ok
+    return page.field("field", selector).check().ok

@@ -10,7 +10,6 @@ from schemafilter.pages.attributes import (
     COMPUTED,
     IMAGES,
     INNER,
-    LARGEST,
     SCRIPT_LINK,
     SOURCE_SETS,
     inner_value,
@@ -33,13 +32,6 @@ _IMAGE_ATTRIBUTES = (*LAZY_ATTRIBUTES, "src", *SOURCE_SETS)
 _NOWHERE = re.compile(r"#|javascript:|data:|about:", re.IGNORECASE)
 
 
-def sources_of(attribute: str) -> tuple[str, ...]:
-    """Return all the attributes that ``address_in`` may read when it is asked for this one."""
-    if attribute in ("src", LARGEST):
-        return _IMAGE_ATTRIBUTES
-    return COMPUTED[attribute].sources if attribute in COMPUTED else (attribute,)
-
-
 def kind_of_attribute(attribute: str | None) -> Literal["text", "link", "image"]:
     if attribute in ("href", SCRIPT_LINK):
         return "link"
@@ -49,20 +41,24 @@ def kind_of_attribute(attribute: str | None) -> Literal["text", "link", "image"]
 def address_in(element: Element | Mapping[str, str], attribute: str) -> str | None:
     """Return an attribute's value, or None for an address that leads nowhere."""
     if attribute == "src":
-        return _image_address(element)
+        return image_address(element)
     if attribute == "href":
-        value = (element.get(attribute) or "").strip()
-        return None if not value or _NOWHERE.match(value) else value
+        return link_address(element)
     if attribute in COMPUTED:
         found = COMPUTED[attribute].read(element)
     elif attribute.startswith(INNER) and not isinstance(element, Mapping):
         found = inner_value(element, attribute)
     else:
         found = tidy(element.get(attribute) or "") or None
-    return found or (_image_address(element) if attribute.endswith("largest") else None)
+    return found or (image_address(element) if attribute.endswith("largest") else None)
 
 
-def _image_address(image: Element | Mapping[str, str]) -> str | None:
+def link_address(link: Element | Mapping[str, str]) -> str | None:
+    value = (link.get("href") or "").strip()
+    return None if not value or _NOWHERE.match(value) else value
+
+
+def image_address(image: Element | Mapping[str, str]) -> str | None:
     present = image.keys()
     for name in _IMAGE_ATTRIBUTES:
         value = (image.get(name) or "").strip() if name in present else ""

@@ -84,16 +84,16 @@ def _is_xml(markup: bytes) -> bool:
     return _XML_PROLOGUE.match(markup) is not None
 
 
-def read_plainly(markup: bytes) -> Element | None:
-    """Return libxml2's own tree, which is much quicker to get and may be nested wrongly."""
-    root = _read(_CDATA.sub(_as_text, markup) if _is_xml(markup) else markup)[0]
+def read_plainly(markup: bytes) -> tuple[Element | None, list[str]]:
+    """Return libxml2's own tree, which is quick to get and may be misnested, and its complaints."""
+    root, complaints = _read(_CDATA.sub(_as_text, markup) if _is_xml(markup) else markup)
     if root is None or root.find("body") is None or _parsers.usual.error_log.filter_from_fatals():
-        return None
+        return None, complaints
     try:
         close_void_elements(root)
     except ValueError:  # lxml will not set text with control characters in it.
-        return None
-    return root
+        return None, complaints
+    return root, complaints
 
 
 def _drop_unusable_attributes(root: Element) -> None:

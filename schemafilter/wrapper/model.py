@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any, Literal
+from zlib import crc32
 
 import msgspec
 
@@ -94,7 +95,7 @@ class Locator(_Data, kw_only=True):
     phrases: list[str] = []
     """Texts that every page has, such as those of its menu. They outlast a new style sheet."""
     passed_labels: list[str] = []
-    """Labels that were seen in learning and are no field. Any other is reported when it comes."""
+    """Labels, headers and markup that learning saw and that are no field. Others raise a doubt."""
 
 
 class Selector(_Data, kw_only=True):
@@ -159,6 +160,84 @@ class Field(_Data, kw_only=True):
             yield from inner.walk()
 
 
+class Pick(_Data, kw_only=True):
+    """Picks some of an element's children, as one step of a CSS selector does."""
+
+    tag: str
+    has: list[str] = []
+    """Traits, such as ``.price``, ``#main`` and ``label:ISBN``. ``selectors/traits.py`` has all."""
+    lacks: list[str] = []
+    among: int | None = None
+    """It picks nothing unless exactly so many children have those traits."""
+    slice: tuple[int, int | None, int] | None = None
+    """Which of them it picks, as a slice in Python."""
+    counts: list[int] = []
+    """A guard: with another count of them than these, the positions may have shifted."""
+
+
+class Branch(_Data, kw_only=True):
+    """One step that selectors share. Each way from the top down to a slot is one selector."""
+
+    picks: list[Pick] = []
+    text: str = ""
+    attributes: dict[str, str] = {}
+    starts: list[str] = []
+    """These three name slots, as in a ``Part``."""
+    repeats: bool = False
+    """Otherwise only its first match counts, or its first without a class."""
+    share: float = 1.0
+    """How many of its parent's matches had it. The guards mind what most records have."""
+    is_unique: bool = False
+    """Its tag and first trait found it from anywhere in the record, so a path may start here."""
+    headers: list[list[str]] = []
+    """For rows, the headers that their tables had. Others trip a guard."""
+    folds: list[str] = []
+    stops: list[str] = []
+    """The inline markup among its children that is always part of loose text, and never."""
+    passed: list[str] = []
+    """The markup of the children that no branch took, and their labels."""
+    children: list[Branch] = []
+
+    def walk(self) -> Iterator[Branch]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Compiled(_Data, kw_only=True):
+    """The template as selectors and guards, checked against the aligner on the learned pages."""
+
+    digest: str
+    """Of the template, locator and lifts. If they have changed since, all this is ignored."""
+    slots: list[str] = []
+    """Those that have selectors. If a field reads any other, all this is ignored too."""
+    needs: Literal["list", "plain tree", "repaired tree"] = "repaired tree"
+    """The least that gave those records: the list's source alone, libxml2's tree or a browser's."""
+    is_trusted: bool = True
+    """On each learned page they were right, or tripped a guard. Otherwise only exports use them."""
+    complaints: list[str] = []
+    """What libxml2 said of those pages. One that it has other complaints about is repaired."""
+    xpaths: list[str] = []
+    """The fields' own XPaths that were tried. Any other needs a repaired tree."""
+    holders_xpath: str = ""
+    holders_css: str = ""
+    """The elements that hold a list's records."""
+    has_one_holder: bool = False
+    marker: str = ""
+    spare_markers: int = 0
+    """CSS for a record off the path, and how many matches outside the list were none."""
+    holder: Branch | None = None
+    """Its one child picks the element that each record of a list starts with."""
+    has_siblings: bool = False
+    """A record goes on with the siblings after that element."""
+    record: Branch
+    """Its children pick among the record's siblings, or the ``body`` of a page."""
+    inexact: list[str] = []
+    """The slots for which the selectors do not give all of the aligner's values."""
+    lifted: list[str] = []
+    """Those for which they need the lifts."""
+
+
 class Decision(_Data, kw_only=True):
     """A choice that a classifier made in learning."""
 
@@ -206,5 +285,29 @@ class WrapperFile(_Data, kw_only=True):
     locator: Locator
     template: Part
     """The body; for a list, a part whose children are the siblings that make up a record."""
+    compiled: Compiled | None = None
     expects: dict[str, Any] | None = None
     """A baseline of the records that it was learned from, with each field's classifier."""
+
+    def digest(self) -> str:
+        """A checksum of all that its selectors are compiled from."""
+        sources = self.template, self.locator, self.lifts, self.lifts_if_met
+        return f"{crc32(msgspec.json.encode(sources)):08x}"
+
+    def selectors(self) -> Compiled | None:
+        """The compiled form, unless an edit has outdated it."""
+        form = self.compiled
+        is_fresh = form and form.digest == self.digest() and self.slots() <= set(form.slots)
+        return form if is_fresh else None
+
+    def own_selectors(self) -> list[Selector]:
+        selectors = [selector for field in self.fields for selector in field.select]
+        return selectors + [selector.unit for selector in selectors if selector.unit]
+
+    def xpaths(self) -> set[str]:
+        return {selector.xpath for selector in self.own_selectors() if selector.xpath}
+
+    def slots(self) -> set[str]:
+        """The slots that the fields are made from. The template may have more."""
+        slots = {field.slot for top in self.fields for field in top.walk() if not field.select}
+        return slots | {selector.slot for selector in self.own_selectors() if selector.slot}

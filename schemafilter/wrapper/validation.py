@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import msgspec
 from lxml import etree
 
 from schemafilter.pages.embedded.sources import SOURCES
@@ -32,7 +33,8 @@ def fault_in(data: WrapperFile) -> str | None:
             return "`locator.paths` does not lead to a list"
         if not any(RECORD in part.starts for part in data.template.children):
             return "no part of `template` starts a record"
-    for name in (name for part in data.template.walk() for name in part.attributes):
+    branches = data.compiled.record.walk() if data.compiled else ()
+    for name in (name for part in (*data.template.walk(), *branches) for name in part.attributes):
         if not _ATTRIBUTE.fullmatch(name):
             return f"{name!r} is not the name of an attribute"
     if not all(
@@ -44,7 +46,21 @@ def fault_in(data: WrapperFile) -> str | None:
     slots = Counter(one.slot for field in data.fields for one in field.walk())
     if twice := [slot for slot, count in slots.items() if count > 1]:
         return f"two fields read the slot {twice[0]!r}"
-    return _fault_in_fields(data.fields)
+    return _fault_in_fields(data.fields) or _fault_in_compiled(data)
+
+
+def _fault_in_compiled(data: WrapperFile) -> str | None:
+    if (form := data.selectors()) is None:
+        return None
+    msgspec.json.encode(form)  # It refuses half a character, as frostwork would.
+    branches = [*form.record.walk(), *(form.holder.walk() if form.holder else ())]
+    if any(pick.slice and pick.slice[2] < 1 for branch in branches for pick in branch.picks):
+        return "a `slice` in `compiled` must step forward"
+    if any(not child.picks for branch in branches for child in branch.children):
+        return "a branch in `compiled` has no `picks`"
+    if form.holder and len(form.holder.children) != 1:
+        return "`compiled.holder` must have one child"
+    return fault_in_selector(Selector(xpath=form.holders_xpath)) if form.holder else None
 
 
 def _fault_in_fields(fields: Sequence[Field]) -> str | None:

@@ -23,6 +23,7 @@ from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.display import Records, wrapper_as_html
 from schemafilter.wrapper.inputs import to_page
 from schemafilter.wrapper.model import FORMAT, FORMATS, Decision, WrapperFile
+from schemafilter.wrapper.selectors.running import Runner
 from schemafilter.wrapper.structured import typed_as_read
 from schemafilter.wrapper.validation import fault_in
 
@@ -101,7 +102,7 @@ class Wrapper:
 
         ``page`` is a path, bytes, an lxml tree, or a response from Scrapy, requests or httpx.
         Raises ``MisfitError`` if it does not follow the template, is blocked or has not loaded.
-        A list that has moved, a record that is cut off and data left behind are logged as warnings.
+        A list that has moved, a changed column and data left behind raise doubts.
         ``typed`` gives numbers, prices and dates, in the format that this page's values show.
         """
         given = to_page(page, html=html, url=url)
@@ -116,7 +117,7 @@ class Wrapper:
 
     def _reading_of(self, given: Page | Markup) -> Reading:
         """Return the records with all that there is to say of them, or raise ``MisfitError``."""
-        reading = self._reader.read(given if isinstance(given, Page) else given.parse())
+        reading = self._runner.read(given)
         if reading.misfit:
             pages = given.name if given.path else "PAGES"  # A member of an archive is no file.
             hint = f"schemafilter repair {pages} -w {self.name} -o new.json"
@@ -128,9 +129,9 @@ class Wrapper:
         """Return the records with how well they fit. A misfit is reported in it, not raised."""
         return self._reader.read(page)
 
-    def skim(self, page: Page) -> Reading:
-        """Like ``read`` and much quicker, but without the places of the records on the page."""
-        return self._reader.read(page)
+    def skim(self, page: Page | Markup) -> Reading:
+        """Like ``read`` and much quicker, but without the places of the values on the page."""
+        return self._runner.read(page)
 
     def with_steps(self, steps: Iterable[Step]) -> Wrapper:
         """Return a copy that also runs these steps, such as ``Join``, on each record."""
@@ -146,3 +147,7 @@ class Wrapper:
     @cached_property
     def _reader(self) -> Reader:
         return Reader(self.data, self.registry)
+
+    @cached_property
+    def _runner(self) -> Runner:
+        return Runner(self._reader, self.data.selectors())

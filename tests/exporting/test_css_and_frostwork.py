@@ -56,11 +56,9 @@ def test_css_reads_a_list_of_objects():
     assert records[0][-1] == [["Stall 120", "$12.00"], ["Stall 121", "$12.10"]]
 
 
-def test_what_css_cannot_say_is_given_in_xpath_and_named(registry):
+def test_what_css_cannot_say_is_given_in_xpath(registry):
     rules = rules_of(sites.learn(registry, sites.snippet))
-    name, rule = list(rules["fields"].items())[-1]
-    assert list(rule) == ["xpath"]
-    assert f"{name}: CSS cannot say it, so its rule is XPath" in rules["not_expressed"]
+    assert list(list(rules["fields"].values())[-1]) == ["xpath"]
 
 
 def test_frostwork_gives_tidy_values_under_the_names_that_the_user_chose(cards):
@@ -74,12 +72,12 @@ def test_frostwork_gives_tidy_values_under_the_names_that_the_user_chose(cards):
     ]
 
 
-def test_a_field_that_frostwork_cannot_select_is_named_and_costs_no_record():
+def test_a_field_that_frostwork_cannot_select_is_an_error_whose_remedy_works():
     wrapper = sites.offers_wrapper()
-    assert "offers: frostwork cannot select it" in schemafilter.export(wrapper, to="frostwork")
-    assert values(by_frostwork(wrapper, page(sites.offers, [12]))) == [
-        ["Candide", "Flo Rida, 1912", []]
-    ]
+    with pytest.raises(schemafilter.InputError, match=r"the field offers .* --drop offers"):
+        schemafilter.export(wrapper, to="frostwork")
+    fewer = schemafilter.edit(wrapper, drop=["offers"])
+    assert values(by_frostwork(fewer, page(sites.offers, [12]))) == [["Candide", "Flo Rida, 1912"]]
 
 
 def test_page_text_stays_text_in_the_frostwork_module(cards):
@@ -89,20 +87,26 @@ def test_page_text_stays_text_in_the_frostwork_module(cards):
     assert by_frostwork(cards, page(sites.card, [12]))[0][text] == "Author: Flo Rida"
 
 
-@pytest.mark.parametrize("target", ["parsel", "frostwork", "css", "xpath"])
-def test_all_that_selectors_cannot_express_is_named(cards, target):
-    fields = {one.name: one for one in cards.data.fields}
+@pytest.mark.parametrize("target", ["frostwork", "css", "xpath"])
+def test_each_field_that_bare_selectors_cannot_express_is_named(cards, target):
+    fields = {field.name: field for field in cards.data.fields}
     fields["price"].fact = "jsonld:Product.offers.price"
-    fields["badge"].select = [OwnSelector(xpath="//b", cut="[0-9]+")]
-    cards.data.lifts = ["cents"]
-    text = schemafilter.export(cards, to=target)
-    assert "price: it is read from the embedded data, at jsonld:Product.offers.price" in text
-    assert "badge: it is read and cut by rules of its own, from //b" in text
-    assert "the lift 'cents' does not rewrite the page first" in text
-    cards.data.locator.embedded = "script:state.items.*"
-    with pytest.raises(schemafilter.InputError, match="its records are the JSON objects at"):
+    fields["badge"].select = [OwnSelector(label="Offer")]
+    said = r"price \(it is in the embedded data\); badge \(it is found by its label\)"
+    with pytest.raises(schemafilter.InputError, match=said):
         schemafilter.export(cards, to=target)
 
 
-def test_a_parsel_module_of_six_fields_fits_on_two_screens(bookshop):
-    assert schemafilter.export(bookshop, to="parsel").count("\n") < 100
+def test_a_cut_and_a_kind_are_carried(cards):
+    badge = next(field for field in cards.data.fields if field.name == "badge")
+    badge.select = [OwnSelector(slot=badge.slot, cut="Save (.+)", find="number")]
+    assert rules_of(cards)["fields"]["badge"].items() >= {("cut", "Save (.+)"), ("find", "number")}
+    html = page(sites.card, [13])
+    assert (
+        by_frostwork(cards, html)[0]["badge"] == cards.extract(html=html)[0]["badge"] != "Save 13%"
+    )
+
+
+def test_what_is_particular_to_a_site_of_six_fields_fits_on_a_screen(bookshop):
+    own, _, _ = schemafilter.export(bookshop, to="parsel").partition("# Nothing below")
+    assert own[own.index("def extract") :].count("\n") < 40

@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+import types
+from pathlib import Path
 
 import pytest
 from parsel import Selector
@@ -10,12 +12,16 @@ import schemafilter
 from exporting import sites
 from exporting.sites import URL, page, values
 from schemafilter.schema.steps import Columns, Join, Lift, Rename, Split, Strip
+from schemafilter.wrapper.model import Field, Pick
+from schemafilter.wrapper.model import Selector as Own
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def module_of(wrapper):
-    names = {}
-    exec(schemafilter.export(wrapper, to="parsel"), names)
-    return names["extract"]
+    module = sys.modules["exported"] = types.ModuleType("exported")
+    exec(schemafilter.export(wrapper, to="parsel"), vars(module))
+    return module.extract
 
 
 def both(wrapper, html):
@@ -162,9 +168,10 @@ def test_page_text_stays_text_in_the_module(cards, text):
     author.name = author.prefix = author.suffix = text
     cards.data.locator.unless = [text]
     cards.data.learned.base_url = text
-    for part in cards.data.template.walk():
-        if part.text == author.slot:
-            part.tag, part.label, part.classes, part.id = text, text, [text], text
+    form = cards.data.compiled
+    form.digest = cards.data.digest()
+    for branch in (branch for branch in form.record.walk() if branch.text == author.slot):
+        branch.picks = [Pick(tag=text, has=[f"label:{text}", f".{text}", f"#{text}"])]
     records = module_of(cards.with_steps([Strip(text, text)]))(page(sites.card, [12]), URL)
     assert (records[0]["title"], records[0][text]) == ("Candide", None)
 
@@ -216,3 +223,49 @@ def test_a_new_element_with_a_class_is_not_taken_for_one_without(registry):
     wrapper = schemafilter.learn(pages, visual="off", registry=registry)
     html = learned(6, 1).replace("<span>$6", '<span class="prefix">from</span><span>$6')
     assert both(wrapper, html)[0] == {"title": "Book g", "price": "$6.50"}
+
+
+@pytest.mark.parametrize(
+    ("selector", "value"),
+    [
+        (Own(xpath="li/h2/a", cut="^(...)"), "Lol"),
+        (Own(xpath="li//img", attribute="src"), "/i/13.jpg"),
+        (Own(xpath="li", find="price"), "$13.50"),
+        (Own(xpath="li/h2 | li/h2/a/@href", join=" at "), "Lolita at ../b/13"),
+        (Own(xpath="li", lines=True, nth=0), "Lolita"),
+        (Own(label="Author"), "Gil Scott"),
+        (Own(fact="meta:og:site_name"), "The Shop"),
+        (Own(xpath="li/h2", unit=Own(fact="meta:og:site_name")), "Lolita The Shop"),
+        (Own(address=True), URL),
+    ],
+)
+def test_a_fields_own_selector_is_carried(cards, selector, value):
+    cards.data.fields.append(Field(name="own", slot="own", select=[Own(xpath="none"), selector]))
+    html = '<meta property="og:site_name" content="The Shop">' + page(sites.card, [13])
+    assert both(schemafilter.Wrapper(cards.data), html)[0]["own"] == value
+
+
+def test_a_crossed_out_price_on_a_later_page_is_lifted_out(cards):
+    html = page(sites.card, [13]).replace("$13.50", "<del>$20.00</del> $13.50")
+    assert both(cards, html)[0]["price"] == "$13.50"
+
+
+@pytest.mark.parametrize(
+    ("sample", "site"),
+    [("1", "bookshop"), ("2", "lamp-shop"), ("2-embedded", "flats-app"), ("3", "bookshop")],
+)
+def test_a_wrapper_of_each_format_is_exported_exactly(sample, site):
+    wrapper = schemafilter.Wrapper.load(FIXTURES / f"formats/wrapper-{sample}.json")
+    for path in (FIXTURES / "sites" / site).glob("*.html"):
+        assert both(wrapper, path.read_text("utf-8"))
+
+
+def test_a_step_that_segments_runs():
+    wrapper = schemafilter.Wrapper.load(FIXTURES / "formats/wrapper-2-segment.json")
+    html = "<h1>Shops</h1><ul><li class=shop>Wick, Salt Corner, (555) 118-9090</li></ul>"
+    assert both(wrapper, html)[0]["town"] == "Wick"
+
+
+def test_selectors_that_were_tried_on_no_page_raise_a_doubt(caplog):
+    schemafilter.export(FIXTURES / "formats/wrapper-1.json", to="parsel")
+    assert "Not sure that the selectors are right: they were tried on no page" in caplog.text

@@ -7,7 +7,7 @@ import schemafilter
 from exporting import sites
 from exporting.sites import page
 from schemafilter.schema.steps import Columns, Join, Rename
-from schemafilter.wrapper.selectors.dialects import literal
+from schemafilter.wrapper.selectors.spelling import literal
 
 
 def paths_of(wrapper):
@@ -38,7 +38,7 @@ def read(wrapper, html):
 def test_paths_are_short_and_go_by_class(cards):
     paths = paths_of(cards)
     assert paths["records"] == "//li[contains(concat(' ', normalize-space(@class), ' '), ' book ')]"
-    assert paths["fields"]["url"] == {"xpath": "h2/a/@href"}
+    assert paths["fields"]["url"] == {"xpath": ".//h2/a/@href"}
     assert paths["fields"]["author"]["prefix"] == "Author:"
 
 
@@ -79,11 +79,15 @@ def test_a_list_of_objects_has_paths_of_its_own():
     assert records[0][-1] == [["Stall 120", "$12.00"], ["Stall 121", "$12.10"]]
 
 
-def test_renaming_is_applied_and_other_steps_are_named(cards):
-    steps = [Rename({"title": "name"}), Columns({"a": "name", "b": "url"}), Join(("a", "b"))]
+def test_renaming_is_applied_and_another_step_is_an_error(cards):
+    steps = [Rename({"title": "name"}), Columns({"a": "name", "b": "url"})]
     paths = paths_of(cards.with_steps(steps))
-    assert paths["fields"] == {"a": {"xpath": "h2/a"}, "b": {"xpath": "h2/a/@href"}}
-    assert paths["not_expressed"][-1] == "a, b: the step 'join' is not applied"
+    assert paths["fields"] == {
+        "a": {"xpath": ".//h2/a", "join": True},
+        "b": {"xpath": ".//h2/a/@href"},
+    }
+    with pytest.raises(schemafilter.InputError, match=r"the fields a \(the step 'join'\); b"):
+        paths_of(cards.with_steps([*steps, Join(("a", "b"))]))
 
 
 @pytest.mark.parametrize("text", ["plain", "it's", '"so"', """'a' "b" '""", "') or ('"])

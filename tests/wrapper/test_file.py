@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 import pytest
 
 from schemafilter import InputError, Wrapper
+from schemafilter.wrapper.apply.aligner import Aligner
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 SAMPLE = FIXTURES / "formats/wrapper-1.json"
@@ -54,6 +55,16 @@ def test_a_version_2_wrapper_that_cuts_strings_opens_whole(tmp_path):
     assert json.loads((tmp_path / "again.json").read_bytes()) == as_saved_today(sample)
 
 
+def test_a_version_3_wrapper_opens_whole_and_runs_by_its_selectors(tmp_path, monkeypatch):
+    monkeypatch.chdir(FIXTURES / "sites/bookshop")
+    monkeypatch.delattr(Aligner, "match")
+    wrapper = Wrapper.load(sample := FIXTURES / "formats/wrapper-3.json")
+    expected = Path("expected.jsonl").read_text("utf-8").splitlines()[8:]
+    assert wrapper.extract("3.html") == [json.loads(line) for line in expected]
+    wrapper.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(sample.read_bytes())
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_wrapper_that_windows_saved_opens(tmp_path, encoding):
     (tmp_path / "w.json").write_text(SAMPLE.read_text("utf-8"), encoding, newline="\r\n")
@@ -67,7 +78,7 @@ def test_a_wrapper_that_windows_saved_opens(tmp_path, encoding):
         ("schemafilter-wrapper/1", "schemafilter-tree/1", "not a wrapper file"),
         ('"list"', '"lists"', r"damaged: .* at `\$.records`"),
         ('"name": "price"', '"name": "title"', "two fields are named 'title'"),
-        ('"name": "price"', '"fact": "rdfa:price", "name": "price"', "must start with one of"),
+        ('"name": "price"', '"fact": "turtle:price", "name": "price"', "must start with one of"),
         ('"fields": [', '"fields": [,', "not valid JSON at line"),
     ],
 )

@@ -54,7 +54,7 @@ def test_a_moved_list_is_taken_and_mentioned(wrapper, caplog):
     page = listing(THIRD, around='<section id="new"><ul class="books">{}</ul></section>')
     assert said(wrapper, page, caplog) == (
         as_records(THIRD),
-        ["<html>: the list has moved from ul.books to section#new ul.books"],
+        ["Not sure about <html>: the list has moved from ul.books to section#new ul.books"],
     )
 
 
@@ -170,17 +170,19 @@ def test_records_in_other_markup_are_mentioned(wrapper, caplog):
     )
     _, messages = said(wrapper, listing(THIRD).replace("</ul>", f"{banner}{other}</ul>"), caplog)
     assert messages == [
-        "<html>: the wrapper leaves out 1 of 5 items that look like records,"
+        "Not sure about <html>: the wrapper leaves out 1 of 5 items that look like records,"
         ' such as "Ivanhoe Walter Scott $8.20"'
     ]
 
 
 def test_a_new_labelled_value_is_mentioned(wrapper, details, caplog):
     page = listing(THIRD).replace("$6.95</span>", "$6.95</span><p>Edition: second</p>")
-    assert said(wrapper, page, caplog)[1] == ['<html>: the wrapper has no field for "Edition"']
+    assert said(wrapper, page, caplog)[1] == [
+        'Not sure about <html>: the wrapper has no field for "Edition"'
+    ]
     found, messages = said(details, book_page(*THIRD[0], "<li>Edition: second</li>"), caplog)
     assert found[0]["price"] == "$6.95"
-    assert messages == ['<html>: the wrapper has no field for "Edition"']
+    assert messages == ['Not sure about <html>: the wrapper has no field for "Edition"']
     assert said(details, book_page(*THIRD[0]), caplog)[1] == []
 
 

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from schemafilter.align.siblings import holder_of
 from schemafilter.learning.compile.paths import pin_down
 from schemafilter.pages.landmarks import marks_of, phrases_of
-from schemafilter.pages.nodes import LIFTED, Node
+from schemafilter.pages.nodes import LIFTED, TEXT, Node
 from schemafilter.pages.page import Page
 from schemafilter.schema.types import Instance
 from schemafilter.values.notices import obstacle_in, says_no_results
+from schemafilter.wrapper.apply.aligner import Aligner
 from schemafilter.wrapper.apply.by_class import own_classes
+from schemafilter.wrapper.apply.leftovers import Leftovers
 from schemafilter.wrapper.apply.locating import Found, marks_in, with_class
 from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.model import Locator, WrapperFile
@@ -46,7 +48,8 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
         locator.weights.update(dict.fromkeys(noted, 0.0))
     firsts = {record.nodes[0] for record in records}
     reader = Reader(data)
-    found = [one for page in pages for one in reader.unvetted(page)]
+    aligners = list(map(reader.aligner_for, pages))
+    found = [record for aligner in aligners for record in reader.unvetted(aligner)]
     right = [one for one in found if one.nodes[0] in firsts]
     wrong = [one for one in found if one.nodes[0] not in firsts]
     poorest = min((one.fit for one in right), default=1.0)
@@ -57,9 +60,7 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
         slots = [one.slot for one in data.fields if one.kind == "text" and not one.many]
         sample = right[:: len(right) // MOST_RECORDS + 1]
         locator.own_classes = own_classes([(one.nodes[0], one.match) for one in sample], slots)
-    locator.passed_labels = sorted(
-        {label for one in right for label in reader.vetter.leftovers.labels_in([one])}
-    )
+    locator.passed_labels = sorted(_passed_over(reader.vetter.leftovers, aligners, right))
     if data.records == "page":
         values = [node for one in right for hit in one.match.hits for node in hit.nodes]
         note_surroundings(locator, pages, values)
@@ -72,6 +73,18 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
         locator.unless = _telltales(wrong, right)
     locator.anywhere = _exclusive_class(records, pages)
     note_surroundings(locator, pages, [node for one in records[:100] for node in one.nodes])
+
+
+def _passed_over(
+    leftovers: Leftovers, aligners: Sequence[Aligner], found: Sequence[Found]
+) -> set[str]:
+    """The labels, headers and markup that would raise doubts on the learned pages themselves."""
+    tables = (table for aligner in aligners for table in aligner.pairer.headers.items())
+    headers = leftovers.headers_in((row, headers) for (row, _), headers in tables)
+    labels = (label for record in found for label in leftovers.labels_in([record]))
+    strays = {stray.markup for record in found for stray in record.match.strays}
+    is_list = len(found) > len(aligners)
+    return {*headers, *labels, *(strays - {TEXT} if is_list else ())}
 
 
 def note_surroundings(locator: Locator, pages: Sequence[Page], content: Sequence[Node]) -> None:

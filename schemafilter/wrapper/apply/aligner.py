@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemafilter.align.siblings import content_of, link_in, markup_name
+from schemafilter.align.siblings import Sibling, content_of, link_in, markup_name
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.nodes import TEXT, Node, text_of
 from schemafilter.wrapper.apply.pairing import Pairer, Pairs
-from schemafilter.wrapper.apply.patterns import Pattern, Sibling
+from schemafilter.wrapper.apply.patterns import Pattern
+from schemafilter.wrapper.model import Part
 
 DETOURS = 2
 """How many wrapping elements may have been added or taken away on the way to one value."""
@@ -41,11 +42,14 @@ class Match:
     """What the template has no place for."""
     moved: int = 0
     """How many parts were found under other markup, or at another depth."""
+    parts: list[tuple[Part, Sequence[Node]]] = field(default_factory=list)
+    """The parts that were found, each with its nodes. Selectors are compiled from these."""
 
     def add(self, other: Match) -> None:
         self.hits += other.hits
         self.strays += other.strays
         self.moved += other.moved
+        self.parts += other.parts
 
     @property
     def slots(self) -> int:
@@ -60,7 +64,7 @@ class Aligner:
         self.page = pairer.page
 
     def match(self, pattern: Pattern, nodes: Sequence[Node], detours: int = DETOURS) -> Match:
-        part, found = pattern.part, Match()
+        part, found = pattern.part, Match(parts=[(pattern.part, nodes)])
         if part.text:
             found.hits.append(Hit(part.text, text_of(nodes), nodes))
         for name, slot in part.attributes.items():
@@ -91,8 +95,9 @@ class Aligner:
                     found.add(inner)
                     roles = sibling.nodes[0].roles
                     found.moved += bool(child.classes) and child.classes.isdisjoint(roles)
-                elif inner.strays:
-                    idle.append(sibling)
+                else:
+                    found.parts += inner.parts
+                    idle += [sibling] * bool(inner.strays)
         missing = [child for child in pattern.useful if child not in filled]
         rescued = detours and idle and missing and self.rescue(pattern, missing, idle, detours - 1)
         if rescued and rescued.hits:

@@ -54,7 +54,10 @@ class Assembler:
                 started.add(slot)
                 continue
             lists, field = self.routes[slot]
-            value = _absolute(found, base) if slot in addresses else trimmed(found, field)
+            is_text = slot not in addresses
+            value = (
+                trimmed(found, field.prefix, field.suffix) if is_text else _absolute(found, base)
+            )
             if not value:
                 continue
             target = record
@@ -75,20 +78,24 @@ def put(target: Record, field: Field, value: str) -> None:
     elif earlier is None:
         target[field.name] = value
     elif field.kind == "text":
-        is_name = len(value) < 40 and earlier[-1].isalnum() and not value[0].islower()
-        target[field.name] = f"{earlier}{', ' if is_name else ' '}{value}"
+        target[field.name] = added(earlier, value)
+
+
+def added(earlier: str, text: str) -> str:
+    is_name = len(text) < 40 and earlier[-1].isalnum() and not text[0].islower()
+    return f"{earlier}{', ' if is_name else ' '}{text}"
 
 
 def _blank(fields: Sequence[Field]) -> Record:
     return {field.name: [] if field.many else None for field in fields}
 
 
-def trimmed(text: str, field: Field) -> str:
-    if field.prefix and text.startswith(field.prefix):
-        text = text.removeprefix(field.prefix).lstrip()
-    elif field.prefix.endswith(":") and text.partition(":")[0] in spellings_of(field.prefix[:-1]):
+def trimmed(text: str, prefix: str, suffix: str) -> str:
+    if prefix and text.startswith(prefix):
+        text = text.removeprefix(prefix).lstrip()
+    elif prefix.endswith(":") and text.partition(":")[0] in spellings_of(prefix[:-1]):
         text = text.partition(":")[2].lstrip()
-    return text.removesuffix(field.suffix).rstrip() if field.suffix else text
+    return text.removesuffix(suffix).rstrip() if suffix else text
 
 
 def _absolute(address: str, base: str | None) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from schemafilter.align.evidence import has_words, label_of
+from schemafilter.align.evidence import has_words, label_of, spellings_of
 from schemafilter.align.siblings import markup_name
 from schemafilter.pages.nodes import Node, text_of
 from schemafilter.values.labels import split_label
@@ -76,6 +76,14 @@ def labelled_in(tops: Sequence[Node]) -> dict[str, LabelledValue]:
         elif value.is_marked and value.text != first.text:
             first.is_sole = False
     return found
+
+
+def value_by_label(
+    tops: Sequence[Node], label: str, labelled: Mapping[str, LabelledValue] | None = None
+) -> LabelledValue | None:
+    """Return what follows a label, in the singular or the plural."""
+    labelled = labelled_in(tops) if labelled is None else labelled
+    return next(filter(None, map(labelled.get, (label, *spellings_of(label)))), None)
 
 
 def _opens_a_row(node: Node) -> bool:

@@ -14,8 +14,7 @@ from schemafilter.wrapper.model import Field, WrapperFile
 def fact_hits(page: Page, fields: Sequence[Field]) -> list[Hit]:
     """Return the hits of the fields that name a fact of the whole page."""
     data = EmbeddedData(page)
-    hits = (hit for one in fields if one.fact for hit in _hits(*data.locate(one.fact), one))
-    return list(dict.fromkeys(hits))  # Two plugins of a site often state the same thing.
+    return [hit for field in fields for hit in _hits(*data.locate(field.fact), field)]
 
 
 def embedded_records(page: Page, wrapper: WrapperFile) -> list[tuple[list[Hit], float]] | str:
@@ -52,9 +51,6 @@ def _hits(data: object, path: str, field: Field) -> Iterator[Hit]:
             for inner in field.fields:
                 yield from _hits(element, inner.fact, inner) if inner.fact else ()
         return
-    texts = texts_at(data, path)
+    texts = texts_at(data, path, many=field.many)
     for text in texts if field.many else texts[:1]:
-        yield Hit(
-            field.slot,
-            text,
-        )
+        yield Hit(field.slot, text)

@@ -99,7 +99,8 @@ class Values:
                 if slot in self._classifiers:
                     field, weight = self._fields[slot], self._data.locator.weights.get(slot, 0.0)
                     is_labelled = bool(field.label) and self._data.records == "page"
-                    passed += weight * (is_labelled or self.accepts(slot, trimmed(text, field)))
+                    value = trimmed(text, field.prefix, field.suffix)
+                    passed += weight * (is_labelled or self.accepts(slot, value))
                     total += weight
         return passed / total if total else self.have_their_forms(found[:MOST_JUDGED])
 

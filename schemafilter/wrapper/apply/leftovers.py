@@ -1,17 +1,18 @@
-"""What a page holds that the wrapper does not take: further records, and labelled values."""
+"""What a page holds that the wrapper does not take: further records, labels, columns and texts."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from schemafilter.align.evidence import form_of, label_of, spellings_of
-from schemafilter.align.siblings import content_of, holder_of
-from schemafilter.pages.nodes import Node
+from schemafilter.align.siblings import Sibling, content_of, holder_of, markup_name
+from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.values.labels import split_label
 from schemafilter.wrapper.apply.identity import Values
 from schemafilter.wrapper.apply.locating import Found, is_like, marks_in
-from schemafilter.wrapper.apply.patterns import REQUIRED, Sibling
+from schemafilter.wrapper.apply.patterns import REQUIRED, Pattern
 from schemafilter.wrapper.model import WrapperFile
 
 RECORD_LIKE = 0.75
@@ -48,9 +49,12 @@ class Leftovers:
         }
 
     def records_beside(self, found: Sequence[Found]) -> list[Node]:
-        """Return the siblings of the records that look like records too."""
+        """Return what looks like a record among the records, or inside one as a reply does."""
         if len(self._usual) < FEWEST_FIELDS:
             return []
+        strays = (node for record in found for stray in record.match.strays for node in stray.nodes)
+        markup = markup_name(found[0].nodes[0])
+        inner = [node for top in strays for node in top.walk() if markup_name(node) == markup]
         taken = {node for one in found for node in one.nodes}
         holders = dict.fromkeys(holder_of(one.nodes[0]) for one in found)
         spare = [
@@ -60,16 +64,17 @@ class Leftovers:
             for node in content_of(holder)
             if node not in taken and not node.is_text
         ]
-        return [one for one in spare if self.is_record_like(one) and taken.isdisjoint(one.walk())]
+        alike = [node for node in (*spare, *inner) if markup_name(node) not in self._known]
+        return [n for n in alike if self._is_record_like(n) and taken.isdisjoint(n.walk())]
 
-    def has_room_for_a_record(self, node: Node) -> bool:
+    def _has_room_for_a_record(self, node: Node) -> bool:
         """Whether it is shown, is no table's header, and has about as many texts as a record."""
         texts = sum(one.is_text for one in node.walk())
         is_header = node.tag == "thead" or all(one.tag == "th" for one in node.children)
         return not (node.hidden or is_header) and self._needed <= texts <= self._most_texts
 
-    def is_record_like(self, node: Node) -> bool:
-        if not self.has_room_for_a_record(node):
+    def _is_record_like(self, node: Node) -> bool:
+        if not self._has_room_for_a_record(node):
             return False
         leaves, needed = [one for one in node.walk() if one.is_text], self._needed
         if not marks_in([node]).isdisjoint(self._data.locator.unless):
@@ -105,12 +110,38 @@ class Leftovers:
             if label not in self._known and len(label.split()) <= LONGEST_LABEL_WORDS
         ]
 
+    def unread_in(self, found: Sequence[Found]) -> dict[str, list[str]]:
+        """Return, by their markup, the texts that vary in most records and have no place."""
+        texts: dict[str, list[str]] = defaultdict(list)
+        for record in found:
+            strays = {stray.markup: stray for stray in record.match.strays if stray.tag != TEXT}
+            for markup, stray in strays.items():
+                if markup not in self._known and not stray.nodes[0].hidden and stray.text:
+                    texts[markup].append(stray.text)
+        return {
+            markup: said
+            for markup, said in texts.items()
+            if 2 * len(said) > len(found) and len(set(said)) > 1
+        }
+
+    def headers_in(self, tables: Iterable[tuple[Pattern, Mapping[int, str]]]) -> dict[str, str]:
+        """Return each new header with the one that it replaces, or with nothing."""
+        changes = {}
+        for row, headers in tables:
+            for column, header in headers.items():
+                if header and header not in self._known:
+                    old = row.headers.get(column, "")
+                    changes[header] = "" if old in headers.values() else old
+        return changes
+
     def _labels(self, record: Found) -> Iterator[str]:
         strays = record.match.strays
         read = tuple(hit.value for hit in record.match.hits if hit.value and not hit.attribute)
         for stray, following in zip(strays, [*strays[1:], None], strict=True):
             # On a whole page, only the company of the wrapper's own labelled values counts.
-            if self._data.records == "page" and stray.label is None:
+            if self._data.records == "page" and (
+                stray.label is None or stray.label.text in self._known
+            ):
                 continue
             is_named = (stray.tag, stray.roles) in self._rows or stray.tag in ("dt", "th")
             if not is_named and not _COLON.search(stray.text):

@@ -57,14 +57,14 @@ class Finder:
             self._fits.remember(filled, fit := min(1.0, weight / self.total))
         return fit
 
-    def on_path(self, matcher: Aligner) -> tuple[list[Found], list[Found]]:
+    def on_path(self, aligner: Aligner) -> tuple[list[Found], list[Found]]:
         """Return the records where the wrapper expects them, and the look-alikes passed over."""
-        containers = self.containers(matcher.page)
-        found = [one for container in containers for one in self.candidates(matcher, container)]
-        further = self.further_containers(matcher.page, containers) if found else []
-        found += [one for container in further for one in self.candidates(matcher, container)]
+        containers = self.containers(aligner.page)
+        found = [one for container in containers for one in self.candidates(aligner, container)]
+        further = self.further_containers(aligner.page, containers) if found else []
+        found += [one for container in further for one in self.candidates(aligner, container)]
         if further or (len(containers) > 1 and len(self.locator.paths) > 1):
-            found.sort(key=lambda one: matcher.page.order[one.nodes[0]])
+            found.sort(key=lambda one: aligner.page.order[one.nodes[0]])
         records: list[Found] = []
         others: list[Found] = []
         for one in found:
@@ -103,23 +103,23 @@ class Finder:
     def is_unwanted(self, nodes: Sequence[Node]) -> bool:
         return not marks_in(nodes).isdisjoint(self.locator.unless)
 
-    def candidates(self, matcher: Aligner, container: Node) -> list[Found]:
+    def candidates(self, aligner: Aligner, container: Node) -> list[Found]:
         found: list[Found] = []
-        for sibling, child in matcher.pairer.pair_up(self.pattern, content_of(container)):
+        for sibling, child in aligner.pairer.pair_up(self.pattern, content_of(container)):
             if child in self.heads:
                 if sibling.tag != TEXT and self.only_wraps(sibling.nodes[0]):
                     continue
                 found.append(Found([], Match()))
             if child is not None and found:
                 found[-1].nodes += sibling.nodes
-                found[-1].match.add(self.match(matcher, child, sibling.nodes))
+                found[-1].match.add(self.match(aligner, child, sibling.nodes))
         for one in found:
             one.fit = self.fit(one.match.hits)
         return found
 
-    def match(self, matcher: Aligner, pattern: Pattern, nodes: Sequence[Node]) -> Match:
+    def match(self, aligner: Aligner, pattern: Pattern, nodes: Sequence[Node]) -> Match:
         """Match one of a record's siblings. Only what looks like a record is searched further."""
-        match = matcher.match(pattern, nodes)
+        match = aligner.match(pattern, nodes)
         if len(match.hits) > len(pattern.part.starts) or pattern.classes & nodes[0].roles:
             self.by_class.complete(nodes[0], match)
         return match
@@ -129,13 +129,13 @@ class Finder:
         name = self.locator.anywhere
         return bool(name and name not in element.classes and with_class(element, name))
 
-    def elsewhere(self, matcher: Aligner) -> list[Found]:
+    def elsewhere(self, aligner: Aligner) -> list[Found]:
         """Return the best group of look-alike containers on the page, if it is convincing."""
         homes: dict[tuple[object, ...], list[Found]] = defaultdict(list)
-        for container in self._possible_containers(matcher.page.body):
+        for container in self._possible_containers(aligner.page.body):
             home = tuple(node.tag for node in (container, *container.ancestors()))
             homes[container.roles, home] += filter(
-                self.accepts, self.candidates(matcher, container)
+                self.accepts, self.candidates(aligner, container)
             )
         convincing = [found for found in homes.values() if found and self._convinces(found)]
         return max(convincing, key=lambda found: sum(one.fit**2 for one in found), default=[])

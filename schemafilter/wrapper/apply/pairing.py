@@ -4,30 +4,28 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
-from schemafilter.align.evidence import has_words
 from schemafilter.align.siblings import (
+    Sibling,
     holder_of,
     labels_along,
     markup_name,
+    reads_on,
+    siblings_in,
     table_headers,
 )
 from schemafilter.pages.landmarks import roles_of
-from schemafilter.pages.nodes import ROW_CLASS, TEXT, Node
+from schemafilter.pages.nodes import ROW_CLASS, Node
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.assignment import NEAR_BEST, assign, is_settled
-from schemafilter.wrapper.apply.patterns import KEYED, REQUIRED, SURE, Pattern, Sibling
+from schemafilter.wrapper.apply.patterns import KEYED, LISTS, REQUIRED, SURE, Pattern, may_go_on
 
 ALIKE_INSIDE = 0.5
 """With this content score a sibling may stand for a part although its markup differs."""
 CONTENT = 0.9 * NEAR_BEST
 """The weight of content among look-alikes. It is below that of any markup or label."""
 
-_EMPHASIS = frozenset({"b", "strong", "em", "i", "mark", "u", "sup", "sub", "wbr", "code"})
-DIVIDERS = ("|", "•", "·")
-_LISTS = frozenset({"ul", "ol"})
-_COMES_IN_NUMBERS = frozenset({"a", "li", "p"})
 
 Pairs = list[tuple[Sibling, Pattern | None]]
 
@@ -38,6 +36,8 @@ class Pairer:
     def __init__(self, page: Page, expected: frozenset[str]) -> None:
         self.page = page
         self.expected = expected
+        self.headers: dict[tuple[Pattern, Node | None], dict[int, str]] = {}
+        """The headers above each table whose rows were paired with a part."""
         self._looked_closer = False
         self._headers: dict[Node | None, dict[int, str]] = {}
 
@@ -52,7 +52,8 @@ class Pairer:
 
     def pair_up(self, pattern: Pattern, nodes: Sequence[Node], *, wary: bool = False) -> Pairs:
         """Return each sibling with its part. ``wary`` asks for more than a bare tag in common."""
-        siblings = self._cut(pattern, nodes)
+        may_fold = pattern.takes_text or pattern.folds
+        siblings = siblings_in(nodes, partial(self._flows, pattern, nodes) if may_fold else None)
         if pattern.has_labels:
             labels = labels_along([one.nodes for one in siblings], pattern.labels.__contains__)
             for sibling, (label, after) in zip(siblings, labels, strict=True):
@@ -133,30 +134,6 @@ class Pairer:
     def has_classes_of(self, pattern: Pattern) -> bool:
         return pattern.classes <= self.roles
 
-    def _cut(self, pattern: Pattern, nodes: Sequence[Node]) -> list[Sibling]:
-        siblings: list[Sibling] = []
-        run: list[Node] = []
-        may_fold = pattern.takes_text or pattern.folds
-        for at, node in enumerate(nodes):
-            if node.tag == TEXT or (may_fold and self._flows(pattern, nodes, at)):
-                run.append(node)
-                continue
-            if run:
-                siblings.append(Sibling(TEXT, run))
-                run = []
-            if node.tag not in ("br", "hr"):
-                siblings.append(Sibling(node.tag, (node,)))
-        if run:
-            siblings.append(Sibling(TEXT, run))
-        if len(siblings) == 1:
-            return siblings
-        return [one for one in siblings if one.tag != TEXT or self._has_words(one)]
-
-    def _has_words(self, run: Sibling) -> bool:
-        if any(node.tag == TEXT and has_words(node.raw) for node in run.nodes):
-            return True
-        return has_words(run.text)
-
     def _flows(self, pattern: Pattern, nodes: Sequence[Node], at: int) -> bool:
         """Whether an element is markup inside a text, such as a highlight, rather than a part."""
         node = nodes[at]
@@ -167,15 +144,7 @@ class Pairer:
         best = max((score for _, score in pattern.contenders(node.tag, node)), default=0.0)
         if best >= SURE:
             return False
-        if (best and node.roles and self.is_restyled) or node.text.endswith(":"):
-            return False
-        if node.tag in _EMPHASIS:
-            return True
-        before, after = (
-            nodes[near].text if 0 <= near < len(nodes) and nodes[near].is_text else "|"
-            for near in (at - 1, at + 1)
-        )
-        return not (before.endswith(DIVIDERS) and after.startswith(DIVIDERS))
+        return not (best and node.roles and self.is_restyled) and reads_on(nodes, at)
 
     def _number_columns(self, pattern: Pattern, siblings: list[Sibling]) -> None:
         cells = [one for one in siblings if one.tag in ("td", "th")]
@@ -194,6 +163,7 @@ class Pairer:
         headers = self._headers[table]
         if self._is_another_table(pattern, row, headers):
             return dict.fromkeys((cell.column or 0 for cell in row.children), "?")
+        self.headers[pattern, table] = headers
         # A renamed header leaves its column where it was; a new or moved one does not.
         is_shifted = any(
             name in headers.values() and headers.get(column) != name
@@ -220,21 +190,7 @@ def _is_one_to_one(children: Sequence[Pattern], scores: list[dict[int, float]]) 
 
 
 def _is_one_more(pattern: Pattern, previous: Sibling, sibling: Sibling) -> bool:
-    """A second author where the learned pages always had one joins the first, and is not lost.
-
-    So does the second column of a list.
-    """
-    first, second = previous.nodes[0], sibling.nodes[0]
-    if pattern.useful and all(child.part.repeats for child in pattern.useful):
-        is_bare = not (pattern.part.label or pattern.part.after or pattern.part.id)
-        return is_bare and previous.tag in _LISTS and markup_name(first) == markup_name(second)
-    return (
-        bool(pattern.part.text)
-        and not pattern.part.label
-        and sibling.after == previous.after
-        and (previous.tag, first.roles) == (sibling.tag, second.roles)
-        and previous.tag in _COMES_IN_NUMBERS
-        # A bare paragraph goes on with prose; after a price, it is a new field.
-        and (previous.tag != "p" or bool(first.roles) or pattern.part.form == "prose")
-        and not (sibling.label and sibling.label.has_colon)
-    )
+    if not may_go_on(pattern.part) or previous.markup != sibling.markup:
+        return False
+    is_labelled = sibling.label is not None and sibling.label.has_colon
+    return previous.tag in LISTS or (sibling.after == previous.after and not is_labelled)

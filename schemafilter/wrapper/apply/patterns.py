@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from schemafilter.align.evidence import Label, form_of, spellings_of
-from schemafilter.align.siblings import inside_of
-from schemafilter.pages.nodes import HEADINGS, TEXT, Node, text_of
+from schemafilter.align.evidence import form_of, spellings_of
+from schemafilter.align.siblings import Sibling
+from schemafilter.pages.nodes import HEADINGS, TEXT, Node
 from schemafilter.wrapper.model import Part
 
 REQUIRED = 0.9
@@ -20,40 +19,24 @@ SURE = 1.0
 KEYED = 2.0
 """What the right label or column adds; with it, the markup may be anything."""
 MEMO_SIZE = 256
+LISTS = ("ul", "ol")
 
 Answer = TypeVar("Answer")
 Marks = tuple[str, frozenset[str], str]
 """A tag, its roles and its id."""
 
 
-@dataclass(slots=True)
-class Sibling:
-    """An element or a run of text on the page."""
-
-    tag: str
-    nodes: Sequence[Node]
-    label: Label | None = None
-    after: str = ""
-    column: int | None = None
-    _inside: set[str] | None = None
-
-    @property
-    def roles(self) -> frozenset[str]:
-        return self.nodes[0].roles
-
-    @property
-    def inside(self) -> set[str]:
-        if self._inside is None:
-            self._inside = inside_of(self.nodes[0])
-        return self._inside
-
-    @property
-    def text(self) -> str:
-        return text_of(self.nodes)
-
-    @property
-    def has_content(self) -> bool:
-        return self.tag in (TEXT, "img") or bool(self.nodes[0].children)
+def may_go_on(part: Part) -> bool:
+    """Whether a look-alike after it joins it, as a second author or a list's second column does."""
+    if part.tag in LISTS:
+        items = [
+            child for child in part.children if child.text or child.attributes or child.children
+        ]
+        is_bare = not (part.label or part.after or part.id)
+        return is_bare and bool(items) and all(item.repeats for item in items)
+    # A bare paragraph goes on with prose; after a price, it is a new field.
+    is_paragraph = part.tag == "p" and (bool(part.classes) or part.form == "prose")
+    return bool(part.text) and not part.label and (is_paragraph or part.tag in ("a", "li"))
 
 
 class Memo(dict[Hashable, Answer]):

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import logging
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from schemafilter.doubts import doubt
 from schemafilter.pages.page import Page
@@ -12,21 +11,34 @@ from schemafilter.values.quoting import shortened
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.locating import Found
 
-log = logging.getLogger("schemafilter")
+REMARKS = {
+    "moved": "the list has moved",
+    "changed": "the surroundings have changed",
+    "unclosed": "the end is missing",
+    "records": "records are left out",
+    "labels": "labelled values are left out",
+    "columns": "the columns have changed",
+    "unread": "the records have text that no field takes",
+    "empty": "a usual field is empty",
+    "unloaded": "not all records are loaded",
+    "guessed": "a lift had to guess",
+    "unsure": "an unknown notice is taken to mean no results",
+}
+"""Each kind of remark, as it is summed up for many pages."""
 
 
 class Remark(NamedTuple):
-    """Something that the user should know about a page that could be used."""
+    """What was guessed or left out on a page that could be used."""
 
-    kind: Literal["moved", "changed", "unclosed", "records", "labels", "unsure"]
+    kind: str
     text: str
+    field: str | None = None
+    size: int = 1
+    """How many records it is about, if they are left out."""
 
     def tell(self, page: str) -> None:
-        """Log it as a warning. A guess is a doubt, which ``--strict`` turns into a failure."""
-        if self.kind == "unsure":
-            doubt(f"about {page}: {self.text}")
-        else:
-            log.warning("%s: %s", page, self.text)
+        """Raise it as a doubt, which ``--strict`` turns into a failure."""
+        doubt(f"about {page}: {self.text}", page=page, field=self.field)
 
 
 @dataclass
@@ -51,6 +63,8 @@ class Reading:
     remarks: list[Remark] = field(default_factory=list)
     page: Page | None = field(default=None, repr=False, compare=False)
     """The page that the nodes are on. It is a copy if the wrapper has lifts."""
+    guard: str = field(default="", compare=False)
+    """Why the selectors left the page to the aligner, if they did."""
 
 
 def quote(text: str) -> str:

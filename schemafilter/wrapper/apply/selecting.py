@@ -11,16 +11,16 @@ from typing import Any
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from schemafilter.align.evidence import spellings_of
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import text_of_value, values_at
-from schemafilter.pages.nodes import LIFTED, Node, text_of, tidy
+from schemafilter.pages.nodes import LIFTED, Node, settable, text_of, tidy
 from schemafilter.pages.page import Page
 from schemafilter.values.finding import find_all, nth_value
 from schemafilter.values.vocabulary import any_of, plain_words
 from schemafilter.wrapper.apply.aligner import START, BareHit, Hit
-from schemafilter.wrapper.apply.by_label import LabelledValue, labelled_in
+from schemafilter.wrapper.apply.by_label import LabelledValue, labelled_in, value_by_label
+from schemafilter.wrapper.apply.texts import text_in
 from schemafilter.wrapper.model import Field, Selector
 
 LONGEST_CHOICE = 120
@@ -54,16 +54,7 @@ class Scope:
         """For a list's record, an element around a copy of it, so no selector can leave it."""
         if self.is_page:
             return self.nodes[0].element.getroottree().getroot()
-        root = etree.Element("record")
-        for node in self.nodes:
-            if not node.is_text:
-                root.append(deepcopy(node.element))
-                root[-1].tail = " "
-            elif len(root):
-                root[-1].tail = _storable(node.raw)
-            else:
-                root.text = _storable(node.raw)
-        return root
+        return boxed(self.nodes)
 
     @cached_property
     def embedded(self) -> EmbeddedData:
@@ -75,15 +66,18 @@ class Scope:
 
     def hits_of(self, field: Field) -> list[Hit]:
         """Return what the first of the field's selectors that finds anything gives."""
-        values = next(filter(None, (self.read(one, field.choices) for one in field.select)), [])
+        tries = (self.read(selector, field.choices, field.many) for selector in field.select)
+        values = next(filter(None, tries), [])
         attribute = "" if field.kind == "text" else field.kind
         return [
             Hit(field.slot, one, (), attribute) for one in (values if field.many else values[:1])
         ]
 
-    def read(self, selector: Selector, choices: Mapping[str, Sequence[str]]) -> list[str]:
-        """Return all the values that a selector gives."""
-        found = self._find(selector)
+    def read(
+        self, selector: Selector, choices: Mapping[str, Sequence[str]], many: bool = False
+    ) -> list[str]:
+        """Return all the values that a selector gives. ``many`` is whether a list is wanted."""
+        found = self._find(selector, many)
         if choices:
             found = [one for one in found if not is_withdrawn(one, choices)]
         values = [text for one in found for text in _texts(one, selector)]
@@ -94,29 +88,25 @@ class Scope:
         if choices:
             values = [choice_in(one, choices) for one in values]
         values = list(filter(None, values))
-        if choices and selector.fact:  # A product is in stock if any of its offers is.
-            values.sort(key=list(choices).index, reverse=True)
         if selector.nth is not None:
             values = values[selector.nth : selector.nth + 1]
         if selector.join and values:
-            values = [selector.join.join(dict.fromkeys(values))]
+            values = [selector.join.join(values if selector.fact else dict.fromkeys(values))]
         if selector.unit and values and (units := self.read(selector.unit, {})):
             values = [f"{one} {units[0]}" for one in values]
         return values
 
-    def _find(self, selector: Selector) -> Sequence[Any]:
+    def _find(self, selector: Selector, many: bool) -> Sequence[Any]:
         if selector.xpath:
             found = compiled(selector.xpath)(self.root)
             return found if isinstance(found, list) else [found]
         if selector.label:
-            spellings = (selector.label, *spellings_of(selector.label))
-            value = next(filter(None, map(self.labelled.get, spellings)), None)
+            value = value_by_label(self.nodes, selector.label, self.labelled)
             return [] if value is None else value.items() if selector.lines else [value.text]
         if selector.fact:
-            values = values_at(*self.embedded.locate(selector.fact))
-            if selector.join and values and isinstance(parts := values[0], dict):
-                values = [part for key, part in parts.items() if not key.startswith("@")]
-            return list(map(text_of_value, values))
+            return fact_texts(
+                self.embedded, selector.fact, many=many, is_joined=bool(selector.join)
+            )
         return [self.page.address or ""] if selector.address else self.slots.get(selector.slot, [])
 
 
@@ -126,6 +116,30 @@ def selected_hits(
     """Return the hits of these fields in one record, given those of the template."""
     scope = Scope(page, nodes, hits)
     return [hit for field in fields for hit in scope.hits_of(field)]
+
+
+def boxed(nodes: Sequence[Node]) -> Element:
+    """Return an element around a copy of some siblings."""
+    box = etree.Element("record")
+    for node in nodes:
+        if not node.is_text:
+            box.append(deepcopy(node.element))
+            box[-1].tail = " "
+        elif len(box):
+            box[-1].tail = settable(node.raw)
+        else:
+            box.text = settable(node.raw)
+    return box
+
+
+def fact_texts(
+    data: EmbeddedData, address: str, *, many: bool = False, is_joined: bool = False
+) -> list[str]:
+    """Return the texts at an address. An object that is to be joined gives its values."""
+    values = values_at(*data.locate(address), many=many or is_joined)
+    if is_joined and values and isinstance(parts := values[0], dict):
+        values = [part for key, part in parts.items() if not key.startswith("@")]
+    return list(filter(None, map(text_of_value, values)))
 
 
 @lru_cache(maxsize=1024)
@@ -191,8 +205,4 @@ def _texts(found: object, selector: Selector) -> list[str]:
         return [address_in(found, selector.attribute) or ""]
     if selector.lines:
         return [text_of(line) for line in lines_in(Node(found).children)]
-    return [with_cents(Node(found)) if selector.cents else Node(found).text]
-
-
-def _storable(text: str) -> str:
-    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
+    return [with_cents(Node(found)) if selector.cents else text_in(found)]

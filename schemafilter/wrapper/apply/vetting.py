@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from schemafilter.align.siblings import holder_of
 from schemafilter.pages.ending import has_its_end, unclosed_in
 from schemafilter.pages.nodes import Node
 from schemafilter.pages.page import Page
 from schemafilter.values.notices import obstacle_in
+from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.emptiness import Vacancy
 from schemafilter.wrapper.apply.identity import Surroundings, Values
 from schemafilter.wrapper.apply.leftovers import Leftovers
 from schemafilter.wrapper.apply.locating import Found
+from schemafilter.wrapper.apply.pairing import Pairer
+from schemafilter.wrapper.apply.patterns import REQUIRED
 from schemafilter.wrapper.apply.reading import Reading, Remark, quote
+from schemafilter.wrapper.columns import shown_names
 from schemafilter.wrapper.model import Ancestor, WrapperFile
 
 SAME_SITE = 0.5
@@ -26,6 +30,8 @@ CONVINCING = 0.75
 """The share that must pass where the records' markup does not vouch for them."""
 NO_RESULTS_FIT = 0.25
 """An empty page fits, but less well than it would fit a wrapper that finds records on it."""
+FEWEST_COMPARED = 3
+"""Of fewer records, most may lack a field by chance."""
 MOST_NAMED = 5
 
 _CUT_OFF = "as after an interrupted download"
@@ -37,6 +43,8 @@ class Vetter:
         self.surroundings = Surroundings(data)
         self.values = Values(data)
         self.leftovers = Leftovers(data, self.values)
+        usual = {field.name for field in data.fields if field.fill >= REQUIRED}
+        self._usual = {name: shown for name, shown in shown_names(data).items() if name in usual}
 
     def list_in_place(self, page: Page, found: list[Found]) -> Reading:
         """Judge records that are where the wrapper expects them."""
@@ -160,9 +168,32 @@ class Vetter:
         if not reading.cut and (spare := self.leftovers.records_beside(reading.found)):
             total = len(spare) + len(reading.found)
             text = f"the wrapper leaves out {len(spare)} of {total} items that look like records"
-            reading.remarks.append(Remark("records", f"{text}, such as {quote(spare[0].text)}"))
+            example = quote(spare[0].text)
+            reading.remarks.append(Remark("records", f"{text}, such as {example}", size=len(spare)))
         self._add_labels(reading)
+        if not any(remark.kind in ("records", "labels") for remark in reading.remarks):
+            for markup, texts in list(self.leftovers.unread_in(reading.found).items())[:1]:
+                text = f"no field takes the {markup} that its records have: {quote(texts[0])}"
+                reading.remarks.append(Remark("unread", text))
         return reading
+
+    def changed_columns(self, pairer: Pairer) -> Iterator[Remark]:
+        tables = ((row, headers) for (row, _), headers in pairer.headers.items())
+        for new, old in list(self.leftovers.headers_in(tables).items())[:MOST_NAMED]:
+            if old:
+                yield Remark("columns", f"the column {quote(old)} is now headed {quote(new)}")
+            else:
+                yield Remark("columns", f"the wrapper has no field for the column {quote(new)}")
+
+    def emptied_fields(self, records: Sequence[Record]) -> Iterator[Remark]:
+        """Name the fields that nearly all learned records had, and that most of these lack."""
+        for name, column in self._usual.items() if len(records) >= FEWEST_COMPARED else ():
+            empty = [bool(record[name]) for record in records].count(False)
+            if 2 * empty > len(records):
+                text = (
+                    f"{column} is empty in {empty} of {len(records)} records, though it seldom was"
+                )
+                yield Remark("empty", text, column)
 
     def _add_labels(self, reading: Reading) -> None:
         if labels := self.leftovers.labels_in(reading.found):

@@ -1,0 +1,76 @@
+"""Cuts a page's list out of its source with frostwork, which builds no tree."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from schemafilter.pages.ending import has_its_end
+from schemafilter.wrapper.apply.unloaded import REACH, Margins
+from schemafilter.wrapper.model import Compiled
+
+_HINTS = "html > * > base, html > * > link[rel$=anonical], html > * > meta[property='og:url']"
+"""What tells a page's address. Asking for their ``href`` would decode that of every link."""
+_TAG_NAME = re.compile(r"<([^\s/>]+)")
+_SOUGHT = 200
+"""Characters of the list by which its place in the source is found."""
+
+
+class Excerpt(NamedTuple):
+    source: bytes
+    """A page whose body has only the elements that hold the records."""
+    margins: Margins
+    spare_markers: int
+
+
+class Excerpter:
+    def __init__(self, form: Compiled) -> None:
+        import frostwork
+
+        self._form = form
+        self._scanner, self._counter = frostwork.Page(), frostwork.Page()
+        self._scanner.field_all("hints", _HINTS).field_all("holders", form.holders_css)
+        for scanner in self._scanner, self._counter:
+            scanner.field_all("markers", form.marker or "frameset")
+
+    def cut(self, markup: bytes) -> Excerpt | None:
+        """Return the list, unless there is any sign that it is not all of the records."""
+        if not has_its_end(markup) or b"\0" in markup:
+            return None
+        found = self._scanner.extract(markup, "utf-8")
+        holders = found.get_all("holders")
+        if not holders or not all(map(_is_whole, holders)):
+            return None
+        body = "".join(holders)
+        if any(inner in outer for outer, inner in pairwise(holders)) or "<![CDATA[" in body:
+            return None  # Only the top of a page tells whether CDATA is text.
+        if spare := len(found.get_all("markers")):
+            spare -= len(self._counter.extract(body, "utf-8").get_all("markers"))
+        if spare > self._form.spare_markers:
+            return None
+        source = f"<html><head>{''.join(found.get_all('hints'))}</head><body>{body}</body></html>"
+        margins = _margins(markup, holders)
+        return margins and Excerpt(source.encode(), margins, spare)
+
+
+def _is_whole(holder: str) -> bool:
+    """Whether it was closed by its own end tag, and not by one that was meant for another."""
+    name = _TAG_NAME.match(holder)
+    if name is None or not holder.endswith(end_tag := f"</{name[1]}>"):
+        return False
+    return holder.count(name[0]) <= holder.count(end_tag) or holder.count(end_tag) == len(
+        re.findall(rf"{re.escape(name[0])}[\s/>]", holder)
+    )
+
+
+def _margins(markup: bytes, holders: list[str]) -> Margins | None:
+    if b"\r" in markup:  # frostwork gives each line's end as one character.
+        markup = markup.replace(b"\r\n", b"\n")
+    last = holders[-1].encode()
+    start = markup.find(holders[0][:_SOUGHT].encode())
+    end = markup.find(last[-_SOUGHT:], start + max(0, len(last) - _SOUGHT)) + len(last[-_SOUGHT:])
+    if start < 0 or end < start + len(last):
+        return None
+    before, after = markup[max(0, start - REACH) : start], markup[end : end + REACH]
+    return before.decode(errors="ignore"), after.decode(errors="ignore")
