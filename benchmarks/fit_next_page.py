@@ -25,7 +25,7 @@ from schemafilter.crawling.features import BUCKETS, describe_controls, hashed
 from schemafilter.crawling.next_page import FORMAT, LIKELY, MODEL, POSSIBLE
 from schemafilter.files import write_text
 
-WRITTEN = 1500
+WRITTEN = 2500
 LABELLED = ("next", "none")
 FOLDS = 5
 SAMPLING = 6

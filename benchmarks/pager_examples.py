@@ -42,7 +42,7 @@ ADDRESSES = (
     "/list?page={n}", "/list/page/{n}/", "/list/{n}", "/page-{n}.html", "/{n}.html", "/s?q=a&p={n}",
     "/list?start={offset}", "/list?offset={offset}", "/list?after={token}", "/list?cursor={token}",
     "/liste?seite={n}", "/list_{n}.htm", "/l/{token}",
-    "/s?q=a&pn={offset}&from=pager&t={token}",
+    "/list?page={before}", "/s?q=a&pn={offset}&from=pager&t={token}",
 )  # fmt: skip
 ARROWS = [("›", "‹"), ("»", "«"), ("→", "←"), (">", "<"), (">>", "<<"), ("❯", "❮"), ("▶", "◀")]
 
@@ -59,14 +59,14 @@ def _page(chance, language):
     pick, form = chance.choice, chance.choice(ADDRESSES)
     pages = pick([1, 2, 3, 3, 4, 6])
     here, is_bare = chance.randint(1, pages), chance.random() < 0.6
-    shown_pages = pick([pages, pages, pages, here])  # The numbers may be a block that ends here.
+    shown_pages = pick([pages, pages, here])  # The numbers may be a block that ends here.
     salt, is_scripted = chance.getrandbits(24), chance.random() < 0.15
 
     def address(n):
         token = f"{salt * (n + 7) ** 3 % 16**6:x}"
         if n == 1 and is_bare:
             return "/" + form[1:].partition("?")[0].partition("{")[0].partition("page")[0]
-        return form.format(n=n, offset=(n - 1) * 20, token=token)
+        return form.format(n=n, before=n - 1, offset=(n - 1) * 20, token=token)
 
     def link(n, text, name=""):
         marks = f' class="{name}"' + " data-right" * (n == here + 1)
@@ -91,7 +91,7 @@ def _page(chance, language):
         items.append(link(here + 1, words.format(pick(forward), right), "next" * named))
         items += [link(pages, pick(last))] * (pages > here + 1 and chance.random() < 0.3)
     elif style in ("both", "words") and chance.random() < 0.5:  # A last page's dead control.
-        dead = pick([(here, ""), (here + 1, "disabled"), (here + 1, "next disabled")])
+        dead = pick([(here, ""), (here, ""), (here + 1, "disabled"), (here + 1, "next disabled")])
         items.append(link(dead[0], pick(forward), dead[1]).replace(" data-right", ""))
     if style == "more":
         name = pick(["", "", "btn", "more", "load-more", "btn show-more", "loadMore"])
@@ -114,4 +114,4 @@ def _page(chance, language):
     if here < pages and chance.random() < 0.15:
         parts.insert(0, f'<link rel="next" href="{address(here + 1)}" data-right>')
         parts = parts[: pick([2, None])]
-    return "".join(parts), pick(["https://shop.example" + address(here)] * 4 + [None])
+    return "".join(parts), pick(["https://shop.example" + address(here)] * 2 + [None])

@@ -16,7 +16,7 @@ from schemafilter.batch.tally import Tally, Watcher
 from schemafilter.browser.fetcher import Fetch, Manners, fetching, site_of
 from schemafilter.crawling.cookies import read_cookies
 from schemafilter.crawling.lists import Follower
-from schemafilter.crawling.options import options_for
+from schemafilter.crawling.options import example_pages, shared_out
 from schemafilter.crawling.saving import Folder
 from schemafilter.crawling.state import kept_answers
 from schemafilter.crawling.table import DETAILS, LIST, Table
@@ -25,6 +25,7 @@ from schemafilter.files import StrPath
 from schemafilter.outputs import Output, guard_outputs
 from schemafilter.pages.load import Limits, PageSource
 from schemafilter.plugin.registry import Registry, load_plugins
+from schemafilter.tables.examples import read_examples
 from schemafilter.tables.write import choose_format, write_records
 from schemafilter.values.vocabulary import checked_names
 from schemafilter.wrapper.wrapper import Wrapper
@@ -108,9 +109,13 @@ class Crawl:
         )  # fmt: skip
         given = [wrappers] if isinstance(wrappers, str | os.PathLike | Wrapper) else wrappers
         self._given = [each if isinstance(each, Wrapper) else Wrapper.load(each) for each in given]
-        self._fields = checked_names(learning["fields"]) if learning.get("fields") else None
+        self._fields = checked_names(learning["fields"]) if learning.get("fields") else ()
+        self._examples = read_examples(
+            {} if (taught := learning.get("examples")) is None else taught
+        )
+        self._shares: dict[str, dict[str, Any]] = {}
         self._has_details, self._is_typed, self._learning = details, typed, learning
-        self._render = "always" if wait_for and render == "auto" else render
+        self._render = render
         self._wait_for, self._max_pages, self._progress = wait_for, max_pages, progress
         self._folder = Folder(Path(save)) if save else None
         self._is_whole = False
@@ -133,11 +138,14 @@ class Crawl:
         table = Table(
             follower, self._job_for, save, watcher, self._render, self._wait_for, self._max_pages
         )
+        table.example_pages = example_pages(self._examples)
         rows = table.rows(self.url)
         if self._has_details:
             rows = table.with_details(rows, self.url)
-        if self._fields:
-            rows = self._only_fields(rows)
+        # A file of examples names the columns too, but the list had to give its links besides.
+        is_taught = self._has_details and self._examples.is_whole
+        if columns := self._fields or self._examples.columns * is_taught:
+            rows = _only(columns, rows)
         if self._is_typed:
             rows = table.typed(rows, self.registry.kinds.values())
         for row in rows:
@@ -149,25 +157,25 @@ class Crawl:
             self._folder.finish()
 
     def forget_state(self) -> None:
-        """Once the whole table is written, the next run must see the site as it is then."""
-        for file in (
-            kept_answers(self.manners.state) if self.manners.state and self._is_whole else ()
-        ):
-            file.unlink()
+        """The next run must see the site as it is then: all of it, or the pages that failed."""
+        urls = [None] if self._is_whole else [failure.page for failure in self.tally.failures]
+        for url in urls if self.manners.state else ():
+            for file in kept_answers(self.manners.state or "", url):
+                file.unlink(missing_ok=True)
 
     def _job_for(self, kind: str, sample: Sequence[PageSource]) -> Job:
         from schemafilter.api.learn import learn
 
+        if self._has_details and kind == LIST:
+            self._shares = shared_out(self._examples, self._fields, sample)
         wrappers = [
             wrapper
             for wrapper in self._given
             if not self._has_details or (wrapper.data.records == "page") == (kind == DETAILS)
         ]
         if not wrappers:
-            options = (
-                options_for(kind, sample, self._learning) if self._has_details else self._learning
-            )
-            options = {"limits": self.limits, "registry": self.registry, **options}
+            options = {"limits": self.limits, "registry": self.registry, **self._learning}
+            options |= self._shares.get(kind, {})
             wrappers = [learn(sample, **options)]
             # The user named the first page. What its links led to may be of another template.
             if kind == LIST and sample[1:] and Job(wrappers, self.limits).run(sample[0]).failure:
@@ -177,9 +185,9 @@ class Crawl:
         self.wrappers += wrappers
         return Job(wrappers, self.limits)
 
-    def _only_fields(self, rows: Iterator[Record]) -> Iterator[Record]:
-        for number, row in enumerate(rows):
-            names = [*(name for name in row if name.startswith("_")), *(self._fields or ())]
-            for name in (name for name in names if name not in row) if number == 0 else ():
-                log.warning("No wrapper has the field %s, so it is null.", name)
-            yield {name: row.get(name) for name in names}
+
+def _only(columns: Sequence[str], rows: Iterator[Record]) -> Iterator[Record]:
+    for number, row in enumerate(rows):
+        if number == 0 and (missing := [name for name in columns if name not in row]):
+            log.warning("No wrapper has %s, so that is null.", ", ".join(missing))
+        yield {name: row.get(name) for name in (*(key for key in row if key[0] == "_"), *columns)}

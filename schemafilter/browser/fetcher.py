@@ -166,6 +166,7 @@ def fetching(manners: Manners) -> Iterator[Fetch]:
             send(manners)
             yield fetch
         finally:
+            send(None)  # A process that was forked meanwhile would keep the pipe open.
             with suppress(OSError):
                 orders.close()
             listener.join()

@@ -44,7 +44,8 @@ class Tab:
         self.leads_to: str | None = None
         self.awaited = "it to load"
         self._browsing, self._delay, self._timeout = browsing, delay, timeout
-        self._loading: set[Request] = set()
+        self._loading: dict[Request, float] = {}
+        """When each request that is under way began."""
         self._last_traffic = time.monotonic()
         self._responses: list[Response] = []
         self._notes: set[str] = set()
@@ -124,7 +125,8 @@ class Tab:
             counting = self.page.evaluate("document.getElementsByTagName('*').length")
             if (seen := await asyncio.wait_for(counting, self._timeout)) != size:
                 size, changed = seen, now
-            if not self._loading and now - max(changed, self._last_traffic) >= quiet_seconds:
+            is_busy = any(now - start < _RESTLESS_SECONDS for start in self._loading.values())
+            if not is_busy and now - max(changed, self._last_traffic) >= quiet_seconds:
                 return
             await asyncio.sleep(_POLL_SECONDS)
 
@@ -186,10 +188,10 @@ class Tab:
 
     def _started(self, request: Request) -> None:
         if request.resource_type not in ("eventsource", "media"):  # These may never end.
-            self._loading.add(request)
+            self._loading[request] = time.monotonic()
 
     def _ended(self, request: Request) -> None:
-        self._loading.discard(request)
+        self._loading.pop(request, None)
         self._last_traffic = time.monotonic()
 
     def _answered(self, response: Response) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from http.cookiejar import Cookie
 from typing import Any
@@ -9,6 +10,9 @@ from typing import Any
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath, read_bytes
 
+_LINE = re.compile(
+    r"(#HttpOnly_)?\.?([^#\t]+)\t(\w+)\t([^\t]*)\t(\w+)\t(-?\d+(?:\.\d+)?)?\t([^\t]*)(?:\t(.*))?"
+)
 _LOCAL = ".local"
 """Python's jar adds this to a host without a dot, such as localhost."""
 
@@ -16,33 +20,18 @@ _LOCAL = ".local"
 def read_cookies(path: StrPath | None) -> list[dict[str, Any]]:
     """Read Netscape's format. Python's reader quotes a bad line, and so would show its secret."""
     data = read_bytes(path) if path else b""
-    text = data.decode(
-        "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace"
-    )
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     cookies = []
-    for number, line in enumerate(text.splitlines(), 1):
-        line = line.removeprefix("#HttpOnly_")
-        if not line.strip() or line.startswith("#"):
-            continue
-        try:
-            domain, is_shared, folder, is_secure, end, name, value = [*line.split("\t"), ""][:7]
-            expires = float(end or 0) or -1
-        except ValueError:
-            where = f"{path}: line {number}"
+    for number, line in enumerate(data.decode(encoding, "replace").splitlines(), 1):
+        if found := _LINE.fullmatch(line):
+            hidden, domain, shared, folder, secure, end, name, value = found.groups("")
+            cookie = {"name": name, "value": value, "path": folder, "httpOnly": bool(hidden)}
+            domain = "." * (shared.upper() == "TRUE") + domain.lower()
+            if not 0 < float(end or 0) < time.time():
+                cookies.append({**cookie, "domain": domain, "secure": secure.upper() == "TRUE"})
+        elif line.strip() and not line.startswith("#"):
             raise InputError(
-                f"{where} is not one of a cookies.txt: seven fields between tabs"
-            ) from None
-        domain = "." * (is_shared.upper() == "TRUE") + domain.lstrip(".").lower()
-        if expires < 0 or expires > time.time():
-            is_private = is_secure.upper() == "TRUE"
-            cookies.append(
-                {
-                    "name": name,
-                    "value": value,
-                    "domain": domain,
-                    "path": folder,
-                    "secure": is_private,
-                }
+                f"{path}: line {number} is not one of a cookies.txt, with seven fields"
             )
     return cookies
 
@@ -50,9 +39,10 @@ def read_cookies(path: StrPath | None) -> list[dict[str, Any]]:
 def for_jar(cookie: Any) -> Cookie:
     domain = cookie["domain"] + _LOCAL * ("." not in cookie["domain"].lstrip("."))
     is_shared = domain.startswith(".")
+    rest = {"HttpOnly": ""} if cookie["httpOnly"] else {}
     return Cookie(
         0, cookie["name"], cookie["value"], None, False, domain, is_shared, is_shared,
-        cookie["path"], True, cookie["secure"], None, True, None, None, {},
+        cookie["path"], True, cookie["secure"], None, True, None, None, rest,
     )  # fmt: skip
 
 
@@ -67,4 +57,5 @@ def for_browser(cookie: Cookie, host: str) -> Any:
         "domain": domain,
         "path": cookie.path,
         "secure": cookie.secure,
+        "httpOnly": any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly"))),
     }

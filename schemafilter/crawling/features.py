@@ -142,17 +142,24 @@ def _pager_facts(numbers: dict[Node, int]) -> Iterator[tuple[Element, str]]:
     """Where each control of a pager stands in relation to the page that is shown."""
     current, items = _current(numbers), list(numbers)
     siblings = items[0].parent.children if items[0].parent else items
-    end = "unknown" if current is None else current == numbers[items[-1]]
     behind = siblings[siblings.index(items[-1]) + 1 :]
+    # Where addresses hold the page numbers as they are shown, they tell where a control leads.
+    is_literal = any(number in _numbers_linked(item) for item, number in numbers.items())
     for item in siblings:
+        facts = ["behind the numbers" if item in behind else "ahead of them"]
         if item in numbers:
-            fact = "number" if current is None else f"number {_step(current, numbers[item])}"
-        else:
-            fact = "behind the numbers" if item in behind else "ahead of them"
+            facts = ["number" if current is None else f"number {_step(current, numbers[item])}"]
+        elif item in behind and current is not None:
+            steps = (step for step in (1, 0) if current + step in _numbers_linked(item))
+            facts.append(f"leads on by {next(steps, 'more') if is_literal else None}")
+            facts.append(f"{facts[-1]}, from the end {current == numbers[items[-1]]}")
         for element in () if item.is_text else item.element.iter("*"):
-            named = [int(number) for _, number in _KEYED_NUMBER.findall(element.get("href", ""))]
-            is_step = item in behind and current is not None and current + 1 in named
-            yield element, f"pager: {fact}" + (f", {end}, {is_step}" if item in behind else "")
+            yield from ((element, f"pager: {fact}") for fact in facts)
+
+
+def _numbers_linked(item: Node) -> set[int]:
+    addresses = " ".join(node.get("href") or "" for node in item.walk() if not node.is_text)
+    return {int(number) for _, number in _KEYED_NUMBER.findall(addresses)}
 
 
 def _current(numbers: dict[Node, int]) -> int | None:

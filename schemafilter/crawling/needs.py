@@ -10,18 +10,18 @@ from schemafilter.browser.fetcher import doubt_scripts, has_scripts
 from schemafilter.errors import PageError
 from schemafilter.pages.load import PageSource, load_page
 
-_OWN_TEXTS = 5
-"""Two empty shells differ in fewer texts than this, such as a heading and a page number."""
+OWN_ROWS, OWN_DETAILS = 5, 2
+"""Two empty shells differ in fewer texts than this: a heading and, in a list, the pager's."""
 _WATCHES_SCROLLING = re.compile(rb"""IntersectionObserver|onscroll|["']scroll["']""")
 
 
-def is_worth_a_trial(sample: Sequence[PageSource], known: Iterable[str] = ()) -> bool:
+def is_worth_a_trial(sample: Sequence[PageSource], enough: int, known: Iterable[str] = ()) -> bool:
     """``known`` are the texts that the list has already given for these pages."""
     if not (sample and has_scripts(sample[0])):
         return False
     if len(sample) > 1 and not _WATCHES_SCROLLING.search(sample[0].data or b""):
         own = _texts(sample[1]) - _texts(sample[0]) - set(known)
-        if len(own) >= _OWN_TEXTS:
+        if len(own) >= enough:
             return False
     if find_chromium() is None:
         doubt_scripts(sample[0])

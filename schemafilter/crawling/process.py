@@ -41,9 +41,8 @@ def main() -> None:
 
         def serve(self, loop: asyncio.AbstractEventLoop) -> None:
             with suppress(EOFError, pickle.UnpicklingError):
-                while True:
-                    number, *order = pickle.load(sys.stdin.buffer)
-                    asyncio.run_coroutine_threadsafe(self.reply(number, *order), loop)
+                while order := pickle.load(sys.stdin.buffer):
+                    asyncio.run_coroutine_threadsafe(self.reply(*order), loop)
 
         async def reply(self, number: int, *order: Any) -> None:
             answer(number, await self.fetch(*order))

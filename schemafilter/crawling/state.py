@@ -21,8 +21,13 @@ _SUFFIX = ".answer"
 _KEPT_HEADERS = ("Content-Type", "Content-Encoding", "Location")
 
 
-def kept_answers(folder: str) -> list[Path]:
-    return list(Path(folder).glob(f"*{_SUFFIX}"))
+def kept_answers(folder: str, url: str | None = None) -> list[Path]:
+    """The files for this address or for all, with any that a kill left half written."""
+    return list(Path(folder).glob(f"{_digest(url) if url else ''}*{_SUFFIX}*"))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:20]
 
 
 class PageStorage:
@@ -56,5 +61,5 @@ class PageStorage:
                 stream.write(json.dumps(head).encode() + b"\n" + response.body)
 
     def _path(self, request: Request) -> Path:
-        key = f"{request.url} {request.meta.get('browsing')}"
-        return self._folder / (hashlib.sha256(key.encode()).hexdigest()[:32] + _SUFFIX)
+        way = _digest(str(request.meta.get("browsing")))
+        return self._folder / f"{_digest(request.url)}-{way}{_SUFFIX}"

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
-from urllib.parse import urldefrag
 
-from schemafilter.batch.job import Job
+from schemafilter.batch.job import Job, Outcome
 from schemafilter.batch.tally import Tally, Watcher
 from schemafilter.browser.fetcher import Browsing, answered, has_note, tell_notes
 from schemafilter.crawling.joining import Joiner, Record
 from schemafilter.crawling.lists import Follower
-from schemafilter.crawling.needs import is_worth_a_trial, shows_more
+from schemafilter.crawling.needs import OWN_DETAILS, OWN_ROWS, is_worth_a_trial, shows_more
 from schemafilter.doubts import doubt, doubts_raised
 from schemafilter.errors import InputError
 from schemafilter.pages.base_url import is_web_address
@@ -34,6 +34,8 @@ _LISTS_TO_LEARN = 3
 _DETAILS_TO_LEARN = 8
 _AHEAD = 32
 """Detail pages that are asked for before their turn: enough to keep Scrapy busy."""
+_ANCHOR = re.compile("#(?![/!]).*")
+"""A place on a page. The other fragments are the routes of an application."""
 
 Asked = tuple[Record, Future[PageSource] | None]
 """A row, and its detail page if it has a link."""
@@ -50,82 +52,82 @@ class Table:
     wait_for: str | None
     max_pages: int | None
     jobs: dict[str, Job] = field(default_factory=dict)
+    example_pages: dict[str, list[str]] = field(default_factory=dict)
     joiner: Joiner | None = None
     is_cut: bool = False
     """The list may go on, and the user has been told how to get the rest."""
 
     def rows(self, url: str) -> Iterator[Record]:
         """Yield the records of the list's pages in order, each once."""
-        pages = self._list_pages(url)
+        pages, browsing = self._list_pages(url)
         sample = list(islice(pages, _LISTS_TO_LEARN))
         if problem := sample[0].result().problem:
             raise InputError(f"{url}: {problem}")
-        self._learn(LIST, sample)
+        self._learn(LIST, sample, url, browsing)
         pages, seen = chain(sample, pages), set[int]()
-        future = next(pages, None)
+        future, has_failed = next(pages, None), False
         while future:
             source = future.result()
-            records = _unseen(self._read(LIST, source), seen, has_note(source, "grown"))
-            if not records:
+            outcome = self._read(LIST, source)
+            records = _unseen(outcome.records, seen, has_note(source, "grown"))
+            # One odd page ends no list, but two in a row are another part of the site.
+            if not records and (has_failed or not outcome.failure):
                 log.info("%s brings no new record, so the list ends there.", source.name)
                 return
+            has_failed = not records
             future = next(pages, None)  # It comes while these records are being worked on.
             yield from records
         with doubts_raised() as doubts:
             self.follower.tell_ending()
         self.is_cut = bool(doubts)
 
-    def _list_pages(self, url: str) -> Iterator[Future[PageSource]]:
+    def _list_pages(self, url: str) -> tuple[Iterator[Future[PageSource]], Browsing | None]:
         most, loads = self.max_pages or MOST_PAGES, self.max_pages or MOST_LOADS
         browsing = Browsing(self.wait_for, loads, self.follower.words)
-        if self.render == "always":
-            return self.follower.pages(url, browsing, most)
+        if self.render == "always" or (self.wait_for and self.render == "auto"):
+            return self.follower.pages(url, browsing, most), browsing
         plain = self.follower.pages(url, None, most)
         sample = list(islice(plain, 2))
         sources = [future.result() for future in sample]
-        if self.render == "auto" and is_worth_a_trial(sources):
+        if self.render == "auto" and is_worth_a_trial(sources, OWN_ROWS):
             rendered = self.follower.pages(url, browsing, most)
             ending, first = self.follower.tell_ending, next(rendered)
             if shows_more(first.result(), sources[0]):
                 log.info("Scripts fill the list, so its pages are opened in a browser.")
-                return chain([first], rendered)
+                return chain([first], rendered), browsing
             self.follower.tell_ending = ending
-        return chain(sample, plain)
+        return chain(sample, plain), None
 
     def with_details(self, rows: Iterator[Record], origin: str) -> Iterator[Record]:
         """Yield each row with the columns of the page that it links to."""
         held = list(islice(rows, _AHEAD))
         link = _link_column(held)
-
-        @lru_cache(maxsize=_AHEAD)  # Rows that are near each other may share a page.
-        def ask(url: str, browsing: Browsing | None) -> Future[PageSource]:
-            if objection := self.follower.manners.objection(url, origin):
-                return answered(PageSource(url, problem=objection))
-            return self.follower.fetch(url, browsing)
+        # Rows that are near each other may share a page.
+        ask = lru_cache(maxsize=_AHEAD)(partial(self._ask, origin))
 
         def asked(row: Record) -> Asked:
             url = row[link] if isinstance(row[link], str) else None
-            return row, ask(urldefrag(url).url, browsing) if url else None
+            return row, ask(_ANCHOR.sub("", url), browsing) if url else None
 
-        browsing = Browsing(self.wait_for) if self.render == "always" else None
+        browsing = Browsing() if self.render == "always" else None
         rows = chain(held, rows)
         window, sample = self._first_details(map(asked, rows))
         sources = [future.result() for future in sample]
         known = (value for row, _ in window for value in row.values() if isinstance(value, str))
-        is_trial = self.render == "auto" and is_worth_a_trial(sources, known)
+        is_trial = self.render == "auto" and is_worth_a_trial(sources, OWN_DETAILS, known)
         if is_trial and shows_more(ask(sources[0].name, Browsing()).result(), sources[0]):
             log.info("Scripts fill the detail pages, so they are opened in a browser.")
             browsing, rows = Browsing(), chain([row for row, _ in window], rows)
             window, sample = self._first_details(map(asked, rows))
         if sample:
-            job = self._learn(DETAILS, sample)
+            job = self._learn(DETAILS, sample, origin, browsing)
             details = {future: job.run(future.result()).records for future in sample}
             pairs = [(row, next(iter(details.get(future, ())), {})) for row, future in window]
             self.joiner = Joiner(pairs, [name for read in job.wrappers for name in read.columns])
         while window:
             window.extend(map(asked, islice(rows, max(_AHEAD - len(window), 0))))
             row, future = window.popleft()
-            records = self._read(DETAILS, future.result()) if future else []
+            records = self._read(DETAILS, future.result()).records if future else []
             yield self.joiner.join(row, next(iter(records), {})) if self.joiner else row
 
     def typed(self, rows: Iterator[Record], kinds: Collection[ValueKind]) -> Iterator[Record]:
@@ -155,12 +157,26 @@ class Table:
                 break
         return window, list(sample.values())
 
-    def _learn(self, kind: str, sample: Iterable[Future[PageSource]]) -> Job:
-        sources = [future.result() for future in sample if not future.result().problem]
+    def _ask(self, origin: str, url: str, browsing: Browsing | None) -> Future[PageSource]:
+        if objection := self.follower.manners.objection(url, origin):
+            return answered(PageSource(url, problem=objection))
+        return self.follower.fetch(url, browsing)
+
+    def _learn(
+        self,
+        kind: str,
+        sample: Iterable[Future[PageSource]],
+        origin: str,
+        browsing: Browsing | None,
+    ) -> Job:
+        pages = {future.result().name: future for future in sample}
+        for url in self.example_pages.get(kind, ()):
+            pages[url] = pages.get(url) or self._ask(origin, url, browsing)
+        sources = [future.result() for future in pages.values() if not future.result().problem]
         self.jobs[kind] = self.learn(kind, sources)
         return self.jobs[kind]
 
-    def _read(self, kind: str, source: PageSource) -> Sequence[Record]:
+    def _read(self, kind: str, source: PageSource) -> Outcome:
         tell_notes(source)
         if has_note(source, "unfinished"):
             loads = self.max_pages or MOST_LOADS
@@ -171,7 +187,7 @@ class Table:
         # A source with a problem fails before any wrapper is needed.
         outcome = self.jobs.get(kind, self.jobs[LIST]).run(source)
         self.watcher.add(replace(Tally.of(outcome), records=0))
-        return outcome.records
+        return outcome
 
 
 def _unseen(records: Sequence[Record], seen: set[int], has_grown: bool) -> list[Record]:

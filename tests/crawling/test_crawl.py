@@ -17,7 +17,7 @@ import pytest
 from click.testing import CliRunner
 
 import schemafilter
-from lamp_site import cells, document, item, items, lamp, list_page, serve_shop, table
+from lamp_site import cells, document, item, items, lamp, list_page, next_link, serve_shop, table
 from schemafilter.cli.main import cli
 
 ROOT = Path(__file__).parents[2]
@@ -127,6 +127,18 @@ def test_a_list_without_an_end_stops_at_the_limit_or_when_it_repeats_itself(serv
     assert "/list?page=6" not in server.paths
 
 
+def test_a_page_that_does_not_fit_ends_no_list_and_is_not_kept(server, crawl, tmp_path):
+    url = serve_shop(server, 6)
+    whole = server.answers["/list?page=5"]
+    server.serve("/list?page=5", f"<p>Checking your browser</p>{next_link(5, 6)}")
+    records = crawl(url, state=tmp_path)
+    assert cells(records) == table(server, [*range(16), *range(20, 24)])
+    assert [failure.page for failure in records.failures] == [server.url("/list?page=5")]
+    server.answers["/list?page=5"], asked = whole, len(server.paths)
+    assert cells(crawl(url, state=tmp_path)) == table(server, range(24))
+    assert server.paths[asked:] == ["/robots.txt", "/list?page=5"]
+
+
 def test_a_killed_run_goes_on_with_its_cookies_and_saves_none(server, crawl, tmp_path):
     url = serve_shop(server, 6)
     server.answers["/list?page=1"][1]["Set-Cookie"] = "visit=second-secret"
@@ -179,6 +191,13 @@ def test_a_saved_crawl_is_repeated_offline_with_other_options(server, crawl, tmp
     named = crawl(tmp_path, details=True, fields=["material", "title"])
     assert cells(named) == table(server, range(12), ["material", "title"])
     assert crawl(tmp_path, wrappers=wrappers[1], typed=True)[1]["price"]["amount"] == 23.5
+    taught = crawl(tmp_path, details=True, examples={"cost": "$23.50", "metal": "Steel"})
+    assert (taught[3]["cost"], taught[3]["metal"]) == ("$29.50", "Nickel")
+    fixes = [{"metal": "Steel", "cost": "$23.50"}, {"metal": "Copper", "cost": "$26.50"}]
+    assert cells(crawl(tmp_path, details=True, examples=fixes))[3] == {
+        "metal": "Nickel",
+        "cost": "$29.50",
+    }
     listed = schemafilter.extract(tmp_path / "list", wrappers=wrappers[1])
     assert cells(listed) == table(server, range(12))
     assert len(server.paths) == asked
