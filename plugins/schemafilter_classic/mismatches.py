@@ -49,11 +49,11 @@ class Symbol:
     def tokens(self) -> list[MarkupToken]:
         tokens, pending = [], [self.matched]
         while pending:
-            one = pending.pop()
-            if isinstance(one, MarkupToken):
-                tokens.append(one)
+            matched = pending.pop()
+            if isinstance(matched, MarkupToken):
+                tokens.append(matched)
             else:
-                pending += one
+                pending += matched
         return tokens
 
 
@@ -138,7 +138,7 @@ class MismatchSolver:
     def _is_turn(self, block: Sequence[Symbol], turn: Sequence[Symbol]) -> bool:
         if [each.symbol for each in block] != [each.symbol for each in turn]:
             return False
-        cost = sum(self._solve(one, other)[0] for one, other in zip(block, turn, strict=True))
+        cost = sum(self._solve(symbol, other)[0] for symbol, other in zip(block, turn, strict=True))
         return cost <= UNLIKE * sum(each.size for each in (*block, *turn))
 
     def _solve(self, first: Symbol, second: Symbol) -> tuple[float, list[Resolution]]:

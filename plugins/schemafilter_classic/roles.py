@@ -43,7 +43,9 @@ def _repeated(spans: list[Span], roles: dict[MarkupToken, Role]) -> list[list[Sp
     for number, span in enumerate(spans):
         for token in span:
             uses[roles[token]][number].append(token)
-    return [list(one.values()) for one in uses.values() if max(map(len, one.values())) > 1]
+    return [
+        list(by_span.values()) for by_span in uses.values() if max(map(len, by_span.values())) > 1
+    ]
 
 
 def _by_rank(uses: list[Span]) -> dict[MarkupToken, object]:

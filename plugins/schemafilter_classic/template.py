@@ -75,5 +75,5 @@ def siblings_from(first: MarkupToken, last: MarkupToken) -> list[MarkupToken]:
     """Return the run of siblings from one token to another."""
     assert first.parent is not None
     siblings = first.parent.children
-    start, end = (bisect_left(siblings, one.position, key=_POSITION) for one in (first, last))
+    start, end = (bisect_left(siblings, token.position, key=_POSITION) for token in (first, last))
     return siblings[start : end + 1]

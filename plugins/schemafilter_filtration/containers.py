@@ -29,7 +29,7 @@ def join_across_containers(editor: Editor, root: SchemaType) -> list[SchemaType]
             _lift(lineage, depth)
         common.children.insert(place, kept)
         editor.merge([kept, other], "they are one list, spread over several containers")
-        joined = [one for one in joined if one not in (kept, other)] + [kept]
+        joined = [member for member in joined if member not in (kept, other)] + [kept]
         apart = {two for two in apart if kept not in two}
     return joined
 
@@ -61,21 +61,21 @@ def _lists(editor: Editor, lineage: Lineage) -> list[Lineage]:
 
 
 def _shared_depth(a: Lineage, b: Lineage) -> int:
-    return next(depth for depth, one in enumerate(a) if one is not b[depth])
+    return next(depth for depth, member in enumerate(a) if member is not b[depth])
 
 
 def _is_free(lineage: Lineage, depth: int) -> bool:
     """A list cannot leave the records that it is a field of, such as the reviews of each hotel."""
-    outer = [one for one in lineage[depth:-1] if one.kind is Kind.SET]
+    outer = [member for member in lineage[depth:-1] if member.kind is Kind.SET]
     length = sum(map(len, lineage[-1].values))
-    return all(length >= CONTAINER_SHARE * sum(map(len, one.values)) for one in outer)
+    return all(length >= CONTAINER_SHARE * sum(map(len, member.values)) for member in outer)
 
 
 def _lift(lineage: Lineage, depth: int) -> None:
     """Take a set out of its containers, and point its instances at the common ancestor's."""
-    one = lineage[-1]
-    lineage[-2].children.remove(one)
-    for instance in one.instances:
+    schema_type = lineage[-1]
+    lineage[-2].children.remove(schema_type)
+    for instance in schema_type.instances:
         for _ in lineage[depth:-1]:
             instance.parent = instance.parent and instance.parent.parent
     for level in range(len(lineage) - 2, depth - 1, -1):

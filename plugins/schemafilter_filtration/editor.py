@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
-from math import inf
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -13,12 +12,14 @@ from schemafilter import (
     Change,
     Comparer,
     Context,
+    Feature,
     Instance,
     Kind,
     SchemaType,
     Source,
     TypeClassifier,
 )
+from schemafilter_filtration.scope import Scope
 
 BOILERPLATE = 0.98
 """A type whose text is on every page to this degree is a menu or a footer, and holds no data."""
@@ -26,18 +27,13 @@ BOILERPLATE = 0.98
 MOST_EXAMPLES = 3
 LONGEST_EXAMPLE = 50
 
-LEAST_SHARE = 0.02
-"""A type with less of its pages' nodes than this does not hold their records."""
-
-MARGINS = frozenset({"nav", "footer"})
-"""HTML sets these elements apart from a page's content."""
-
 
 class _Measured:
     """What one pass has found out about a source, which serves the next."""
 
-    def __init__(self, comparer: Comparer) -> None:
-        self.comparer = comparer
+    def __init__(self, source: Source, features: Sequence[Feature]) -> None:
+        self.comparer = Comparer(features, source.pages)
+        self.scope = Scope(source)
         self.classifiers: dict[tuple[Instance, ...], TypeClassifier] = {}
         self.sound: set[frozenset[Instance]] = set()
 
@@ -52,12 +48,12 @@ class Editor:
         self._induce = context.induce
         features = tuple(context.registry.features.values())
         if self.source not in _MEASURED or _MEASURED[self.source].comparer.features != features:
-            _MEASURED[self.source] = _Measured(Comparer(features, self.source.pages))
+            _MEASURED[self.source] = _Measured(self.source, features)
         self._measured = _MEASURED[self.source]
-        self._least_size = LEAST_SHARE * _size(self.source.root.instances)
+        self.scope = self._measured.scope
         self._rebuilt: set[frozenset[object]] = set()
         self._page_numbers = {page: number for number, page in enumerate(self.source.pages)}
-        taken = {one.id for one in self.source.root.walk()}
+        taken = {inner.id for inner in self.source.root.walk()}
         self._fresh_ids = (f"t{number}" for number in count(1) if f"t{number}" not in taken)
         self._name(self.source.root)
 
@@ -67,7 +63,7 @@ class Editor:
         if root.kind is not Kind.SET:
             filter_tree(self, root)
             return self.changes
-        wholes = {one.page: Instance(one.page, origin={}) for one in root.instances}
+        wholes = {instance.page: Instance(instance.page, origin={}) for instance in root.instances}
         for page, whole in wholes.items():
             whole.nodes = (page.body,) if page else ()
         for instance in root.instances:
@@ -97,25 +93,16 @@ class Editor:
 
     def children_of(self, parent: SchemaType) -> list[SchemaType]:
         """The children that are worth looking into."""
-        return [child for child in parent.children if child.children and not self.is_minor(child)]
+        return [child for child in parent.children if child.children and child in self.scope]
 
-    def is_minor(self, schema_type: SchemaType) -> bool:
-        """A tree of whole pages is mostly menus and trifles, which would take most of the time."""
+    def is_boilerplate(self, schema_type: SchemaType) -> bool:
+        """Whether an induced type says the same everywhere."""
         if not schema_type.induced:
             return False
-        tags = (node.tag for instance in schema_type.instances for node in instance.nodes)
-        return (
-            all(tag in MARGINS for tag in tags) or _size(schema_type.instances) < self._least_size
-        )
-
-    def is_boilerplate(self, one: SchemaType) -> bool:
-        """A type that somebody picked is there for a reason, so only induced ones are skipped."""
-        if not one.induced:
-            return False
-        if one.kind is not Kind.SET and one.is_constant:
+        if schema_type.kind is not Kind.SET and schema_type.is_constant:
             return True
         pages = self.source.pages
-        return len(pages) > 1 and self.classifier(one.instances).constancy >= BOILERPLATE
+        return len(pages) > 1 and self.classifier(schema_type.instances).constancy >= BOILERPLATE
 
     def position(self, instance: Instance) -> tuple[int, int]:
         page = instance.page
@@ -123,14 +110,14 @@ class Editor:
             return -1, -1
         return self._page_numbers.get(page, -1), page.order.get(instance.nodes[0], -1)
 
-    def split(self, one: SchemaType, groups: list[list[Instance]]) -> list[SchemaType]:
-        """Return a type for each group. The first is ``one`` itself, which keeps its id."""
-        children = one.children
-        parts = [one, *(SchemaType(Kind.SET, induced=one.induced) for _ in groups[1:])]
+    def split(self, mixed: SchemaType, groups: list[list[Instance]]) -> list[SchemaType]:
+        """Return a type for each group. The first is ``mixed`` itself, which keeps its id."""
+        children = mixed.children
+        parts = [mixed, *(SchemaType(Kind.SET, induced=mixed.induced) for _ in groups[1:])]
         for part, group in zip(parts, groups, strict=True):
             part.instances = group
             part.kind = Kind.SET if repeats(group) else Kind.TUPLE
-            part.children = _share_of(children, set(group), keep_ids=part is one)
+            part.children = _share_of(children, set(group), keep_ids=part is mixed)
         for part in parts:
             self._name(part)
         return parts
@@ -142,32 +129,33 @@ class Editor:
         scores = [first.similarity(self.classifier(other.instances)) for other in others]
         similarity = [round(score, 3) for score in scores]
         self.record("merge", types, [kept], reason, groups=describe(types), similarity=similarity)
-        kept.induced = all(one.induced for one in types)
+        kept.induced = all(member.induced for member in types)
         is_redone = all(map(is_derived, types))
         if not is_redone:
             for other in others:
                 self._merge_children(kept, other)
         else:
-            kept.children = [child for one in types for child in one.children]  # To be rebuilt.
+            kept.children = [
+                child for member in types for child in member.children
+            ]  # To be rebuilt.
         self._pool(kept, others)
-        if is_redone and all(one.kind is Kind.BASIC for one in types):
+        if is_redone and all(member.kind is Kind.BASIC for member in types):
             kept.children = [self._name(_values_of(kept))]
         kept.kind = Kind.SET
         return kept
 
     def _pool(self, kept: SchemaType, others: Sequence[SchemaType]) -> None:
-        instances = [instance for one in (kept, *others) for instance in one.instances]
+        instances = [instance for member in (kept, *others) for instance in member.instances]
         kept.instances = sorted(instances, key=self.position)
-        kept.name = next((one.name for one in (kept, *others) if one.name), None)
+        kept.name = next((member.name for member in (kept, *others) if member.name), None)
 
     def _merge_children(self, kept: SchemaType, other: SchemaType) -> None:
         """Merge each child of ``other`` with its peer, in order, or else take it over."""
         start = 0
         for child in other.children:
-            peers = [(self._misfit(one, child), i) for i, one in enumerate(kept.children[start:])]
-            misfit, offset = min(peers, default=(inf, 0))
-            if misfit <= 1:
-                start += offset
+            scores = [self._likeness(peer, child) for peer in kept.children[start:]]
+            if max(scores, default=0) > 0.5:
+                start += scores.index(max(scores))
                 peer = kept.children[start]
                 self._merge_children(peer, child)
                 self._pool(peer, [child])
@@ -176,31 +164,31 @@ class Editor:
                 kept.children.insert(start, child)
             start += 1
 
-    def _misfit(self, a: SchemaType, b: SchemaType) -> float:
-        """Up to 1, two parts of merged types are the same part."""
+    def _likeness(self, a: SchemaType, b: SchemaType) -> float:
+        """The probability that two parts of merged types are the same part."""
         if (a.kind is Kind.BASIC) != (b.kind is Kind.BASIC) or not (a.instances and b.instances):
-            return inf
+            return 0.0
         if a.name and b.name:
-            return 0.0 if a.name == b.name else inf
+            return float(a.name == b.name)
         ours, theirs = self.classifier(a.instances), self.classifier(b.instances)
         if a.instances[0].attribute != b.instances[0].attribute or ours.label != theirs.label:
-            return inf
-        return 2 * (1 - ours.similarity(theirs))
+            return 0.0
+        return ours.similarity(theirs)
 
-    def rebuild(self, one: SchemaType) -> bool:
+    def rebuild(self, merged: SchemaType) -> bool:
         """Work out an induced type's children afresh, and say whether that was done.
 
         No nodes are induced twice, so that no extractor can send the passes round in circles.
         """
-        places = frozenset(instance.nodes for instance in one.instances)
-        is_plain = any(instance.attribute or not instance.nodes for instance in one.instances)
-        if not (is_derived(one) and one.children) or is_plain or places in self._rebuilt:
+        places = frozenset(instance.nodes for instance in merged.instances)
+        is_plain = any(instance.attribute or not instance.nodes for instance in merged.instances)
+        if not (is_derived(merged) and merged.children) or is_plain or places in self._rebuilt:
             return False
         self._rebuilt.add(places)
-        gone = {inner.id for child in one.children for inner in child.walk()}
+        gone = {inner.id for child in merged.children for inner in child.walk()}
         self.changes[:] = [change for change in self.changes if gone.isdisjoint(change.into)]
-        self._induce(one)
-        self._name(one)
+        self._induce(merged)
+        self._name(merged)
         return True
 
     def record(
@@ -211,54 +199,50 @@ class Editor:
         reason: str,
         **evidence: Any,
     ) -> None:
-        ids = tuple(one.id for one in before), tuple(one.id for one in after)
+        ids = tuple(member.id for member in before), tuple(member.id for member in after)
         self.changes.append(Change(action, *ids, reason, evidence))
 
     def _name(self, top: SchemaType) -> SchemaType:
-        for one in top.walk():
-            one.id = one.id or next(self._fresh_ids)
+        for inner in top.walk():
+            inner.id = inner.id or next(self._fresh_ids)
         return top
 
 
-def _size(instances: Iterable[Instance]) -> int:
-    """How many nodes they cover."""
-    total = 0
-    for instance in instances:
-        if instance.page and instance.nodes:
-            order, last = instance.page.order, instance.nodes[-1]
-            while last.children:
-                last = last.children[-1]
-            total += order.get(last, 0) - order.get(instance.nodes[0], 0) + 1
-    return total
-
-
-def is_derived(one: SchemaType) -> bool:
+def is_derived(schema_type: SchemaType) -> bool:
     """Whether a type may be worked out afresh. What a tree file lists must be kept as it is."""
-    return one.induced and all(instance.origin is None for instance in one.instances)
+    return schema_type.induced and all(
+        instance.origin is None for instance in schema_type.instances
+    )
 
 
 def repeats(instances: Sequence[Instance]) -> bool:
     """Whether some instance of the enclosing type holds several of them."""
-    return max(Counter(one.parent for one in instances).values(), default=0) > 1
+    return max(Counter(instance.parent for instance in instances).values(), default=0) > 1
 
 
 def describe(types: Sequence[SchemaType]) -> list[dict[str, Any]]:
     return [
-        {"type": one.id, "instances": len(one.instances), "examples": examples(one.instances)}
-        for one in types
+        {
+            "type": member.id,
+            "instances": len(member.instances),
+            "examples": examples(member.instances),
+        }
+        for member in types
     ]
 
 
 def examples(instances: Sequence[Instance]) -> list[str]:
-    texts = list(dict.fromkeys(one.text for one in instances[: 4 * MOST_EXAMPLES]))[:MOST_EXAMPLES]
+    texts = list(dict.fromkeys(instance.text for instance in instances[: 4 * MOST_EXAMPLES]))[
+        :MOST_EXAMPLES
+    ]
     return [t if len(t) <= LONGEST_EXAMPLE else t[: LONGEST_EXAMPLE - 1] + "…" for t in texts]
 
 
-def _values_of(one: SchemaType) -> SchemaType:
+def _values_of(schema_type: SchemaType) -> SchemaType:
     """The child of a set that was made of basic types."""
     values = [
         Instance(each.page, each.nodes, each, attribute=each.attribute, text=each.text)
-        for each in one.instances
+        for each in schema_type.instances
     ]
     return SchemaType(Kind.BASIC, values, induced=True)
 
@@ -268,10 +252,12 @@ def _share_of(
 ) -> list[SchemaType]:
     """Copies of the types, with only the instances that lie in ``parents``."""
     shares = []
-    for one in types:
-        instances = [instance for instance in one.instances if instance.parent in parents]
-        if instances or (keep_ids and not one.instances):
-            children = _share_of(one.children, set(instances), keep_ids=keep_ids)
-            own_id = one.id if keep_ids else ""
-            shares.append(SchemaType(one.kind, instances, children, own_id, one.name, one.induced))
+    for member in types:
+        instances = [instance for instance in member.instances if instance.parent in parents]
+        if instances or (keep_ids and not member.instances):
+            children = _share_of(member.children, set(instances), keep_ids=keep_ids)
+            own_id = member.id if keep_ids else ""
+            shares.append(
+                SchemaType(member.kind, instances, children, own_id, member.name, member.induced)
+            )
     return shares

@@ -44,29 +44,31 @@ def _filter_below(editor: Editor, parent: SchemaType) -> bool:
 def _run_from(editor: Editor, types: list[SchemaType]) -> list[SchemaType]:
     """The first types, as long as each is a peer of those before it."""
     run: list[SchemaType] = []
-    for one in types:
-        if one.kind is Kind.SET:
+    for other in types:
+        if other.kind is Kind.SET:
             break
         if run:
             instances = [instance for member in run[-LOOK_BACK:] for instance in member.instances]
             so_far = SchemaType(Kind.TUPLE, instances, name=run[0].name, induced=run[0].induced)
-            if not are_peers(editor, so_far, one):
+            if not are_peers(editor, so_far, other):
                 break
-        run.append(one)
+        run.append(other)
     return run
 
 
 def _is_list(editor: Editor, run: list[SchemaType]) -> bool:
     """Look-alikes are no list if they never meet, or if their position tells them apart."""
-    if not repeats([instance for one in run for instance in one.instances]):
+    if not repeats([instance for member in run for instance in member.instances]):
         return False
-    if all(is_record(editor, one) for one in run):
+    if all(is_record(editor, member) for member in run):
         return True
-    tops = [[instance.nodes[0] for instance in one.instances if instance.nodes] for one in run]
+    tops = [
+        [instance.nodes[0] for instance in member.instances if instance.nodes] for member in run
+    ]
     in_cells = any(
         node.tag in CELLS or (node.is_text and node.parent and node.parent.tag in CELLS)
         for nodes in tops
         for node in nodes
     )
-    parents = [{instance.parent for instance in one.instances} for one in run]
+    parents = [{instance.parent for instance in member.instances} for member in run]
     return not in_cells and len(set.intersection(*parents)) < STEADY_PARENTS

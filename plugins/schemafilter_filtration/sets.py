@@ -23,25 +23,25 @@ def filter_below(editor: Editor, parent: SchemaType) -> None:
     The paper works from the leaves up. Our classifier reads instances and not child types, so the
     order is free, and from the root down no work is spent on children that are then replaced.
     """
-    changed = [child for child in list(parent.children) if _split(editor, parent, child)]
-    changed += join_siblings(editor, parent)
-    for child in parent.children:
-        if child in changed:
-            editor.rebuild(child)
+    for child in list(parent.children):
+        _split(editor, parent, child)
+    for grown in join_siblings(editor, parent):
+        if grown in parent.children:
+            editor.rebuild(grown)
     for child in editor.children_of(parent):
         filter_below(editor, child)
 
 
-def _split(editor: Editor, parent: SchemaType, mixed: SchemaType) -> bool:
+def _split(editor: Editor, parent: SchemaType, mixed: SchemaType) -> None:
     if mixed.kind is not Kind.SET or len(mixed.instances) < 2:
-        return False
-    if editor.is_minor(mixed) or editor.is_boilerplate(mixed):
-        return False
+        return
+    if mixed not in editor.scope or editor.is_boilerplate(mixed):
+        return
     if headers_of(mixed):  # They say which rows belong together, whatever their values are.
-        return False
+        return
     groups = editor.clusters(mixed.instances)
     if len(groups) == 1:
-        return False
+        return
     total = len(mixed.instances)
     parts = editor.split(mixed, groups)
     place = parent.children.index(mixed)
@@ -62,7 +62,6 @@ def _split(editor: Editor, parent: SchemaType, mixed: SchemaType) -> bool:
         groups=describe(parts),
         similarity=[round(main.similarity(other), 3) for other in others],
     )
-    return True
 
 
 def join_siblings(editor: Editor, parent: SchemaType) -> list[SchemaType]:

@@ -25,7 +25,7 @@ about one intruder in a hundred."""
 CORE_DISTANCE = 0.5
 """Elements that share half of the most typical one's markup show what the set is about."""
 
-MOST_CLUSTERS = 6
+MOST_CLUSTERS = 4
 """Beyond this many kinds, the rest of a set is left as one."""
 
 Variant = list[SemanticTree]

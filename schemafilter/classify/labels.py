@@ -30,7 +30,7 @@ _NAMED_BY_NUMBER = re.compile(r"[A-Z]{2,}(?:-\d+| ?\d\d+)")
 
 def label_in(trees: Sequence[SemanticTree]) -> str | None:
     """The fixed words before the instances' values, or after their figures, as in "5 Replies"."""
-    labelled = [_opening(one, alone=len(trees) == 1) for one in trees]
+    labelled = [_opening(tree, alone=len(trees) == 1) for tree in trees]
     return _agreed(labelled)
 
 
@@ -40,10 +40,10 @@ def has_label(tree: SemanticTree, label: str) -> bool:
 
 def heading_before(instances: Sequence[Instance]) -> str | None:
     """The fixed words that stand just before the instances, or before each list of them."""
-    own = {node for one in instances for node in one.nodes}
-    firsts = {one.parent or one.page: one for one in reversed(instances) if one.nodes}
+    own = {node for instance in instances for node in instance.nodes}
+    firsts = {each.parent or each.page: each for each in reversed(instances) if each.nodes}
     chosen = spaced_sample(list(firsts.values()), MOST_HEADINGS)
-    before = [_text_before(one.nodes[0], own) for one in chosen]
+    before = [_text_before(first.nodes[0], own) for first in chosen]
     return _agreed([text for text in before if text is not None])
 
 

@@ -78,8 +78,8 @@ class Profile:
     @classmethod
     def learn(cls, features: tuple[Feature, ...], vectors: Sequence[Vector]) -> Profile:
         columns = list(zip(*vectors, strict=True)) or [()] * len(features)
-        pairs = zip(columns, features, strict=True)
-        return cls(features, tuple(fit_normal(column, one.spread) for column, one in pairs))
+        spreads = [feature.spread for feature in features]
+        return cls(features, tuple(map(fit_normal, columns, spreads)))
 
     def costs(self, vector: Vector) -> dict[str, float]:
         """Each feature's weighted share of a vector's distance from the profile."""

@@ -115,8 +115,7 @@ class Comparison:
             "path_order": min(_path_distance(tree, theirs) for tree in main.members),
             "values": comparer.lines_distance(ours, theirs),
             "text": comparer.text_distance(ours.text, theirs.text),
-            "label": float(main.label != other.label)
-            + bool(main.label and other.label and main.label != other.label),
+            "label": (main.label != other.label) * (bool(main.label) + bool(other.label)),
             **{f"more_{name}": max(gap, 0.0) for name, gap in gaps.items()},
             **{f"less_{name}": max(-gap, 0.0) for name, gap in gaps.items()},
             **other.ends,

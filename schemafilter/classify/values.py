@@ -116,11 +116,11 @@ class ValueClassifier:
 
     def to_json(self) -> dict[str, Any]:
         """Each feature is written as ``"mean ± spread"``, which takes one line in a file."""
-        plugins = sorted({one.plugin for one in self._profile.features} - {""})
+        plugins = sorted({feature.plugin for feature in self._profile.features} - {""})
         return {
             "count": self.count,
             "limit": self._limit,
-            "features": {name: _write(one) for name, one in self._profile.by_name().items()},
+            "features": {name: _write(normal) for name, normal in self._profile.by_name().items()},
             "needs": plugins,
             **{
                 name: {"usual": _write(recurring.usual), "shares": dict(recurring.shares)}

@@ -32,7 +32,11 @@ def report_check(verdict: Verdict, path: StrPath) -> None:
     rows = [
         FieldRow(
             field,
-            [one for one in findings if (one.source, one.field) == (field.source, field.name)],
+            [
+                finding
+                for finding in findings
+                if (finding.source, finding.field) == (field.source, field.name)
+            ],
         )
         for field in verdict.fields
     ]

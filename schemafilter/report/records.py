@@ -50,9 +50,10 @@ class WrapperSection:
         has_values = any(record.get(column.name) for sheet in drawn for record in sheet.records)
         keys = {inner.key for inner in column.walk()}
         marks = (mark for sheet in drawn for mark in sheet.marks)
-        fields = self.wrapper.data.fields
         facts = {
-            field.slot for field in fields if any(part.fact for part in (field, *field.select))
+            field.slot
+            for field in self.wrapper.data.fields
+            if field.fact or any(selector.fact for selector in field.select)
         }
         is_shown = facts.isdisjoint(column.slots)
         return (

@@ -70,7 +70,11 @@ def report_sync(synced: Synced, path: StrPath, rows: Iterable[Record] | None = N
         "sync.html",
         synced=synced,
         rows=[_row(name, seen, synced) for name, seen in sources.items()],
-        others=[one for one in synced.changes if one.source not in sources and not is_match(one)],
+        others=[
+            change
+            for change in synced.changes
+            if change.source not in sources and not is_match(change)
+        ],
     )
 
 

@@ -40,11 +40,17 @@ class Outline:
 
     def draw(self, width: int = 100) -> str:
         rows = [("", "kind", "count", "fill", "samples")]
-        for branch, one in self._branches("", ""):
-            title = " ".join(filter(None, (one.id, one.name)))
-            count = "" if one.count is None else str(one.count)
+        for branch, outline in self._branches("", ""):
+            title = " ".join(filter(None, (outline.id, outline.name)))
+            count = "" if outline.count is None else str(outline.count)
             rows.append(
-                (branch + title, one.kind, count, f"{one.fill:.0%}", " | ".join(one.samples))
+                (
+                    branch + title,
+                    outline.kind,
+                    count,
+                    f"{outline.fill:.0%}",
+                    " | ".join(outline.samples),
+                )
             )
         notes = ("".join(filter(str.isprintable, note)) for note in self.notes)
         return "\n".join([draw_rows(rows, width, right=(2, 3)), *[""] * bool(self.notes), *notes])
@@ -76,34 +82,41 @@ def draw_rows(rows: Sequence[Sequence[str]], width: int, right: Sequence[int] = 
     return "\n".join(lines)
 
 
-def is_template(one: SchemaType) -> bool:
+def is_template(schema_type: SchemaType) -> bool:
     """Whether a type says the same on every page, or in every record, and so holds no data."""
-    if one.children:
-        return all(map(is_template, one.children))
-    if one.name:
+    if schema_type.children:
+        return all(map(is_template, schema_type.children))
+    if schema_type.name:
         return False
     by_page: dict[object, list[str]] = {}
-    for instance in one.instances:
+    for instance in schema_type.instances:
         by_page.setdefault(instance.page, []).append(instance.text)
     first, *others = by_page.values() or [[]]
-    return one.is_constant or (bool(others) and all(texts == first for texts in others))
+    return schema_type.is_constant or (bool(others) and all(texts == first for texts in others))
 
 
-def outline_of_type(one: SchemaType, *, template: bool = True, above: int = 0) -> Outline:
+def outline_of_type(schema_type: SchemaType, *, template: bool = True, above: int = 0) -> Outline:
     """With ``template`` off, types that hold no data are left out, and so are bare wrappings."""
     children = [
-        outline_of_type(child, template=template, above=len(one.instances))
-        for child in one.children
+        outline_of_type(child, template=template, above=len(schema_type.instances))
+        for child in schema_type.children
         if template or not is_template(child)
     ]
     if not template:
         children = [child.children[0] if _only_wraps(child) else child for child in children]
-    fill = len({instance.parent for instance in one.instances}) / above if above else 1.0
-    texts = () if one.children else dict.fromkeys(filter(None, one.values))
+    fill = len({instance.parent for instance in schema_type.instances}) / above if above else 1.0
+    texts = () if schema_type.children else dict.fromkeys(filter(None, schema_type.values))
     samples = tuple(text[:LONGEST_SAMPLE] for text in list(texts)[:MOST_SAMPLES])
-    kind, count = str(one.kind), len(one.instances)
-    return Outline(one.id, one.name or "", kind, fill, count, samples, tuple(children))
+    kind, count = str(schema_type.kind), len(schema_type.instances)
+    return Outline(
+        schema_type.id, schema_type.name or "", kind, fill, count, samples, tuple(children)
+    )
 
 
-def _only_wraps(one: Outline) -> bool:
-    return one.kind == Kind.TUPLE and len(one.children) == 1 and one.fill == 1 and not one.name
+def _only_wraps(outline: Outline) -> bool:
+    return (
+        outline.kind == Kind.TUPLE
+        and len(outline.children) == 1
+        and outline.fill == 1
+        and not outline.name
+    )

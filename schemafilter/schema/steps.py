@@ -85,7 +85,9 @@ class Segment(_Step, tag="segment", frozen=True, dict=True):
         {'year': '1985', 'other': 'Ran'}
         """
         parts = self.segmenter.cut(plain_text(record.get(self.field)))
-        return _replace(record, (self.field,), {one: parts.get(one) or None for one in self.into})
+        return _replace(
+            record, (self.field,), {name: parts.get(name) or None for name in self.into}
+        )
 
 
 class Strip(_Step, tag="strip", frozen=True):

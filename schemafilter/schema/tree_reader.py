@@ -88,15 +88,17 @@ class TreeReader:
         entry = self._expect(given, dict, place)
         for key in sorted(entry.keys() - _TYPE_KEYS):
             self._doubts.setdefault(f"a type has no key {key!r}, so it is left out", place)
-        one = SchemaType(self._kind(entry.get("kind"), place), id=self._id(entry.get("id"), place))
-        one.induced = self._expect(entry.get("induced", induced), bool, f"{place}.induced")
+        built = SchemaType(
+            self._kind(entry.get("kind"), place), id=self._id(entry.get("id"), place)
+        )
+        built.induced = self._expect(entry.get("induced", induced), bool, f"{place}.induced")
         if entry.get("name") is not None:
-            one.name = self._expect(entry["name"], str, f"{place}.name")
+            built.name = self._expect(entry["name"], str, f"{place}.name")
         listed = self._expect(entry.get("instances") or [], list, f"{place}.instances")
         children = self._expect(entry.get("children") or [], list, f"{place}.children")
-        if children and one.kind is Kind.BASIC:
+        if children and built.kind is Kind.BASIC:
             raise self._error(place, 'a basic type has no children; make it a "tuple"')
-        if children and not listed and one.kind is Kind.SET and len(children) > 1:
+        if children and not listed and built.kind is Kind.SET and len(children) > 1:
             raise self._error(place, 'a set with several children must list its "instances"')
 
         holders = {node: parent for parent in parents for node in parent.nodes}
@@ -111,17 +113,17 @@ class TreeReader:
                 seen.add(address)
             in_step = number if len(listed) == len(parents) else None
             instance.parent = self._parent(instance, parents, holders, in_step, where)
-            one.instances.append(instance)
+            built.instances.append(instance)
         if children and not listed:
-            one.instances = [Instance(p.page, p.nodes, p, origin={}) for p in parents]
-        one.children = [
-            self._type(child, f"{place}.children[{number}]", one.instances, induced=one.induced)
+            built.instances = [Instance(p.page, p.nodes, p, origin={}) for p in parents]
+        built.children = [
+            self._type(child, f"{place}.children[{number}]", built.instances, induced=built.induced)
             for number, child in enumerate(children)
         ]
         if children and not listed:
-            _narrow_implied(one, keep_all=place == "root")
-        self._sort(one.instances)
-        return one
+            _narrow_implied(built, keep_all=place == "root")
+        self._sort(built.instances)
+        return built
 
     def _kind(self, given: object, place: str) -> Kind:
         name = self._expect(given, str, f"{place}.kind")
@@ -206,10 +208,12 @@ class TreeReader:
     def _sort(self, instances: list[Instance]) -> None:
         numbers = {index.page: number for number, index in enumerate(self._indexes)}
 
-        def position(one: Instance) -> tuple[int, int]:
-            if one.page is None:
+        def position(instance: Instance) -> tuple[int, int]:
+            if instance.page is None:
                 return -1, -1
-            return numbers[one.page], one.page.order.get(one.nodes[0], -1) if one.nodes else -1
+            return numbers[instance.page], instance.page.order.get(
+                instance.nodes[0], -1
+            ) if instance.nodes else -1
 
         instances.sort(key=position)
 
@@ -219,15 +223,15 @@ def _meant_key(key: str) -> str | None:
     return next(iter(get_close_matches(key.lower(), _INSTANCE_KEYS, 1, 0.75)), None)
 
 
-def _narrow_implied(one: SchemaType, *, keep_all: bool) -> None:
+def _narrow_implied(schema_type: SchemaType, *, keep_all: bool) -> None:
     """A type that lists no instances occurs wherever its children do."""
-    inner = [instance for child in one.children for instance in child.instances]
-    if one.kind is Kind.SET:
-        one.instances = []
+    inner = [instance for child in schema_type.children for instance in child.instances]
+    if schema_type.kind is Kind.SET:
+        schema_type.instances = []
         for part in inner:
             above = part.parent.parent if part.parent else None
             part.parent = Instance(part.page, part.nodes, above, text=part.text, origin={})
-            one.instances.append(part.parent)
+            schema_type.instances.append(part.parent)
     elif not keep_all:
         used = {instance.parent for instance in inner}
-        one.instances = [instance for instance in one.instances if instance in used]
+        schema_type.instances = [instance for instance in schema_type.instances if instance in used]

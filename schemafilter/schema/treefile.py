@@ -40,7 +40,9 @@ def write_tree(source: Source, path: StrPath, changes: Iterable[Change] = ()) ->
         "format": FORMAT,
         "pages": [_page_path(page, folder) for page in source.pages],
         "root": _Writer(source.pages).type(source.root, {}),
-        "changes": [{k: v for k, v in asdict(one).items() if k != "source"} for one in changes],
+        "changes": [
+            {k: v for k, v in asdict(change).items() if k != "source"} for change in changes
+        ],
     }
     write_json(path, document)
 
@@ -61,20 +63,21 @@ class _Writer:
         self._pages = {page: (number, PageIndex(page)) for number, page in enumerate(pages)}
 
     def type(
-        self, one: SchemaType, above: dict[Instance, int], *, induced: bool = False
+        self, schema_type: SchemaType, above: dict[Instance, int], *, induced: bool = False
     ) -> dict[str, Any]:
-        entry: dict[str, Any] = {"id": one.id, "kind": str(one.kind)}
-        if one.name:
-            entry["name"] = one.name
-        if one.induced != induced:
-            entry["induced"] = one.induced
-        listed = [instance for instance in one.instances if not is_implied(instance)]
+        entry: dict[str, Any] = {"id": schema_type.id, "kind": str(schema_type.kind)}
+        if schema_type.name:
+            entry["name"] = schema_type.name
+        if schema_type.induced != induced:
+            entry["induced"] = schema_type.induced
+        listed = [instance for instance in schema_type.instances if not is_implied(instance)]
         if listed:
             entry["instances"] = [self._instance(instance, above) for instance in listed]
-        if one.children:
+        if schema_type.children:
             numbers = {instance: number for number, instance in enumerate(listed)}
             entry["children"] = [
-                self.type(child, numbers, induced=one.induced) for child in one.children
+                self.type(child, numbers, induced=schema_type.induced)
+                for child in schema_type.children
             ]
         return entry
 

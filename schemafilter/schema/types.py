@@ -142,15 +142,17 @@ class SchemaType:
     def is_constant(self) -> bool:
         """Whether there are several instances, and all say the same."""
         first = self.instances[0].text if self.instances else ""
-        return len(self.instances) > 1 and all(one.text == first for one in self.instances)
+        return len(self.instances) > 1 and all(
+            instance.text == first for instance in self.instances
+        )
 
 
 def assign_ids(root: SchemaType) -> None:
     """Give every type without an id a fresh one."""
-    taken = {one.id for one in root.walk()}
+    taken = {inner.id for inner in root.walk()}
     number = 0
-    for one in root.walk():
-        while not one.id:
+    for inner in root.walk():
+        while not inner.id:
             number += 1
             if f"t{number}" not in taken:
-                one.id = f"t{number}"
+                inner.id = f"t{number}"

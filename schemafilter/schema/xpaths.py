@@ -107,7 +107,9 @@ def _spellings(xpath: str) -> Iterator[str]:
     """The XPath as given, then with and without each ``tbody``: browsers add it, lxml does not."""
     yield xpath
     pieces = _BODY_STEP.split(xpath)
-    choices = [(one, "" if one else "/tbody") if i % 2 else (one,) for i, one in enumerate(pieces)]
+    choices = [
+        (piece, "" if piece else "/tbody") if i % 2 else (piece,) for i, piece in enumerate(pieces)
+    ]
     yield from map("".join, islice(product(*choices), 1, None))
 
 

@@ -35,7 +35,7 @@ def page(html: str, *, name: str = "page.html", url: str | None = None) -> Page:
 
 def samples(pages: Pages, xpath: str | None = None) -> list[Instance]:
     """Return what an extractor gets: each page's body, or the elements that ``xpath`` finds."""
-    bodies = [Instance(one, [one.body]) for one in _parsed(pages)]
+    bodies = [Instance(page, [page.body]) for page in _parsed(pages)]
     return bodies if xpath is None else [each for body in bodies for each in _find(body, xpath)]
 
 
@@ -71,14 +71,17 @@ def context(*sources: Source, registry: Registry | None = None, **others: Any) -
 
 def outline(types: Iterable[SchemaType]) -> list[Any]:
     """Return types as plain data: a leaf is its values, and any other is ``{kind: children}``."""
-    return [{str(one.kind): outline(one.children)} if one.children else one.values for one in types]
+    return [
+        {str(member.kind): outline(member.children)} if member.children else member.values
+        for member in types
+    ]
 
 
 def _parsed(pages: Pages) -> list[Page]:
     given = [pages] if isinstance(pages, str | Page) else pages
     return [
-        page(one, name=f"{number}.html") if isinstance(one, str) else one
-        for number, one in enumerate(given, 1)
+        page(member, name=f"{number}.html") if isinstance(member, str) else member
+        for number, member in enumerate(given, 1)
     ]
 
 

@@ -79,7 +79,7 @@ def check_feature(feature: Feature) -> None:
 
 
 def check_pass(
-    one: Pass,
+    a_pass: Pass,
     sources: Callable[[], Sequence[Source]] | None = None,
     *,
     registry: Registry | None = None,
@@ -88,13 +88,13 @@ def check_pass(
 
     ``sources`` is tried too. It is a function, since each run needs fresh trees.
     """
-    run = _watched(one, "passes").run
+    run = _watched(a_pass, "passes").run
     registry = registry or load_plugins()
     outcomes: dict[str, object] = {}
     for _ in range(2):
-        inputs = trials.table_sources() if one.scope == "all" else trials.page_sources(registry)
+        inputs = trials.table_sources() if a_pass.scope == "all" else trials.page_sources(registry)
         for name, given in (inputs | ({"your sources": [*sources()]} if sources else {})).items():
-            with _trying(f"pass {one.name!r} on {name}"):
+            with _trying(f"pass {a_pass.name!r} on {name}"):
                 before = [_fingerprint(source.root) for source in given]
                 changes = run(context(*given, registry=registry))
                 for source in given:
@@ -168,16 +168,23 @@ def _positions(instance: Instance) -> list[int]:
 
 def _check_order(types: Sequence[SchemaType], parents: Sequence[Instance]) -> None:
     pages = list(dict.fromkeys(parent.page for parent in parents))
-    for one in (one for top in types for one in top.walk()):
-        placed = [each for each in one.instances if each.nodes and each.page in pages]
+    for inner in (inner for top in types for inner in top.walk()):
+        placed = [each for each in inner.instances if each.nodes and each.page in pages]
         starts = [(pages.index(each.page), _positions(each)[0]) for each in placed]
-        _require(starts == sorted(starts), f"the instances of {name_of(one)} are not in page order")
+        _require(
+            starts == sorted(starts), f"the instances of {name_of(inner)} are not in page order"
+        )
         for left, right in (pair for each in placed for pair in pairwise(each.nodes)):
             siblings = left.parent.children if left.parent else []
             is_next = siblings.index(left) + 1 == siblings.index(right)
-            _require(is_next, f"an instance of {name_of(one)} skips a sibling")
+            _require(is_next, f"an instance of {name_of(inner)} skips a sibling")
 
 
-def _fingerprint(one: SchemaType) -> object:
-    instances = [(each.text, each.attribute, _positions(each)) for each in one.instances]
-    return one.kind, one.name, instances, [_fingerprint(child) for child in one.children]
+def _fingerprint(schema_type: SchemaType) -> object:
+    instances = [(each.text, each.attribute, _positions(each)) for each in schema_type.instances]
+    return (
+        schema_type.kind,
+        schema_type.name,
+        instances,
+        [_fingerprint(child) for child in schema_type.children],
+    )

@@ -67,7 +67,7 @@ def page_sources(registry: Registry) -> dict[str, list[Source]]:
         at("set", "div/a"),
     )
     trees = {"a tree written by hand": [written]}
-    if any(one.is_default for one in registry.extractors.values()):
+    if any(extractor.is_default for extractor in registry.extractors.values()):
         trees |= {name: [source(pages, registry=registry)] for name, pages in SITES.items()}
     return trees
 

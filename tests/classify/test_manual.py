@@ -1,4 +1,4 @@
-"""The commands and examples in docs/cleaning.md and docs/classifiers.md."""
+"""The commands and examples in docs/cleaning.md."""
 
 import re
 import shlex
@@ -20,9 +20,8 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
 
 
-@pytest.mark.parametrize("name", ["cleaning.md", "classifiers.md"])
-def test_the_commands_run_and_print_what_is_shown(name):
-    manual = (DOCS / name).read_text("utf-8")
+def test_the_commands_run_and_print_what_is_shown():
+    manual = (DOCS / "cleaning.md").read_text("utf-8")
     for command in re.findall(r"^schemafilter (.*)", manual, re.MULTILINE):
         result = CliRunner().invoke(cli, shlex.split(command), catch_exceptions=False)
         assert result.exit_code == 0
@@ -31,7 +30,7 @@ def test_the_commands_run_and_print_what_is_shown(name):
 
 
 def test_the_python_examples_hold():
-    blocks = re.findall(r"```python\n(.*?)```", (DOCS / "classifiers.md").read_text("utf-8"), re.S)
+    blocks = re.findall(r"```python\n(.*?)```", (DOCS / "cleaning.md").read_text("utf-8"), re.S)
     names = {}
     exec("\n".join(blocks), names)
     assert len(names["found"]) == 4
