@@ -21,6 +21,7 @@ from schemafilter.values.finding import find_all
 from schemafilter.wrapper.apply.locating import marks_in
 from schemafilter.wrapper.apply.selecting import fact_texts
 from schemafilter.wrapper.model import Branch, Compiled, Field, Selector, WrapperFile
+from schemafilter.wrapper.selectors.running import as_selected
 from schemafilter.wrapper.selectors.spelling import CHILD, Path, Plain, literal
 
 if TYPE_CHECKING:
@@ -178,8 +179,9 @@ class _Parsel(Module):
             total = sum(top.fill**2 for top in fields for f in top.walk() if not f.fields)
             usual = [(f.fill**2 * (len(f.fields) or 1), self._fact(f, "item")) for f in fields]
         elif data.records == "list":
-            total, slots = sum(locator.weights.values()), self.form.slots
-            usual = [(locator.weights.get(slot, 0), self._slot(slot)[0]) for slot in slots]
+            weights = as_selected(data, self.form).locator.weights
+            total = sum(weights.values())
+            usual = [(weight, self._slot(slot)[0]) for slot, weight in weights.items()]
         else:
             return
         yield "# A match with too few of the usual fields is no record."

@@ -236,6 +236,8 @@ class Compiled(_Data, kw_only=True):
     """The slots for which the selectors do not give all of the aligner's values."""
     lifted: list[str] = []
     """Those for which they need the lifts."""
+    idle_lifts: list[str] = []
+    """Lifts that changed no value, and run only for the aligner."""
 
 
 class Decision(_Data, kw_only=True):

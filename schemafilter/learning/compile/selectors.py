@@ -18,6 +18,7 @@ from schemafilter.pages.nesting import is_misnested
 from schemafilter.pages.nodes import ROW_CLASS
 from schemafilter.pages.page import Page
 from schemafilter.pages.parse import read_plainly
+from schemafilter.plugin.lifting import SIGNS
 from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.model import Branch, Compiled
@@ -30,6 +31,8 @@ MOST_RECORDS = 1000
 """Further pages seldom have another layout, and a guard would catch it."""
 LEAST_WEIGHT = 0.1
 """A slot that is no field is read if it counts this much in telling a record from others."""
+TELLING_WEIGHT = 2.0
+"""That of two texts that every record has."""
 
 Values = dict[str, list[tuple[int, str]]]
 """What a page gives for each slot, with the number of the record."""
@@ -53,10 +56,13 @@ def compile_selectors(reader: Reader, readings: Sequence[Reading]) -> Compiled:
     """Return the selectors that pick what the aligner has found."""
     data = reader.data
     found = [record for reading in readings for record in reading.found]
-    weighty = (slot for slot, weight in data.locator.weights.items() if weight >= LEAST_WEIGHT)
-    slots = data.slots().union(weighty)
+    look_alikes = [other for reading in readings for other in reading.passed_over]
+    slots, weights = data.slots(), data.locator.weights
+    # The fields alone tell a record from something else, unless they are rare or have rivals.
+    if look_alikes or sum(weights.get(slot, 0) for slot in slots) < TELLING_WEIGHT:
+        slots |= {slot for slot, weight in weights.items() if weight >= LEAST_WEIGHT}
     form = Compiled(digest=data.digest(), slots=sorted(slots), record=Branch())
-    grower = Grower(slots, found, [other for reading in readings for other in reading.passed_over])
+    grower = Grower(slots, found, look_alikes)
     if data.records == "page":
         form.record = grower.for_a_page()
         return form
@@ -87,6 +93,15 @@ def _verify(reader: Reader, form: Compiled, readings: dict[Page, Reading]) -> No
             with suppress(GuardError):
                 Runner(reader, form).select(page)
                 form.is_trusted = False  # No guard has noticed that they are wrong.
+    for lift in reader.data.lifts:  # One with signs would matter on a page that had them.
+        trial = replace(form, idle_lifts=[*form.idle_lifts, lift])
+        with suppress(GuardError):
+            runner = Runner(reader, trial)
+            if (
+                lift not in SIGNS
+                and [_values(reader, runner.select(p)) for p in readings] == selected
+            ):
+                form.idle_lifts = trial.idle_lifts
     sources = [Markup(page.name, page.markup, page.address, DEFAULT_LIMITS) for page in readings]
     form.xpaths, complaints = (
         sorted(reader.data.xpaths()),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 from lxml.etree import _Element as Element
 
 from schemafilter.pages.nodes import BLOCK_TAGS, UNREAD_TAGS, hides, read_class, tidy
@@ -9,25 +11,28 @@ from schemafilter.pages.nodes import BLOCK_TAGS, UNREAD_TAGS, hides, read_class,
 
 def text_in(element: Element) -> str:
     """Return what a reader sees in an element. Hidden parts stay out, unless there is no other."""
-    if not len(element):
-        return tidy(element.text or "")
-    if shown := tidy(_words(element, with_hidden=False)):
+    return run_text(element.text, element[:]) if len(element) else tidy(element.text or "")
+
+
+def run_text(opening: str | None, elements: Sequence[Element]) -> str:
+    """The same for a text and the siblings after it, with their tails."""
+    if shown := tidy(_words(opening, elements, with_hidden=False)):
         return shown
-    inner = [child for child in element if child.tag not in UNREAD_TAGS]
-    return text_in(inner[0]) if len(inner) == 1 else tidy(_words(element, with_hidden=True))
+    inner = [element for element in elements if element.tag not in UNREAD_TAGS]
+    return text_in(inner[0]) if len(inner) == 1 else tidy(_words("", elements, with_hidden=True))
 
 
-def _words(element: Element, *, with_hidden: bool) -> str:
-    words = element.text or ""
-    for child in element:
-        if (tag := str(child.tag)) not in UNREAD_TAGS:
-            gap = " " if tag in BLOCK_TAGS or "-" in tag else ""
-            if not with_hidden and child.keys() and _is_hidden(child):
-                words += gap
-            else:
-                inside = _words(child, with_hidden=with_hidden) if len(child) else child.text or ""
-                words += gap + inside + gap
-        words += child.tail or ""
+def _words(opening: str | None, elements: Iterable[Element], *, with_hidden: bool) -> str:
+    words = opening or ""
+    for element in elements:
+        if (tag := str(element.tag)) not in UNREAD_TAGS:
+            gap, inside = " " if tag in BLOCK_TAGS or "-" in tag else "", element.text or ""
+            if not with_hidden and element.keys() and _is_hidden(element):
+                inside = ""
+            elif len(element):
+                inside = _words(inside, element, with_hidden=with_hidden)
+            words += gap + inside + gap
+        words += element.tail or ""
     return words
 
 

@@ -29,10 +29,13 @@ class Excerpter:
         import frostwork
 
         self._form = form
-        self._scanner, self._counter = frostwork.Page(), frostwork.Page()
-        self._scanner.field_all("hints", _HINTS).field_all("holders", form.holders_css)
-        for scanner in self._scanner, self._counter:
-            scanner.field_all("markers", form.marker or "frameset")
+        self._scanner = frostwork.Page().field_all("hints", _HINTS)
+        self._scanner.field_all("holders", form.holders_css)
+        inside = ", ".join(f"{css} {form.marker}" for css in form.holders_css.split(", "))
+        for name, selector in {"markers": form.marker, "inside": inside}.items():
+            self._scanner.field_all(name, selector if form.marker else "frameset")
+        self._start = 0
+        """Where the list began on the last page. On the next it is mostly close by."""
 
     def cut(self, markup: bytes) -> Excerpt | None:
         """Return the list, unless there is any sign that it is not all of the records."""
@@ -45,13 +48,30 @@ class Excerpter:
         body = "".join(holders)
         if any(inner in outer for outer, inner in pairwise(holders)) or "<![CDATA[" in body:
             return None  # Only the top of a page tells whether CDATA is text.
-        if spare := len(found.get_all("markers")):
-            spare -= len(self._counter.extract(body, "utf-8").get_all("markers"))
+        spare = len(found.get_all("markers")) - len(found.get_all("inside"))
         if spare > self._form.spare_markers:
             return None
         source = f"<html><head>{''.join(found.get_all('hints'))}</head><body>{body}</body></html>"
-        margins = _margins(markup, holders)
+        margins = self._margins(markup, holders)
         return margins and Excerpt(source.encode(), margins, spare)
+
+    def _margins(self, markup: bytes, holders: list[str]) -> Margins | None:
+        """frostwork gives each line's end as one character, and a page may have two."""
+        first, last = holders[0][:_SOUGHT].encode(), holders[-1][-_SOUGHT:].encode()
+        spellings = [(first, last), (_with_returns(first), _with_returns(last))]
+        for opening, closing in spellings[:: -1 if b"\r" in markup else 1]:
+            start = markup.find(opening, self._start - self._start // 8)
+            start = markup.find(opening) if start < 0 else start
+            length = sum(map(len, holders))
+            if start >= 0 and (end := markup.find(closing, start + max(0, length - _SOUGHT))) >= 0:
+                self._start, end = start, end + len(closing)
+                before, after = markup[max(0, start - REACH) : start], markup[end : end + REACH]
+                return before.decode(errors="ignore"), after.decode(errors="ignore")
+        return self._margins(markup.replace(b"\r\n", b"\n"), holders) if b"\r\n" in markup else None
+
+
+def _with_returns(source: bytes) -> bytes:
+    return source.replace(b"\n", b"\r\n")
 
 
 def _is_whole(holder: str) -> bool:
@@ -62,15 +82,3 @@ def _is_whole(holder: str) -> bool:
     return holder.count(name[0]) <= holder.count(end_tag) or holder.count(end_tag) == len(
         re.findall(rf"{re.escape(name[0])}[\s/>]", holder)
     )
-
-
-def _margins(markup: bytes, holders: list[str]) -> Margins | None:
-    if b"\r" in markup:  # frostwork gives each line's end as one character.
-        markup = markup.replace(b"\r\n", b"\n")
-    last = holders[-1].encode()
-    start = markup.find(holders[0][:_SOUGHT].encode())
-    end = markup.find(last[-_SOUGHT:], start + max(0, len(last) - _SOUGHT)) + len(last[-_SOUGHT:])
-    if start < 0 or end < start + len(last):
-        return None
-    before, after = markup[max(0, start - REACH) : start], markup[end : end + REACH]
-    return before.decode(errors="ignore"), after.decode(errors="ignore")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from schemafilter.align.siblings import Sibling, content_of
 from schemafilter.pages.load import Markup
@@ -13,15 +14,13 @@ from schemafilter.pages.page import Page
 from schemafilter.pages.parse import USUAL_DEPTH, read_plainly
 from schemafilter.wrapper.apply.aligner import Match
 from schemafilter.wrapper.apply.locating import Found
+from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.apply.selecting import compiled
 from schemafilter.wrapper.apply.unloaded import Margins
-from schemafilter.wrapper.model import RECORD, Branch, Compiled
+from schemafilter.wrapper.model import RECORD, Branch, Compiled, WrapperFile
 from schemafilter.wrapper.selectors.excerpts import Excerpt, Excerpter
 from schemafilter.wrapper.selectors.walking import GuardError, Walker
-
-if TYPE_CHECKING:
-    from schemafilter.wrapper.apply.reader import Reader
 
 MISNESTED = "misnested"
 """Among the complaints, it stands for markup that libxml2 nests wrongly without any."""
@@ -30,10 +29,22 @@ _GUARDS = ("unread", "empty")
 """The aligner may find what these remarks say is lost."""
 
 
+def as_selected(data: WrapperFile, form: Compiled) -> WrapperFile:
+    """The wrapper without the slots and the lifts that its selectors do without."""
+    locator, kept = data.locator, {*form.slots, *(field.slot for field in data.fields)}
+    weights = {slot: weight for slot, weight in locator.weights.items() if slot in kept}
+    classes = {slot: role for slot, role in locator.own_classes.items() if slot in kept}
+    lifts = [lift for lift in data.lifts if lift not in form.idle_lifts]
+    return replace(
+        data, lifts=lifts, locator=replace(locator, weights=weights, own_classes=classes)
+    )
+
+
 class Runner:
     def __init__(self, reader: Reader, form: Compiled | None, *, is_guarded: bool = True) -> None:
-        self._reader, self._is_guarded, data = reader, is_guarded, reader.data
+        self._aligning, self._is_guarded, data = reader, is_guarded, reader.data
         self._form = form = form or Compiled(digest="", is_trusted=False, record=Branch())
+        self._reader = Reader(as_selected(data, form), reader.registry)
         guarded = {RECORD, *data.slots()} if is_guarded else set()
         self._record = Walker(form.record, guarded)
         self._holder = form.holder and Walker(form.holder, guarded)
@@ -53,8 +64,8 @@ class Runner:
             except GuardError as error:
                 guard = str(error)
         if isinstance(given, Markup):
-            given = self._reader.lifted(given.parse(), in_place=True)
-        reading = self._reader.read(given)
+            given = self._aligning.lifted(given.parse(), in_place=True)
+        reading = self._aligning.read(given)
         reading.guard = guard
         return reading
 
@@ -99,7 +110,7 @@ class Runner:
         if self._is_guarded:
             known = self._form.complaints
             is_new = not set(complaints) <= set(known)
-            if is_new or (MISNESTED not in known and is_misnested(root, ())):
+            if is_new or (self._holder and MISNESTED not in known and is_misnested(root, ())):
                 return None
         return markup.parse(root)
 
@@ -136,7 +147,11 @@ class Runner:
 
     def _read(self, siblings: list[Sibling]) -> Found:
         found = Found([], Match())
-        for at, walker in self._record.choose(siblings, found.match)[0]:
+        tops = self._record.children
+        is_sole = len(tops) == len(siblings) == 1 and not self._form.has_siblings
+        for at, walker in (
+            [(0, *tops)] if is_sole else self._record.choose(siblings, found.match)[0]
+        ):
             found.nodes += siblings[at].nodes
             walker.read_sibling(siblings[at], found.match)
         found.fit = self._reader.finder.fit(found.match.hits)

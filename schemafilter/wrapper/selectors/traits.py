@@ -39,14 +39,16 @@ def cut_up(nodes: Sequence[Node], folds: Sequence[str], stops: Sequence[str]) ->
     """
 
     def flows(at: int) -> bool:
-        node = nodes[at]
-        if markup_name(node) in folds:
+        if markup_name(nodes[at]) in folds:
             return True
-        names = [f"{node.tag}.{role}" for role in node.roles] or [node.tag]
-        is_stop = not stops or not node.is_inline or any(name in stops for name in names)
-        return not is_stop and reads_on(nodes, at)
+        return bool(stops) and not is_stop(nodes[at], stops) and reads_on(nodes, at)
 
     return siblings_in(nodes, flows if folds or stops else None)
+
+
+def is_stop(node: Node, stops: Container[str]) -> bool:
+    names = [f"{node.tag}.{role}" for role in node.roles] or [node.tag]
+    return not node.is_inline or any(name in stops for name in names)
 
 
 def traits_of(siblings: Sequence[Sibling], kinds: Container[str]) -> list[set[str]]:

@@ -6,22 +6,22 @@ steps pick depends only on the children's tags and traits, and is remembered by 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
-from schemafilter.align.evidence import form_of
-from schemafilter.align.siblings import Sibling, content_of, link_in, table_headers
+from schemafilter.align.evidence import form_of, has_words, spellings_of
+from schemafilter.align.siblings import Sibling, content_of, link_in, markup_name, table_headers
 from schemafilter.pages.addresses import address_in
-from schemafilter.pages.nodes import TEXT, Node
+from schemafilter.pages.nodes import TEXT, Node, tidy
 from schemafilter.wrapper.apply.aligner import START, Hit, Match
 from schemafilter.wrapper.apply.locating import is_like
 from schemafilter.wrapper.apply.patterns import REQUIRED, Memo
-from schemafilter.wrapper.apply.texts import text_in
+from schemafilter.wrapper.apply.texts import run_text, text_in
 from schemafilter.wrapper.model import Branch, Pick
-from schemafilter.wrapper.selectors.traits import BY_LABEL, CLASSLESS, cut_up, kind_of, traits_of
+from schemafilter.wrapper.selectors.traits import BY_LABEL, cut_up, is_stop, kind_of, traits_of
 
 COMMON = 0.5
 """Only a field that this share of the records had is worth aligning a page for, on a suspicion."""
@@ -62,6 +62,10 @@ class _Plan(NamedTuple):
     has_shifted: bool
 
 
+_Shortcut = list[tuple[int, int | None, "Walker"]]
+"""For each branch its child, or the children that its run of text starts before and stops at."""
+
+
 class Walker:
     """Runs one branch, and guards some of its slots. With none it does what an export does."""
 
@@ -83,14 +87,16 @@ class Walker:
         self._wanted = set[str]().union(*(child.asked for child in self.children))
         self._kinds = set(map(kind_of, self._wanted))
         self._labelled = {tag for child in self.children if child.has_label for tag in child.tags}
-        self._goes_by_markup = self._kinds <= {".", "#", CLASSLESS} and not (
-            branch.folds
-            or branch.stops
-            or any(TEXT in child.tags or child.branch.headers for child in self.children)
+        self._has_shortcuts = self._kinds.isdisjoint(("holds", "form")) and not any(
+            child.branch.headers or (TEXT in child.tags and child.branch.attributes)
+            for child in self.children
         )
-        self._has_ids = "#" in self._kinds
+        self._has_ids, self._has_labels = "#" in self._kinds, bool(self._labelled)
+        self._reads_text = bool(self._labelled or "follows" in self._kinds or branch.stops)
+        named = (trait for trait in (*self._wanted, *branch.passed) if kind_of(trait) in BY_LABEL)
+        self._labels = {spelt for name in named for spelt in _spellings(name.partition(":")[2])}
         self._plans: Memo[_Plan] = Memo()
-        self._shortcuts: Memo[list[tuple[int, Walker]]] = Memo()
+        self._shortcuts: Memo[_Shortcut] = Memo()
 
     def read(self, element: Element, match: Match) -> None:
         """Add the hits of an element that this branch has picked."""
@@ -109,35 +115,72 @@ class Walker:
         if sibling.tag != TEXT:
             self.read(sibling.nodes[0].element, match)
             return
-        match.hits += self._starts
-        if self._text:
-            match.hits.append(Hit(self._text, sibling.text))
+        self.add_text(sibling.text, match)
         for name, slot in self._attributes:
             if link := link_in(sibling.nodes):
                 match.hits.append(Hit(slot, address_in(link.element, name) or "", (), name))
 
+    def add_text(self, text: str, match: Match) -> None:
+        match.hits += self._starts
+        if self._text:
+            match.hits.append(Hit(self._text, text))
+
     def _descend(self, element: Element, match: Match) -> None:
         """Most elements have children as an earlier one had, and need no nodes."""
-        key = None
-        if self._goes_by_markup and element.tag != "table":
-            children = element[:]
-            key = (
-                (text := element.text) and text.isspace(),
-                *[(c.tag, c.get("class"), (tail := c.tail) and tail.isspace()) for c in children],
-                *([child.get("id") for child in children] if self._has_ids else ()),
-            )
+        key, children = None, element[:]
+        if self._has_shortcuts:
+            if element.tag == "table":
+                children = [row for c in children for row in (c if c.tag == "tbody" else [c])]
+            key = self._key_of(element, children)
             if (shortcut := self._shortcuts.get(key)) is not None:
-                for at, walker in shortcut:
-                    walker.read(children[at], match)
+                for start, stop, walker in shortcut:
+                    if stop is None:
+                        walker.read(children[start], match)
+                    else:
+                        opening = children[start - 1].tail if start else element.text
+                        walker.add_text(run_text(opening, children[start:stop]), match)
                 return
         siblings = self.cut_up(content_of(Node(element)))
         taken, is_plain = self.choose(siblings, match)
-        if key and is_plain:
+        if key and is_plain and all(map(self._shows_in_the_key, siblings)):
             places = {child: at for at, child in enumerate(children)}
-            shortcut = [(places[siblings[at].nodes[0].element], walker) for at, walker in taken]
-            self._shortcuts.remember(key, shortcut)
+            spans = [(*_span_of(siblings[at], places), walker) for at, walker in taken]
+            self._shortcuts.remember(key, spans)
         for at, walker in taken:
             walker.read_sibling(siblings[at], match)
+
+    def _key_of(self, element: Element, children: list[Element]) -> Hashable:
+        """All that the branches can tell some children by."""
+        key: list[Hashable]
+        if self._reads_text:
+            key = [(c.tag, c.get("class"), c.tail and self._clue(c.tail)) for c in children]
+            key.append(element.text and self._clue(element.text))
+        else:
+            key = [(c.tag, c.get("class"), (tail := c.tail) and tail.isspace()) for c in children]
+            key.append((text := element.text) and text.isspace())
+        if self._has_ids:
+            key += [child.get("id") for child in children]
+        if self._has_labels:
+            key += [self._clue(_first_words(child)) for child in children]
+        return tuple(key)
+
+    def _clue(self, text: str) -> Hashable:
+        if not has_words(text):
+            return text.strip()
+        if not self._has_labels:
+            return True
+        label, colon, rest = text.replace("：", ":").partition(":")
+        return (label := tidy(label)) in self._labels and label, colon, bool(rest.strip())
+
+    def _shows_in_the_key(self, sibling: Sibling) -> bool:
+        """Whether its label, and all that makes it one run, would be the same for the same key."""
+        inline = [node for node in sibling.nodes if not node.is_text]
+        if sibling.tag == TEXT:
+            return all(markup_name(node) in self.branch.folds for node in inline)
+        if self.branch.stops and inline[0].is_inline and not is_stop(inline[0], self.branch.stops):
+            return False
+        label = sibling.label.text if sibling.label else ""
+        return label not in self._labels or tidy(_first_words(inline[0].element)).startswith(label)
 
     def cut_up(self, nodes: Sequence[Node]) -> list[Sibling]:
         return cut_up(nodes, self.branch.folds, self.branch.stops)
@@ -167,8 +210,9 @@ class Walker:
         self._mind_the_headers(siblings, taken)
         for sibling in map(siblings.__getitem__, plan.spare):
             is_new = sibling.markup not in self.branch.passed
-            is_plain = is_plain and not is_new
-            if (is_new or self._has_new_label(sibling)) and sibling.has_content:
+            is_stray = is_new or self._has_new_label(sibling)
+            is_plain = is_plain and not is_stray
+            if is_stray and sibling.has_content:
                 match.strays.append(sibling)
                 if is_new and any(walker.could_be(sibling) for walker in plan.missing):
                     raise GuardError(f"a new {sibling.markup} stands where a field is missing")
@@ -212,6 +256,23 @@ class Walker:
             row = next(rows, None) if walker.is_guarded else None
             if row and headers_above(row) not in walker.branch.headers:
                 raise GuardError("the table has other headers")
+
+
+def _spellings(label: str) -> tuple[str, ...]:
+    return label, *spellings_of(label)
+
+
+def _first_words(element: Element) -> str:
+    if (text := element.text) and has_words(text):
+        return text
+    return next(filter(has_words, element.itertext()), "") if len(element) else ""
+
+
+def _span_of(sibling: Sibling, places: dict[Element, int]) -> tuple[int, int | None]:
+    first, last = sibling.nodes[0], sibling.nodes[-1]
+    if sibling.tag != TEXT:
+        return places[first.element], None
+    return places.get(first.element, 0) + first.is_tail, places.get(last.element, -1) + 1
 
 
 def _differ(first: Sibling, second: Sibling) -> bool:
