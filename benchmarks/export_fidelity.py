@@ -16,10 +16,12 @@ those of a record that only one side has.
 import argparse
 import json
 import logging
+import sys
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
 from statistics import fmean, median
+from types import ModuleType
 
 import schemafilter
 from schemafilter.pages.decode import to_utf8
@@ -54,9 +56,10 @@ def measure(site, options, registry):
     """Return whether the site is reproduced, its share of equal cells, and the module's lines."""
     page = (site / f"{options.unseen}.html").read_bytes()
     wrapper = wrapper_of(site, options, registry)
-    source, module = schemafilter.export(wrapper, to=options.to), {}
-    exec(source, module)
-    got = module["extract"](to_utf8(page).decode(), ADDRESS)
+    source = schemafilter.export(wrapper, to=options.to)
+    module = sys.modules["exported"] = ModuleType("exported")
+    exec(source, vars(module))
+    got = module.extract(to_utf8(page).decode(), ADDRESS)
     records = wrapper.extract(page, url=ADDRESS)
     wanted = [{key: one[key] for key in wrapper.columns} for one in records]
     return bool(wanted) and got == wanted, equal_cells(wanted, got), source.count("\n")

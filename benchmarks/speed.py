@@ -6,8 +6,8 @@ A wrapper runs beside frostwork, compiled XPath and parsel, each with selectors 
 the same site. Every value that those give must be the wrapper's before anything is timed. They tidy
 their text, but resolve no links and do not check that a page fits. The wrapper reads every field.
 
-"wrapper" reads the site's pages over and over, as in a long run in which the records' shapes have
-all come before. "unseen" reads the last page once, after only those that it was learned from.
+"wrapper" reads the site's pages over and over, as in a long run in which its selectors have met all
+the markup before. "unseen" reads the last page once, after only those that it was learned from.
 "first" is a newly loaded wrapper's first page. Times are the least CPU time of several rounds, in
 which the tools take turns.
 """
@@ -32,8 +32,6 @@ import schemafilter
 from schemafilter.pages.decode import to_utf8
 
 ROUNDS = 9
-WARM_UP = 15
-"""Rounds, after which a wrapper has compiled all that it will."""
 
 SITES = {
     "lists/aa.com": (
@@ -167,8 +165,6 @@ def ratios(cases, site):
     makers = {"frostwork": with_frostwork, "xpath": with_xpath, "parsel": with_parsel}
     tools = {name: make(*SITES[site]) for name, make in makers.items()}
     check_values(site, wrapper, tools, pages)
-    for _ in range(WARM_UP):
-        seconds(wrapper.extract, pages)
 
     def last_page_after(earlier):
         fresh = wrapper.with_steps([])

@@ -54,6 +54,10 @@ def test_the_tutorial_runs_from_pages_to_a_repair(tmp_path):
 
 def test_the_commands_of_the_extracting_page_run(folder):
     shell("".join(blocks("docs/extracting.md", "sh")), folder)
+
+
+def test_the_commands_of_the_wrappers_page_run(folder):
+    shell("".join(blocks("docs/wrappers.md", "sh")), folder)
     printed = shell("schemafilter extract pages/1.html -w short.json", folder)
     assert printed.startswith(
         '{"_page": "pages/1.html", "title": "Walden", "price": "$4.50", "year"'

@@ -9,9 +9,11 @@ from dataclasses import replace
 from schemafilter.checks import baseline_file
 from schemafilter.checks.baseline import Baseline
 from schemafilter.checks.fields import examples_of
+from schemafilter.checks.pages import expectations, load_pages, without_steps
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.outputs import Output, guard_outputs
+from schemafilter.pages.page import Page
 from schemafilter.plugin.registry import Registry
 from schemafilter.schema.steps import plain_text
 from schemafilter.wrapper.editing import edited
@@ -35,29 +37,41 @@ def edit(
 
     ``keep`` also sets the order. It and ``drop`` take a renamed field by either name.
     ``add`` gives names their own CSS or XPath selectors, relative to the record. They are tried on
-    ``pages``, whose values then tell ``check`` what to expect.
+    ``pages``, whose values then tell ``check`` what to expect. With ``pages``, the wrapper's
+    selectors are compiled anew.
     """
-    if not (add or rename or keep or drop):
-        raise InputError("nothing to change: give --add, --rename, --keep or --drop")
+    if not (add or rename or keep or drop or pages):
+        raise InputError("nothing to change: give --add, --rename, --keep, --drop or pages")
     guard_outputs(Output(output, "wrapper"))
     keep, drop = ([names] if isinstance(names, str) else names for names in (keep, drop))
-    opened = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
-    if add:
-        opened = _with_added(opened, add, pages, registry)
-    changed = edited(opened, rename or {}, keep, drop, baseline_file.renamed)
+    opened = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper, registry)
+    loaded = list(load_pages(pages, None, registry)) if pages else []
+    changed = _with_added(opened, add, loaded, registry) if add else opened
+    if add or rename or keep or drop:
+        changed = edited(changed, rename or {}, keep, drop, baseline_file.renamed)
+    if loaded:
+        changed = _compiled(changed, loaded)
     if output is not None:
         changed.save(output)
         log.info("Wrote %s with the fields %s", output, ", ".join(changed.columns))
     return changed
 
 
+def _compiled(wrapper: Wrapper, pages: Sequence[Page]) -> Wrapper:
+    from schemafilter.learning.compile.selectors import with_selectors
+
+    compiled = with_selectors(wrapper, pages)
+    if compiled.data.compiled is None and not wrapper.data.locator.embedded:
+        raise InputError(f"none of the pages has its records where {wrapper.name} expects them")
+    return compiled
+
+
 def _with_added(
     wrapper: Wrapper,
     add: Mapping[str, str],
-    pages: StrPath | Iterable[StrPath],
+    pages: Sequence[Page],
     registry: Registry | None,
 ) -> Wrapper:
-    from schemafilter.checks.pages import expectations, load_pages, without_steps
     from schemafilter.wrapper.adding import with_fields
 
     changed, names = with_fields(wrapper, add)
@@ -68,7 +82,7 @@ def _with_added(
         )
         return changed
     reader = without_steps(changed)
-    records = [one for page in load_pages(pages, None, registry) for one in reader.extract(page)]
+    records = [record for page in pages for record in reader.extract(page)]
     for (column, selector), name in zip(add.items(), names, strict=True):
         values = [record[name] for record in records if record[name]]
         if not values:

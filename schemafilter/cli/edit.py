@@ -45,7 +45,8 @@ def _renamings(
 def command(wrapper: str, output: str | None, **changes: Any) -> None:
     """Add, rename, keep or drop a wrapper's fields.
 
-    A field inside a list of objects is written list.field.
+    A field inside a list of objects is written list.field. With PAGES, the wrapper's
+    selectors are compiled anew, which makes a wrapper of an earlier release quick.
 
     \b
     Examples:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import schemafilter
@@ -75,3 +77,14 @@ def test_a_field_inside_a_list_is_named_with_a_dot():
 def test_a_bad_edit_is_refused(wrapper, change, message):
     with pytest.raises(schemafilter.InputError, match=message):
         edit(wrapper, **change)
+
+
+def test_pages_give_a_released_wrapper_its_selectors():
+    fixtures = Path(__file__).parents[2] / "fixtures"
+    old = schemafilter.Wrapper.load(fixtures / "formats/wrapper-1.json")
+    new = edit(old, pages=fixtures / "sites/bookshop")
+    page = schemafilter.parse_page((fixtures / "sites/bookshop/3.html").read_bytes())
+    assert (bool(old.skim(page).guard), new.skim(page).guard) == (True, "")
+    assert new.extract(page) == old.extract(page)
+    with pytest.raises(schemafilter.InputError, match="none of the pages has its records"):
+        edit(old, pages=fixtures / "sites/job-board")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 from schemafilter.align.evidence import Label, form_of, label_of
@@ -164,6 +165,7 @@ def _has_rival(part: Part, parts: Sequence[Part]) -> bool:
 
 
 def _add_columns(parts: list[Part], groups: list[list[Member]]) -> None:
+    headers_above = cache(table_headers)
     for part, members in zip(parts, groups, strict=True):
         if part.tag not in ("td", "th") or part.repeats or part.strict:
             continue
@@ -174,4 +176,4 @@ def _add_columns(parts: list[Part], groups: list[list[Member]]) -> None:
             part.column, part.after = cells[0].column, cells[0].header * (len(headers) == 1)
         elif len(columns) == 1 and (row := cells[0].parent):
             part.column = columns.pop()
-            part.after = table_headers(row).get(part.column or 0, "") or part.after
+            part.after = headers_above(row).get(part.column or 0, "") or part.after
