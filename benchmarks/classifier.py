@@ -19,8 +19,8 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-from schemafilter import Comparer, Instance, TypeClassifier, ValueClassifier, load_plugins
-from schemafilter.classify.matching import Candidate, assign
+from schemafilter import Comparer, Instance, SourceField, TypeClassifier, load_plugins
+from schemafilter.classify.candidates import Candidate, assign
 from schemafilter.pages.load import PageSource, load_page
 
 TRAINING_SIZES = (2, 3, 4, 5)
@@ -60,13 +60,17 @@ def try_site(folder, features):
             yield size, "found", fmean(any(x.text in true for x in found) for found, true in picks)
 
 
-def try_matching(cases, features):
+def try_matching(cases):
     domains = defaultdict(list)
     for path in sorted(cases.glob("check/*/good.jsonl")):
         rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()[:MATCHED_ROWS]]
         columns = {key: [row[key] for row in rows if isinstance(row[key], str)] for key in rows[0]}
         domains[path.parent.name.partition("-")[0]].append(
-            [Candidate(k, values=ValueClassifier.learn(v, features)) for k, v in columns.items()]
+            [
+                Candidate(key, field=SourceField("", "", some))
+                for key, some in columns.items()
+                if some
+            ]
         )
     rng = random.Random(0)
     right = made = wanted = 0
@@ -87,7 +91,7 @@ def main():
     args = parser.parse_args()
     features = list(load_plugins().features.values())
     if args.only != "classifier":
-        try_matching(args.cases, features)
+        try_matching(args.cases)
     if args.only != "match":
         results = defaultdict(list)
         for folder in sorted(args.cases.glob("details/*")):

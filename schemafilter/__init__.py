@@ -67,6 +67,9 @@ __all__ = [
     "capture",
     "check",
     "clean",
+    "compare_fields",
+    "crawl",
+    "diff",
     "doubt",
     "edit",
     "export",
@@ -81,8 +84,10 @@ __all__ = [
     "link_in",
     "load_plugins",
     "match",
+    "name_words",
     "pages_among",
     "parse_page",
+    "plan_crawl",
     "plugins",
     "repair",
     "same_value",
@@ -100,11 +105,14 @@ if TYPE_CHECKING:
     from schemafilter.api.capture import capture
     from schemafilter.api.check import check
     from schemafilter.api.clean import clean
+    from schemafilter.api.crawl import crawl
+    from schemafilter.api.diff import diff
     from schemafilter.api.edit import edit
     from schemafilter.api.export import export
     from schemafilter.api.extract import extract
     from schemafilter.api.learn import learn
     from schemafilter.api.match import match
+    from schemafilter.api.plan import plan_crawl
     from schemafilter.api.plugins import plugins
     from schemafilter.api.repair import repair
     from schemafilter.api.show import show
@@ -112,6 +120,8 @@ if TYPE_CHECKING:
     from schemafilter.checks.baseline import Baseline
     from schemafilter.checks.verdict import Finding, Verdict
     from schemafilter.classify.distance import Comparer
+    from schemafilter.classify.field_profile import name_words
+    from schemafilter.classify.matching import compare_fields
     from schemafilter.classify.types import TypeClassifier
     from schemafilter.classify.values import Judgement, ValueClassifier
     from schemafilter.doubts import doubt
@@ -178,11 +188,14 @@ else:
         "api.capture": "capture",
         "api.check": "check",
         "api.clean": "clean",
+        "api.crawl": "crawl",
+        "api.diff": "diff",
         "api.edit": "edit",
         "api.export": "export",
         "api.extract": "extract",
         "api.learn": "learn",
         "api.match": "match",
+        "api.plan": "plan_crawl",
         "api.plugins": "plugins",
         "api.repair": "repair",
         "api.show": "show",
@@ -190,6 +203,8 @@ else:
         "checks.baseline": "Baseline",
         "checks.verdict": "Finding Verdict",
         "classify.distance": "Comparer",
+        "classify.field_profile": "name_words",
+        "classify.matching": "compare_fields",
         "classify.types": "TypeClassifier",
         "classify.values": "Judgement ValueClassifier",
         "doubts": "doubt",

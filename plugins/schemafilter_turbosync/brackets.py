@@ -26,7 +26,7 @@ def has_asides(
     asides = [found[0][1:-1] for found in map(_ASIDE.search, texts) if found]
     if len(asides) <= HABIT * sum(map(bool, texts)):
         return False
-    if any(_most(rule.label_in(one) is not None for one in asides) for rule in rules):
+    if any(_most(rule.label_in(aside) is not None for aside in asides) for rule in rules):
         return True
     forms = set(map(_form, asides))
     return any(_most(_form(text) in forms for text in other if text) for other in others)

@@ -9,9 +9,8 @@ from itertools import count
 from statistics import fmean
 from typing import Any
 
-from schemafilter import Rule, SourceField
+from schemafilter import Rule, SourceField, compare_fields
 from schemafilter_turbosync.datatypes import type_of
-from schemafilter_turbosync.meaning import Evidence
 from schemafilter_turbosync.names import column_name
 
 VALUE_WORD = 0.05
@@ -32,7 +31,7 @@ def name_columns(
     fixed = {field: field.name for field in fields if field.trusted}
     filled = {(field.source, name) for field, name in placed.items()}
     ruled = _ruled([field for field in fields if field not in placed], rules)
-    fixed |= {one: name for one, name in ruled.items() if (one.source, name) not in filled}
+    fixed |= {field: name for field, name in ruled.items() if (field.source, name) not in filled}
     fixed |= placed
     columns: dict[str, list[SourceField]] = {}
     for field, name in fixed.items():
@@ -70,18 +69,18 @@ def confidences(
     rules: Sequence[Rule],
 ) -> dict[SourceField, dict[str, Any]]:
     """Return how sure it is that each field belongs with the rest of its column, and why."""
-    evidence, ruled = Evidence(fields), _ruled(fields, rules)
+    scores, ruled = compare_fields(fields), _ruled(fields, rules)
     number = {field: at for at, field in enumerate(fields)}
     found: dict[SourceField, dict[str, Any]] = {}
     for column, group in columns.items():
         for field in (field for field in group if not field.trusted and field not in placed):
-            others = [number[one] for one in group if one is not field]
+            others = [number[peer] for peer in group if peer is not field]
             if ruled.get(field) == column:
                 found[field] = {"confidence": 1.0, "evidence": ["the rule"]}
             elif others:
                 found[field] = {
-                    "confidence": round(min(evidence.confidence(number[field], others), 0.99), 2),
-                    "evidence": evidence.reasons(number[field], others),
+                    "confidence": round(min(scores.confidence(number[field], others), 0.99), 2),
+                    "evidence": scores.reasons(number[field], others),
                 }
     return found
 
@@ -89,7 +88,7 @@ def confidences(
 def unused(name: str, taken: Iterable[str]) -> str:
     names = set(taken)
     tries = (f"{name}_{number}" if number > 1 else name for number in count(1))
-    return next(one for one in tries if one not in names)
+    return next(tried for tried in tries if tried not in names)
 
 
 def label_to_strip(

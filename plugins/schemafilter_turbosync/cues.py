@@ -90,5 +90,7 @@ def _weights(shown: csr_array, odds: Floats, starts: Ints, names: list[str]) -> 
 
     options = {"maxiter": 40}
     found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options=options).x
-    ranked = sorted(zip(names, found.round(2).tolist(), strict=True), key=lambda one: -abs(one[1]))
+    ranked = sorted(
+        zip(names, found.round(2).tolist(), strict=True), key=lambda pair: -abs(pair[1])
+    )
     return {cue: weight for cue, weight in ranked if abs(weight) >= SLIGHT}

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from schemafilter import name_words
 from schemafilter_turbosync.cutting import Cut, cut_before_rule, proposals
 from schemafilter_turbosync.layout import Floats, Layout, Piece, crowding
-from schemafilter_turbosync.names import name_words, says_more
+from schemafilter_turbosync.names import says_more
 from schemafilter_turbosync.scoring import Judge, meets
 
 MERGE_COST = 1.65
@@ -72,7 +73,7 @@ class _State:
         own = table.shape[1] - 1
         scores = table.take(np.arange(own + len(table)), axis=1, mode="clip")
         rows, chosen = linear_sum_assignment(scores, maximize=True)
-        self.fields = [one if one < own else None for one in chosen.tolist()]
+        self.fields = [field if field < own else None for field in chosen.tolist()]
         self.earned: list[float] = scores[rows, chosen].tolist()
         self.score = sum(self.earned) + bonus
 
@@ -89,8 +90,8 @@ def _moved(now: _State, at: int, width: int, whole: Piece, way: _Way, cost: floa
 
 def _beam(states: Iterable[_State], best: _State) -> list[_State]:
     """Return the best few states, or none if they are no gain."""
-    found = {round(one.score, 6): one for one in states}
-    beam = sorted(found.values(), key=lambda one: -one.score)[:BEAM]
+    found = {round(state.score, 6): state for state in states}
+    beam = sorted(found.values(), key=lambda state: -state.score)[:BEAM]
     return beam if beam and beam[0].score > best.score else []
 
 
@@ -106,7 +107,7 @@ class ColumnSearch:
         best = _State(given, [self._given_fit(piece) for piece in given], 0.0)
         beam = [best]
         for _ in range(2 * len(given) + 2):
-            beam = _beam((one for some in beam for one in self._neighbours(some)), best)
+            beam = _beam((after for some in beam for after in self._neighbours(some)), best)
             beam = beam or _beam(self._through_rules(best), best)
             if not beam:
                 break

@@ -54,7 +54,7 @@ class Examples:
     def __init__(self, learner: HmmLearner, fields: Sequence[Spans]) -> None:
         starts, self.ends = joined(fields)
         self.count = count = len(fields)
-        self.field = field = np.repeat(np.arange(count), [len(one.starts) for one in fields])
+        self.field = field = np.repeat(np.arange(count), [len(spans.starts) for spans in fields])
         after = learner.label_ends[starts]
         labelled = (after > starts) & (after < self.ends)
         self.labels = Seen(after[labelled] - 1, field[labelled], count)

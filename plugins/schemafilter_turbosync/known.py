@@ -40,7 +40,9 @@ class KnownFields:
         values: dict[str, list[str]] = {}
         labels: dict[str, list[str]] = {}
         for reference in references:
-            for child in (one for one in reference.root.children if one.name and one.values):
+            for child in (
+                child for child in reference.root.children if child.name and child.values
+            ):
                 values.setdefault(child.name or "", []).extend(child.values)
                 labels.setdefault(child.name or "", []).append(
                     reference.labels.get(child.name or "", "")
@@ -62,26 +64,33 @@ class KnownFields:
         for shared in sorted(turbo.fields, key=len, reverse=True):
             found = (self._described(at, piece) for at, piece in shared.items() if at != source)
             peers = list(filter(None, found))
-            names = {one.name for one in peers if one.trusted}
+            names = {peer.name for peer in peers if peer.trusted}
             is_usual = len(peers) >= fewest and not is_prose
             if source in shared and not shared[source].first <= given <= shared[source].last:
                 held |= names
             elif is_usual and not names and max(len(table.fields), len(known)) <= MOST_PEER_FIELDS:
                 name = unused(column_name(peers), known)
-                values = [value for one in peers for value in one.values]
-                known[name] = self._field(name, values, [one.label for one in peers], False)
+                values = [value for peer in peers for value in peer.values]
+                known[name] = self._field(name, values, [peer.label for peer in peers], False)
         for rule in turbo.rules:
-            rest = (one for one in table.fields if one is not table.fields[given])
-            if any(_is_met(rule, one.texts) for one in rest):
+            rest = (field for field in table.fields if field is not table.fields[given])
+            if any(_is_met(rule, other.texts) for other in rest):
                 held.add(rule.name)
             elif ruled := _ruled(rule, table.fields[given].texts, known.get(rule.name)):
                 known[rule.name] = ruled
-        return [one for name, one in known.items() if name not in held and _can_be_a_part(one)]
+        return [
+            field for name, field in known.items() if name not in held and _can_be_a_part(field)
+        ]
 
     def _described(self, source: int, piece: object) -> SourceField | None:
         pieces = self._turbo.decodings[source].pieces
         return next(
-            (self._places.get((source, at)) for at, one in enumerate(pieces) if one is piece), None
+            (
+                self._places.get((source, at))
+                for at, candidate in enumerate(pieces)
+                if candidate is piece
+            ),
+            None,
         )
 
     def _field(
@@ -90,8 +99,10 @@ class KnownFields:
         values = values[:: -(-len(values) // MOST_VALUES)]
         some = values[:: -(-len(values) // 50)]
         types = Counter(map(type_of, some))
-        patterns = [DATA_TYPES[one] for one in types if one and types[one] >= TYPED * len(some)]
-        patterns += [one.pattern for one in self._kinds if fmean(map(one.matches, some)) >= TYPED]
+        patterns = [DATA_TYPES[name] for name in types if name and types[name] >= TYPED * len(some)]
+        patterns += [
+            kind.pattern for kind in self._kinds if fmean(map(kind.matches, some)) >= TYPED
+        ]
         return KnownField(name, values, "|".join(patterns), tuple(filter(None, labels)), is_trusted)
 
 
@@ -111,7 +122,7 @@ def _ruled(rule: Rule, texts: Sequence[str], known: KnownField | None) -> KnownF
     """
     is_open = rule.label_in(_ANY_TEXT) is not None
     pattern = Segment.whole_words(rule.pattern.pattern)
-    stretches = [one for text in texts for one in _CLAUSE.findall(text)] if is_open else texts
+    stretches = [clause for text in texts for clause in _CLAUSE.findall(text)] if is_open else texts
     values, labels = list(known.values if known else ()), set(known.labels if known else ())
     for text in stretches:
         for found in pattern.finditer(text.strip()):

@@ -142,7 +142,7 @@ class Layout:
     def wholes(self, source: int, pieces: Sequence[Piece]) -> Iterator[tuple[int, int, Piece]]:
         """Yield what may be recut: a place, how many pieces from there on, and their join."""
         fields = self.tables[source].fields
-        free = [fields[one.first].can_change and len(one.spans.starts) > 0 for one in pieces]
+        free = [fields[piece.first].can_change and len(piece.spans.starts) > 0 for piece in pieces]
         for at, piece in enumerate(pieces):
             if free[at]:
                 yield at, 1, piece
@@ -153,7 +153,7 @@ class Layout:
     def _add(self, table: Table, rules: Sequence[Rule]) -> None:
         begin = len(self.words)
         bounds = [begin]
-        others = [one.texts for peer in self.tables if peer is not table for one in peer.fields]
+        others = [field.texts for peer in self.tables if peer is not table for field in peer.fields]
         if crowding(len(table.fields)) > 1:
             others = []  # Among so many fields, some have an aside's form by chance.
         habits = [
@@ -209,8 +209,8 @@ def crowding(fields: int) -> float:
 
 def joined(spans: Sequence[Spans]) -> Spans:
     none = np.zeros(0, dtype=np.intp)
-    starts = np.concatenate([none, *(one.starts for one in spans)])
-    return Spans(starts, np.concatenate([none, *(one.ends for one in spans)]))
+    starts = np.concatenate([none, *(part.starts for part in spans)])
+    return Spans(starts, np.concatenate([none, *(part.ends for part in spans)]))
 
 
 def positions(starts: Ints, ends: Ints) -> Ints:

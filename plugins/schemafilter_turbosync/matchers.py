@@ -1,4 +1,4 @@
-"""Ways to group the sources' fields into columns: the paper's two (section 5.2) and ours."""
+"""Ways to group fields into columns by the matcher's scores: the paper's two (5.2), and ours."""
 
 from __future__ import annotations
 
@@ -8,43 +8,43 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import gammaln
 
-from schemafilter import SourceField
-from schemafilter_turbosync.clustering import agglomerate
+from schemafilter import SourceField, compare_fields, name_words
 from schemafilter_turbosync.counts import numbered
 from schemafilter_turbosync.layout import Floats, Ints
-from schemafilter_turbosync.meaning import ALIKE, Evidence
-from schemafilter_turbosync.similarity import type_shares
 
-CLUSTER_ALIKE = 0.44
-"""ClusMatch needs this likeness, since nothing else keeps a source's own fields apart."""
-SAME_MODEL = 0.5
-"""How much more alike two fields count when one model explains both."""
-VACANCY_WEIGHT = 0.8
-"""How much less alike two groups may be, in logs, per nat of surprise that they never meet."""
+SOFTNESS = 4.0
+"""Groups are linked by the mean of ``exp(odds / SOFTNESS)``, which is 1 for even odds. A column
+may have several formats, so the pairs that fit should count for more than those that do not."""
+CLUSTER_ODDS = 1.0
+"""ClusMatch needs these log-odds, since nothing else keeps a source's own fields apart."""
+SAME_MODEL_ODDS = 1.6
+"""For two fields that one field model explains, where there are no names to go by."""
+VACANCY_ODDS = 1.0
+"""For two groups, per nat of surprise that they never meet in a source."""
 MOST_SURPRISE = 2.5
 """Even a perfect fit into the vacancies needs some likeness."""
-TYPE_CLASH = 0.85
-"""What is taken off the likeness of groups of different data types."""
-FORBIDDEN = -1e6
-"""One such pair keeps two groups apart, however alike the rest are."""
+REFERENCE_ODDS = 25.0
+"""References are trusted: equal names are one column, whatever the values."""
+HOPELESS = -20.0
+"""One pair with lower odds keeps two groups apart, however alike the rest are."""
 
 Groups = list[list[SourceField]]
 
 
 def clus_match(fields: Sequence[SourceField]) -> Groups:
     """Join the two most alike clusters, again and again. One may hold two fields of a source."""
-    return _named(fields, agglomerate(Evidence(fields).likeness, CLUSTER_ALIKE))
+    return _named(fields, _agglomerate(_links(_odds(fields) - CLUSTER_ODDS)))
 
 
 def prog_match(fields: Sequence[SourceField]) -> Groups:
     """Add one source after another, pairing its fields with the columns so far."""
-    similarity, owners = Evidence(fields).likeness, _owners(fields)
+    links, owners = _links(_odds(fields)), _owners(fields)
     groups: list[list[int]] = []
     for owner in np.unique(owners):
         new, known = np.flatnonzero(owners == owner).tolist(), len(groups)
         gains = np.zeros((len(new), known + len(new)))
         for column, group in enumerate(groups):
-            gains[:, column] = similarity[np.ix_(new, group)].mean(axis=1) - ALIKE
+            gains[:, column] = links[np.ix_(new, group)].mean(axis=1) - 1
         for row, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
             if column < known:
                 groups[column].append(new[row])
@@ -55,22 +55,43 @@ def prog_match(fields: Sequence[SourceField]) -> Groups:
 
 def turbo_match(fields: Sequence[SourceField]) -> Groups:
     """Cluster with one field per source, heeding the field models, and then fill vacancies."""
-    evidence, owners = Evidence(fields), _owners(fields)
+    owners = _owners(fields)
     models = np.array([np.nan if field.model is None else field.model for field in fields])
-    same_model = (models[:, None] == models) & ~evidence.is_fitted
-    similarity = evidence.likeness * (1 + SAME_MODEL * same_model)
-    similarity[evidence.forbidden] = FORBIDDEN
-    groups = agglomerate(similarity, ALIKE, owners)
-    types = type_shares([field.values for field in fields])
-    similarity = np.where(evidence.is_minor, np.minimum(similarity, 0), similarity)
-    while pair := _complementary(groups, similarity, owners, types):
+    named = np.array([bool(name_words(field.name)) and not field.is_recut for field in fields])
+    same_model = (models[:, None] == models) & ~np.outer(named, named)
+    links = _links(_odds(fields) + SAME_MODEL_ODDS * same_model)
+    groups = _agglomerate(np.where(owners[:, None] == owners, -np.inf, links))
+    while pair := _complementary(groups, links, owners):
         groups[pair[0]] += groups.pop(pair[1])
     return _named(fields, groups)
 
 
-def _complementary(
-    groups: list[list[int]], similarity: Floats, owners: Ints, types: Floats
-) -> tuple[int, int] | None:
+def _odds(fields: Sequence[SourceField]) -> Floats:
+    trusted = np.array([field.name if field.trusted else "" for field in fields])
+    are_one = (trusted[:, None] == trusted) & (trusted != "")
+    return np.where(are_one, REFERENCE_ODDS, compare_fields(fields).odds).astype(float)
+
+
+def _links(odds: Floats) -> Floats:
+    return np.where(odds > HOPELESS, np.exp(odds / SOFTNESS), -1e6)
+
+
+def _agglomerate(links: Floats) -> list[list[int]]:
+    """Join the two groups with the best mean link, for as long as that is better than even."""
+    np.fill_diagonal(links, -np.inf)
+    groups = {index: [index] for index in range(len(links))}
+    while len(groups) > 1:
+        kept, gone = sorted(divmod(int(links.argmax()), len(links)))
+        if links[kept, gone] < 1:
+            break
+        share = len(groups[kept]) / (len(groups[kept]) + len(groups[gone]))
+        links[kept] = links[:, kept] = share * links[kept] + (1 - share) * links[gone]
+        links[gone] = links[:, gone] = -np.inf
+        groups[kept] += groups.pop(gone)
+    return [sorted(group) for group in groups.values()]
+
+
+def _complementary(groups: list[list[int]], links: Floats, owners: Ints) -> tuple[int, int] | None:
     """Match by elimination: groups that no source has both of may be one field in two formats."""
     members = np.zeros((len(groups), len(owners)))
     for at, group in enumerate(groups):
@@ -84,12 +105,10 @@ def _complementary(
     # With several fields left over in a source, any of them might be the missing one.
     rivals = np.maximum(sources @ sources[2 * sizes <= total].sum(axis=0) / sizes, 1)
     surprise = np.minimum(surprise, MOST_SURPRISE) / np.sqrt(np.maximum.outer(rivals, rivals))
-    shares = members @ types
-    clash = np.maximum.outer(*[shares.max(axis=1)] * 2) - np.sqrt(shares) @ np.sqrt(shares).T
-    merit = members @ similarity @ members.T * (1 - TYPE_CLASH * np.maximum(clash, 0))
-    merit *= np.exp(VACANCY_WEIGHT * surprise) * (sources @ sources.T == 0)
+    merit = members @ links @ members.T * np.exp(VACANCY_ODDS * surprise / SOFTNESS)
+    merit *= sources @ sources.T == 0
     first, second = sorted(divmod(int(merit.argmax()), len(groups)))
-    return (first, second) if merit.max() > ALIKE else None
+    return (first, second) if merit.max() > 1 else None
 
 
 def _owners(fields: Sequence[SourceField]) -> Ints:

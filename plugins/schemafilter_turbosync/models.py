@@ -24,9 +24,11 @@ def learner_for(context: Context, corpus: Corpus) -> FitAll:
     learner = context.registry.field_models[name].learner(corpus)
 
     def fit_all(fields: Sequence[Spans], region: range) -> Callable[[Spans], Floats]:
-        models = [learner.fit(examples, region) for examples in [*([one] for one in fields), []]]
+        models = [
+            learner.fit(examples, region) for examples in [*([spans] for spans in fields), []]
+        ]
         return lambda spans: np.maximum(
-            [np.asarray(one(spans), float) for one in models], IMPOSSIBLE
+            [np.asarray(model(spans), float) for model in models], IMPOSSIBLE
         )
 
     return fit_all

@@ -29,7 +29,7 @@ def decode_records(turbo: Turbo, source: int) -> Decoding:
     judge = turbo.judge(source, [*own, *turbo.fields])
     judge.belief[:] = 1
     pieces = list(now.pieces)
-    options = [_option(layout, judge, pieces, *one) for one in layout.wholes(source, pieces)]
+    options = [_option(layout, judge, pieces, *place) for place in layout.wholes(source, pieces)]
     if options:
         gains = np.array([gain for _, gain in options])
         votes = np.bincount(gains.argmax(axis=0), gains.max(axis=0) > 0)

@@ -43,7 +43,7 @@ def price_roles(fields: Sequence[PricedField]) -> list[str]:
     >>> price_roles([PricedField("a", ["9 €", ""]), PricedField("b", ["7 €", "5 €"])])
     ['old price', 'current price']
     """
-    amounts = {at: some for at, one in enumerate(fields) if (some := _amounts(one.texts))}
+    amounts = {at: some for at, field in enumerate(fields) if (some := _amounts(field.texts))}
     words = {at: re.sub(r"[_\d]|(?<=[a-z])(?=[A-Z])", " ", fields[at].words) for at in amounts}
     roles = {at: _said(words[at], fields[at].texts) for at in amounts}
     listed = {at for at in amounts if _LISTED.search(words[at].lower())}
@@ -67,7 +67,7 @@ def _said(words: str, texts: Sequence[str]) -> str:
     """The role that the field's name gives it, or the words beside most of its values."""
     filled = [text.lower() for text in texts if text]
     for role, hint in _HINTS.items():
-        if hint.search(words.lower()) or fmean(bool(hint.search(one)) for one in filled) > MOSTLY:
+        if hint.search(words.lower()) or fmean(bool(hint.search(text)) for text in filled) > MOSTLY:
             return role
     signs = {text[0] for text in filled}
     return EXTRA if signs == {"+"} else SAVING if signs <= set("-−") else ""
@@ -91,7 +91,7 @@ def _is_above(high: dict[int, float], low: dict[int, float]) -> bool:
 def _is_saving(saving: int, current: int, amounts: dict[int, dict[int, float]]) -> bool:
     """Whether the two add up to a third price, but for rounding."""
     first, second = amounts[saving], amounts[current]
-    for total in (one for at, one in amounts.items() if at not in (saving, current)):
+    for total in (column for at, column in amounts.items() if at not in (saving, current)):
         sums = [
             abs(first[at] + second[at] - total[at]) < 1
             for at in first.keys() & second.keys() & total.keys()

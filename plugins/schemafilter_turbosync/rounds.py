@@ -127,7 +127,9 @@ class Turbo:
 
     def _soundness(self, source: int) -> float:
         """Of two sources that disagree, the one with more to gain is likelier wrong."""
-        others = [{at: one for at, one in field.items() if at != source} for field in self.fields]
+        others = [
+            {at: piece for at, piece in field.items() if at != source} for field in self.fields
+        ]
         judge = self.judge(source, list(filter(None, others)))
         return -sum(move.gain for move in ColumnSearch(self.layout, source, judge).decode().moves)
 

@@ -92,7 +92,7 @@ class Background:
         self.chance = cache(self._chance)
 
     def _chance(self, view: str, cue: str) -> float:
-        known = sum(one.tally[view][cue] / (one.totals[view] or 1) for one in self._fields)
+        known = sum(field.tally[view][cue] / (field.totals[view] or 1) for field in self._fields)
         return (self.own[view][cue] / (self._totals[view] or 1) + known / len(self._fields)) / 2
 
 
@@ -123,7 +123,7 @@ def field_weights(
             # Whether a source writes in capitals says nothing about the field.
             counts = {cue: count * scale for cue, count in known.items() if view != "case"}
             counts |= {cue: counts.get(cue, 0) + count for cue, count in seen[view].items()}
-            total, variety = sum(counts.values()), sum(min(one, 1) for one in counts.values())
+            total, variety = sum(counts.values()), sum(min(count, 1) for count in counts.values())
             trust *= forms
         spare = NOVELTY * max(variety, 1) + STRAY.get(view, USUAL_STRAY) * total
         for cue, count in counts.items():
@@ -141,7 +141,7 @@ def field_weights(
 
 
 def different(segments: Iterable[Atoms]) -> list[Atoms]:
-    return list({tuple(atom.word for atom in one): one for one in segments}.values())
+    return list({tuple(atom.word for atom in segment): segment for segment in segments}.values())
 
 
 def _length_chances(lengths: Mapping[str, float]) -> list[float]:
@@ -150,11 +150,11 @@ def _length_chances(lengths: Mapping[str, float]) -> list[float]:
         near = _near(int(cue.split()[1]))
         chances = [old + count * new for old, new in zip(chances, near, strict=True)]
     total = sum(chances)
-    return [one / total for one in chances]
+    return [chance / total for chance in chances]
 
 
 @cache
 def _near(size: int) -> list[float]:
     near = [exp(-0.5 * (log(n / size) / LENGTH_SPREAD) ** 2) / n for n in range(1, LONGEST + 1)]
     total = sum(near)
-    return [one / total for one in near]
+    return [weight / total for weight in near]

@@ -19,10 +19,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import expit
 
-from schemafilter import Segment
+from schemafilter import Segment, name_words
 from schemafilter_turbosync.labels import labels_in
 from schemafilter_turbosync.layout import Floats
-from schemafilter_turbosync.names import name_words
 from schemafilter_turbosync.segment_model import (
     Atoms,
     Background,
@@ -69,28 +68,30 @@ class Strings:
 
     def __init__(self, texts: Sequence[str], fields: Sequence[KnownField]) -> None:
         self.fields = fields
-        self._names = [*(one.name for one in fields), REST]
-        printed = (label for one in fields for label in one.labels if _is_a_label(label, texts))
+        self._names = [*(field.name for field in fields), REST]
+        printed = (label for field in fields for label in field.labels if _is_a_label(label, texts))
         self.labels = tuple(sorted({*labels_in(texts), *printed}))
         parsed = [(text, atoms) for text in texts if (atoms := Segment.atoms(text, self.labels))]
-        self.texts, self.atoms = [one[0] for one in parsed], [one[1] for one in parsed]
+        self.texts, self.atoms = [pair[0] for pair in parsed], [pair[1] for pair in parsed]
         self._usual = Background(self.atoms, fields)
         joints = Counter(atom.joint for atoms in self.atoms for atom in atoms[:-1])
         self._joints = {joint: count / joints.total() for joint, count in joints.items()}
         odds = {joint: share * _cut_odds(joint) for joint, share in self._joints.items()}
-        self._cut_prior = {joint: one / sum(odds.values()) for joint, one in odds.items()}
+        self._cut_prior = {joint: odd / sum(odds.values()) for joint, odd in odds.items()}
 
     def learn(self) -> Cuts:
         """Alternate from several starts, and return the cuts that explain the strings best."""
         starts = [(0.0, FIRST_REST_ATOM_COST)]
         if any(map(Segment.is_separator, self._joints)):
             starts += [(BOLDNESS, FIRST_REST_ATOM_COST), (BOLDNESS, REST_ATOM_COST)]
-        return max((self._alternate(*one) for one in starts), key=lambda one: one.score).cuts
+        return max(
+            (self._alternate(*start) for start in starts), key=lambda learnt: learnt.score
+        ).cuts
 
     def cut(self, step: Segment) -> Learnt:
         """Model to segmentation."""
         found = list(map(step.segmenter.best, self.texts, self.atoms))
-        return Learnt([one[0] for one in found], sum(one[1] for one in found))
+        return Learnt([best[0] for best in found], sum(best[1] for best in found))
 
     def score_columns(self, step: Segment, columns: Sequence[Sequence[str]]) -> float:
         """Return what the strings earn if cut into these columns, each in its best field."""
@@ -99,7 +100,7 @@ class Strings:
             sizes = [len(Segment.atoms(text, self.labels)) for text in row]
             edges = [min(edge, len(atoms)) for edge in accumulate(sizes, initial=0)]
             edges[max(at for at, size in enumerate(sizes) if size or not at) + 1 :] = [len(atoms)]
-            parts.append({at: one for at, one in enumerate(pairwise(edges)) if one[0] < one[1]})
+            parts.append({at: edge for at, edge in enumerate(pairwise(edges)) if edge[0] < edge[1]})
         names = [*step.into, *[REST] * len(columns[0])]
         table = np.zeros((len(columns[0]), len(names)))
         for text, atoms, some in zip(self.texts, self.atoms, parts, strict=True):
@@ -120,8 +121,8 @@ class Strings:
         for _ in range(SHAKES):
             into = {
                 name: {
-                    cue: one + noise.gauss(0, SHAKE) * (cue != "any")
-                    for cue, one in weights.items()
+                    cue: weight + noise.gauss(0, SHAKE) * (cue != "any")
+                    for cue, weight in weights.items()
                 }
                 for name, weights in step.into.items()
             }
@@ -158,7 +159,8 @@ class Strings:
     def _fits(self, pieces: dict[str, list[Atoms]]) -> Floats:
         """By column and field, what the evidence from elsewhere says for the pair, in nats."""
         models = [
-            field_weights(one, (), self._usual, forms=FORMS_IN_RELABELLING) for one in self.fields
+            field_weights(field, (), self._usual, forms=FORMS_IN_RELABELLING)
+            for field in self.fields
         ]
         rest = field_weights(KnownField(REST, ()), (), self._usual) | {"any": -FIRST_REST_ATOM_COST}
         table = [
@@ -203,9 +205,9 @@ class Strings:
             names = [span.field for span in spans]
             for before, after in zip([START, *names], [*names, END], strict=True):
                 order[before][after] += 1
-        every = [one for some in pieces.values() for one in some]
+        every = [piece for some in pieces.values() for piece in some]
         any_end = _ends(every, self._cut_prior)
-        labels = Counter(one[0].label for one in every)
+        labels = Counter(piece[0].label for piece in every)
         fields = [*self.fields, KnownField(REST, ())]
 
         def follows(before: str, after: str) -> float:
@@ -220,10 +222,10 @@ class Strings:
                 weights[f"ends_at {joint}"] = log(chance / self._joints[joint])
                 weights[f"ends_at {joint}"] += boldness * Segment.is_separator(joint)
             for label in self.labels:
-                seen = sum(one[0].label == label for one in own)
+                seen = sum(piece[0].label == label for piece in own)
                 weights[f"label {label}"] = log((seen + 1) / (labels[label] / len(fields) + 1))
                 weights[f"label {label}"] += LABEL_ODDS * _announces(label, field)
-            for before in (START, *(one.name for one in fields)):
+            for before in (START, *(other.name for other in fields)):
                 weights[f"after {before}"] = follows(before, field.name) - REST_COST * (
                     not field.values
                 )
@@ -231,7 +233,7 @@ class Strings:
             weights["pattern"] = PATTERN_ODDS * bool(field.pattern)
             weights["holds_label"] = -LABEL_ODDS
         into[REST]["any"] = -rest_cost
-        patterns = {one.name: one.pattern for one in self.fields if one.pattern}
+        patterns = {known.name: known.pattern for known in self.fields if known.pattern}
         return Segment("", into, REST, self.labels, patterns)
 
 
@@ -239,7 +241,7 @@ def _column_fit(segments: Sequence[Atoms], weights: dict[str, float]) -> float:
     """A value that repeats is no further evidence, so each counts once in the mean."""
     some = different(segments)
     return len(segments) * fmean(
-        sum(weights.get(cue, 0) for cue in Segment.cues(one)) for one in some
+        sum(weights.get(cue, 0) for cue in Segment.cues(segment)) for segment in some
     )
 
 
@@ -248,7 +250,7 @@ def _column_odds(segments: Sequence[Atoms], field: KnownField, was: str) -> floa
     size = min(len(segments), len(field.values))
     ours = len(different(segments[at * len(segments) // size] for at in range(size)))
     theirs = len({field.values[at * len(field.values) // size] for at in range(size)})
-    labelled = fmean(_announces(one[0].label, field) for one in segments)
+    labelled = fmean(_announces(segment[0].label, field) for segment in segments)
     is_held = field.name == was and bool(field.pattern)
     return LABEL_ODDS * (labelled + is_held) - REPEAT_COST * abs(log(ours / theirs))
 
@@ -264,9 +266,9 @@ def _announces(label: str, field: KnownField) -> bool:
 
 def _ends(segments: Sequence[Atoms], prior: dict[str, float]) -> dict[str, float]:
     """Return each joint's chance to follow such a segment."""
-    seen = Counter(one[-1].joint for one in segments if one[-1].joint != END)
+    seen = Counter(segment[-1].joint for segment in segments if segment[-1].joint != END)
     total = seen.total() + ENDS_PRIOR
-    return {joint: (seen[joint] + ENDS_PRIOR * one) / total for joint, one in prior.items()}
+    return {joint: (seen[joint] + ENDS_PRIOR * chance) / total for joint, chance in prior.items()}
 
 
 def _cut_odds(joint: str) -> float:

@@ -23,7 +23,7 @@ class Recipe:
         """Of the fields as they are now."""
         self.changes: list[Change] = []
         self._types = dict(zip(self.names, source.root.children, strict=True))
-        self._ids = {name: one.id for name, one in self._types.items()}
+        self._ids = {name: child.id for name, child in self._types.items()}
         rows = zip(*(field.texts for field in fields), strict=True)
         self._sample: list[dict[str, Any]] = [dict(zip(self.names, r, strict=True)) for r in rows]
 
@@ -76,7 +76,7 @@ class Recipe:
             return SchemaType(Kind.BASIC, name=column)
         pairs = zip(self.source.root.instances, self._sample, strict=True)
         instances = [
-            Instance(parent=one, text=record[field]) for one, record in pairs if record[field]
+            Instance(parent=parent, text=record[field]) for parent, record in pairs if record[field]
         ]
         return SchemaType(Kind.BASIC, instances, id=self._ids[field], name=column)
 
@@ -94,8 +94,8 @@ class Recipe:
             self.source.steps.append(step)
             self._sample = list(map(step.apply, self._sample))
         examples = [
-            ([one[name] or "" for name in old], [other[name] or "" for name in new])
-            for one, other in zip(before, self._sample, strict=True)
+            ([was[name] or "" for name in old], [other[name] or "" for name in new])
+            for was, other in zip(before, self._sample, strict=True)
         ]
         was, now = max(examples, key=lambda pair: (pair[0] != pair[1], all(pair[0] + pair[1])))
         types = tuple(self._ids[name] for name in old)

@@ -60,7 +60,9 @@ def segmentations(
             names[REST] = unused(f"{given.name.strip() or 'text'}_rest", taken)
             taken.update(names.values())
             placed = {
-                names[one.name]: one.name for one in fields if one.is_trusted and one.name in names
+                names[field.name]: field.name
+                for field in fields
+                if field.is_trusted and field.name in names
             }
             yield Segmented(source, _renamed(step, given.name, names), placed, evidence)
 
@@ -72,8 +74,10 @@ def _are_strings(texts: Sequence[str]) -> bool:
 
 def _columns(turbo: Turbo, source: int, given: int) -> list[tuple[str, ...]]:
     """Return each text as the columns' decisions cut it; none if they joined it to a neighbour."""
-    pieces = [one for one in turbo.decodings[source].pieces if one.first <= given <= one.last]
-    if any(one.first != one.last for one in pieces):
+    pieces = [
+        piece for piece in turbo.decodings[source].pieces if piece.first <= given <= piece.last
+    ]
+    if any(piece.first != piece.last for piece in pieces):
         return []
     return [row for row in zip(*map(turbo.layout.texts, pieces), strict=True) if any(row)]
 
@@ -92,7 +96,7 @@ def _gain(
     known = fmean(sum(span.field != REST for span in spans) for spans in free.cuts)
     size = fmean(map(len, strings.atoms))
     is_record = known >= MANY_SEGMENTS or width == 1
-    ends = [one[-1].joint for some in strings.pieces(free.cuts).values() for one in some]
+    ends = [piece[-1].joint for some in strings.pieces(free.cuts).values() for piece in some]
     is_punctuated = 2 * sum(map(Segment.is_separator, ends)) > len(ends) - len(free.cuts)
     margin = MARGIN + MARGIN_PER_ATOM * size * (not is_record)
     margin = SLIGHT_MARGIN if is_record and is_punctuated else margin
@@ -104,9 +108,9 @@ def _pruned(step: Segment, fields: Sequence[KnownField], cuts: Cuts, is_whole: b
     """Leave out the fields that no string has, unless strings that were not seen may need them."""
     kept = {span.field for spans in cuts for span in spans}
     if not is_whole:
-        kept |= {REST, *(one.name for one in fields if one.is_trusted)}
+        kept |= {REST, *(field.name for field in fields if field.is_trusted)}
     into = {name: weights for name, weights in step.into.items() if name in kept}
-    patterns = {name: one for name, one in step.patterns.items() if name in kept}
+    patterns = {name: pattern for name, pattern in step.patterns.items() if name in kept}
     return Segment(step.field, into, step.rest, step.labels, patterns)
 
 
@@ -114,7 +118,9 @@ def _renamed(step: Segment, field: str, names: dict[str, str]) -> Segment:
     cues = {f"after {old}": f"after {new}" for old, new in names.items()}
     into = {
         names[name]: {
-            cues.get(cue, cue): round(one, 2) for cue, one in weights.items() if abs(one) > 0.005
+            cues.get(cue, cue): round(weight, 2)
+            for cue, weight in weights.items()
+            if abs(weight) > 0.005
         }
         for name, weights in step.into.items()
     }
@@ -126,15 +132,17 @@ def apply_to(source: Source, found: Segmented) -> Change:
     """Give the source the step, and the new fields in the place of the old one."""
     step, root = found.step, source.root
     old = next(
-        one for one in root.children if (one.id if one.name is None else one.name) == step.field
+        child
+        for child in root.children
+        if (child.id if child.name is None else child.name) == step.field
     )
-    rows = [step.apply({step.field: one.text}) for one in old.instances]
+    rows = [step.apply({step.field: value.text}) for value in old.instances]
     new = [
         SchemaType(
             Kind.BASIC,
             [
-                Instance(parent=one.parent, text=row[name])
-                for one, row in zip(old.instances, rows, strict=True)
+                Instance(parent=value.parent, text=row[name])
+                for value, row in zip(old.instances, rows, strict=True)
                 if row[name]
             ],
             id=f"{old.id}.{number}",
@@ -151,15 +159,15 @@ def apply_to(source: Source, found: Segmented) -> Change:
     )
     text = old.instances[at].text
     shown = sorted(
-        (one for one in new if one.name in usual),
-        key=lambda one: text.find(rows[at][one.name or ""]),
+        (part for part in new if part.name in usual),
+        key=lambda part: text.find(rows[at][part.name or ""]),
     )
-    into = [*shown, *(one for one in new if one not in shown)]
+    into = [*shown, *(part for part in new if part not in shown)]
     facts = {
         "before": [text],
-        "after": [rows[at][one.name or ""] for one in shown],
+        "after": [rows[at][part.name or ""] for part in shown],
         **found.evidence,
     }
-    names = ", ".join(one.name or "" for one in into if one.instances)
+    names = ", ".join(part.name or "" for part in into if part.instances)
     what = f"cut {step.field} record by record into {names}"
-    return Change("segment", (old.id,), tuple(one.id for one in into), what, facts, source.name)
+    return Change("segment", (old.id,), tuple(part.id for part in into), what, facts, source.name)

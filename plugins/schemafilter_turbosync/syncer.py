@@ -52,16 +52,16 @@ def sync_sources(context: Context) -> list[Change]:
     if search == "columns" and options.get("rounds") != 0:
         known = KnownFields(turbo, context.references, _kinds(context))
         found = list(segmentations(turbo, known, options.get("seen_whole", ())))
-    changes = [apply_to(sources[one.source], one) for one in found]
+    changes = [apply_to(sources[cut.source], cut) for cut in found]
     if found:
         turbo = _run(context, search, found) or turbo
     recipes = [Recipe(source, turbo.layout, at) for at, source in enumerate(sources)]
     for recipe, decoding in zip(recipes, turbo.decodings, strict=False):
         for move in decoding.moves:
             recipe.follow(move)
-    places = {one.measured(context.registry): at for one, at in turbo.described().items()}
+    places = {field.measured(context.registry): at for field, at in turbo.described().items()}
     groups = context.registry.matchers[options.get("matcher") or "turbo"].match(list(places))
-    meant = {(one.source, name): column for one in found for name, column in one.columns.items()}
+    meant = {(cut.source, name): column for cut in found for name, column in cut.columns.items()}
     placed = {
         field: meant[key] for field, at in places.items() if (key := (at[0], field.name)) in meant
     }
@@ -75,7 +75,7 @@ def _run(context: Context, search: str, segmented: Sequence[Segmented] = ()) -> 
     """Decide the boundaries of whole columns, apart from those that were cut by record."""
     rules, rounds = context.rules or (), context.options.get("rounds")
     tables = [
-        _table(source, [name for one in segmented if one.source == at for name in one.step.into])
+        _table(source, [name for cut in segmented if cut.source == at for name in cut.step.into])
         for at, source in enumerate(context.sources)
     ]
     tables += map(_reference_table, context.references)
@@ -89,7 +89,7 @@ def _run(context: Context, search: str, segmented: Sequence[Segmented] = ()) -> 
 
 def _kinds(context: Context) -> list[ValueKind]:
     """The built-in kinds have no weight, and the data types already stand for them."""
-    return [one for one in context.registry.kinds.values() if one.weight]
+    return [kind for kind in context.registry.kinds.values() if kind.weight]
 
 
 def _fill_columns(
@@ -169,8 +169,8 @@ def _table(source: Source, settled: Collection[str] = ()) -> Table:
     return Table(
         source.name,
         [
-            replace(one, can_change=False, is_cut=True) if one.name in settled else one
-            for one in fields
+            replace(field, can_change=False, is_cut=True) if field.name in settled else field
+            for field in fields
         ],
     )
 
@@ -183,7 +183,7 @@ def _reference_table(source: Source) -> Table:
     for field in fields:
         if not any(field.texts[at] for at in chosen):
             chosen.update([at for at, text in enumerate(field.texts) if text][:1])
-    some = [replace(one, texts=[one.texts[at] for at in sorted(chosen)]) for one in fields]
+    some = [replace(field, texts=[field.texts[at] for at in sorted(chosen)]) for field in fields]
     return Table(source.name, some, trusted=True)
 
 

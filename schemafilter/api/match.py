@@ -7,17 +7,19 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from schemafilter.api.opening import open_schema
-from schemafilter.classify.candidates import candidates_in_tree
-from schemafilter.classify.matching import Candidate, assign
+from schemafilter.checks.pages import remembered_fields
+from schemafilter.classify.candidates import Candidate, assign, candidates_in_tree, with_group
 from schemafilter.files import StrPath
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.plugin.running import inducer
+from schemafilter.plugin.sync_parts import SourceField
 from schemafilter.schema.induction import filled_in
 from schemafilter.schema.outline import draw_rows
 from schemafilter.schema.source import Source
-from schemafilter.wrapper.candidates import candidates_in_wrapper
+from schemafilter.wrapper.columns import shown_fields, sources_of
 
 if TYPE_CHECKING:
+    from schemafilter.wrapper.model import Field
     from schemafilter.wrapper.wrapper import Wrapper
 
 SAMPLE_CHARACTERS = 30
@@ -66,12 +68,12 @@ class Matching:
     def draw(self, width: int = 100) -> str:
         rows = [("first", "second", "score", "samples")]
         for pair in self.pairs:
-            samples = (_shortened(one.sample) for one in (pair.first, pair.second) if one.sample)
+            samples = (_shortened(end.sample) for end in (pair.first, pair.second) if end.sample)
             rows.append(
                 (str(pair.first), str(pair.second), f"{pair.score:.2f}", " | ".join(samples))
             )
-        rows += [(str(one), "-", "", one.sample) for one in self.only_first]
-        rows += [("-", str(one), "", one.sample) for one in self.only_second]
+        rows += [(str(entry), "-", "", entry.sample) for entry in self.only_first]
+        rows += [("-", str(entry), "", entry.sample) for entry in self.only_second]
         return draw_rows(rows, width, right=(2,)) if rows[1:] else "Neither schema holds any data."
 
 
@@ -83,29 +85,43 @@ def match(
 ) -> Matching:
     """Pair the types of two wrappers or tree files one to one, at any level."""
     registry = registry or load_plugins()
-    lefts, rights = (_candidates(open_schema(one), registry) for one in (first, second))
+    lefts, rights = (_candidates(open_schema(given), registry) for given in (first, second))
     assigned = assign(lefts, rights)
-    paired = {one for left, right, _ in assigned for one in (left, right)}
-    fields = [(a.values, b.values) for a, b, _ in assigned if a.values and b.values]
-    if thin := sum(min(a.count, b.count) < FEW_VALUES for a, b in fields):
+    paired = {candidate for left, right, _ in assigned for candidate in (left, right)}
+    fields = [(a.field.values, b.field.values) for a, b, _ in assigned if a.field and b.field]
+    if thin := sum(min(map(len, pair)) < FEW_VALUES for pair in fields):
         note = "%d of the %d pairs of fields rest on fewer than %d values, so check them."
         log.info(note, thin, len(fields), FEW_VALUES)
     return Matching(
         [Pair(_entry(a), _entry(b), round(score, 3)) for a, b, score in assigned],
-        [_entry(one) for one in lefts if one not in paired],
-        [_entry(one) for one in rights if one not in paired],
+        [_entry(left) for left in lefts if left not in paired],
+        [_entry(right) for right in rights if right not in paired],
     )
 
 
-def _entry(one: Candidate) -> Entry:
-    return Entry(one.title, one.name, one.sample)
+def _entry(candidate: Candidate) -> Entry:
+    sample = candidate.field.values[0] if candidate.field else ""
+    return Entry(candidate.title, candidate.name, sample)
 
 
 def _candidates(schema: Source | Wrapper, registry: Registry) -> list[Candidate]:
-    features = list(registry.features.values())
-    if not isinstance(schema, Source):
-        return candidates_in_wrapper(schema.data, features)
-    return candidates_in_tree(filled_in(schema.root, inducer(registry)), features)
+    if isinstance(schema, Source):
+        return candidates_in_tree(filled_in(schema.root, inducer(registry)), registry)
+    data = schema.data
+    as_read, origins = remembered_fields(data, registry), sources_of(data)
+
+    def of_field(field: Field, path: str, read_as: str) -> list[Candidate]:
+        if field.fields:
+            inner = (of_field(f, f"{path}.{f.name}", f"{read_as}[].{f.name}") for f in field.fields)
+            return with_group(path, [candidate for some in inner for candidate in some])
+        # More is remembered of a field than its samples, unless a step has changed its values.
+        is_as_read = not data.steps or any(field.samples == read.samples for read in data.fields)
+        values = as_read[read_as].values if is_as_read and read_as in as_read else field.samples
+        known = SourceField("", field.name, values, field.label, fill=field.fill)
+        return [Candidate(path, field=known.measured(registry) if values else None)]
+
+    columns = (of_field(f, f.name, "".join(origins[f.name])) for f in shown_fields(data))
+    return with_group("records", [candidate for some in columns for candidate in some])
 
 
 def _shortened(text: str) -> str:

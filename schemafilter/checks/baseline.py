@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,18 +11,23 @@ from typing import TYPE_CHECKING, Any
 from schemafilter.checks import baseline_file, evidence
 from schemafilter.checks.checker import Checker, is_fault
 from schemafilter.checks.constancy import CONSTANT_SHARE, FEWEST_CONSTANT
-from schemafilter.checks.fields import FieldBaseline, examples_of, usual_lengths
+from schemafilter.checks.fields import (
+    SAMPLE,
+    Expectations,
+    FieldBaseline,
+    examples_of,
+    sample_of,
+    usual_lengths,
+)
 from schemafilter.checks.run import Run
 from schemafilter.checks.symptoms import ACCEPTED, CLAIM_MARGIN, Observed, symptoms_of
 from schemafilter.checks.typed import oddities, type_of
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath, read_document, write_text
-from schemafilter.values.kinds import ValueKind
 
 if TYPE_CHECKING:
     from schemafilter.checks.verdict import Verdict
-    from schemafilter.plugin.parts import Feature
     from schemafilter.plugin.registry import Registry
 
 Runs = Iterable[Iterable[Mapping[str, Any]]]
@@ -36,29 +40,16 @@ MOST_FORMATS = 4
 FEWEST_IN_RUN = 5
 # The sizes of older runs than these say little about the next.
 MOST_RUNS = 10
-# Enough values of a number, price, date or address to show its range and its form.
-SAMPLE = 20
 
 
 @dataclass(frozen=True)
-class Baseline:
+class Baseline(Expectations):
     """Each field's classifier, and how often sound runs show each symptom."""
-
-    fields: dict[str, FieldBaseline]
-    records: int = 0
-    repeated: float = 0.0
-    """The usual share of records that are copies of another."""
-    features: tuple[Feature, ...] = dataclasses.field(default=(), repr=False)
-    runs: tuple[tuple[int, int], ...] = ()
-    """The size and the digest of the latest runs."""
-    registry: Registry | None = dataclasses.field(default=None, repr=False, compare=False)
-    """It supplies the kinds of value, and the plugins' own checks."""
 
     @classmethod
     def learn(cls, runs: Runs, registry: Registry | None = None) -> Baseline:
         """Learn from runs of a scraper that are known to be good. Each of them would pass."""
-        registry = _loaded(registry)
-        return cls({}, features=tuple(registry.features.values()), registry=registry).updated(runs)
+        return cls({}, _loaded(registry)).updated(runs)
 
     def updated(self, runs: Runs) -> Baseline:
         """A copy that has learnt these runs too. What a person loosened or ignored stays so."""
@@ -66,10 +57,8 @@ class Baseline:
         for run in _joined(runs):
             observed.append(Observed(run, names))
             names.update(dict.fromkeys(observed[-1].coverage))
-        kinds = _loaded(self.registry).kinds
         fields = {
-            name: _field(name, self.fields.get(name), observed, self.features, kinds)
-            for name in names
+            name: _field(name, self.fields.get(name), observed, self.registry) for name in names
         }
         for name in names.keys() - self.fields.keys():
             if self.records:  # The earlier runs did without it.
@@ -128,9 +117,8 @@ class Baseline:
     def from_json(cls, data: Mapping[str, Any], registry: Registry | None = None) -> Baseline:
         """Read what ``to_json`` returned. The registry supplies the features that it names."""
         registry = _loaded(registry)
-        features = tuple(registry.features.values())
-        fields, records, repeated, runs = baseline_file.from_json(data, features)
-        return cls(fields, records, repeated, features, runs, registry)
+        fields, records, repeated, runs = baseline_file.from_json(data, registry.features.values())
+        return cls(fields, registry, records, repeated, runs)
 
     def save(self, path: StrPath) -> None:
         """Write it as JSON, whole or not at all."""
@@ -171,7 +159,9 @@ def _commonest(name: str, observed: Sequence[Observed], old: FieldBaseline | Non
     """One batch does not show how batches differ, so it takes two runs, or two pages of a run."""
     batches = [texts for seen in observed for texts in seen.batches(name)]
     shares = [
-        max(Counter(one).values()) / len(one) for one in batches if len(one) >= FEWEST_CONSTANT
+        max(Counter(batch).values()) / len(batch)
+        for batch in batches
+        if len(batch) >= FEWEST_CONSTANT
     ]
     if old and old.commonest is not None:
         return round(max([old.commonest, *shares]), 2)
@@ -182,8 +172,7 @@ def _field(
     name: str,
     old: FieldBaseline | None,
     observed: Sequence[Observed],
-    features: Sequence[Feature],
-    kinds: Mapping[str, ValueKind],
+    registry: Registry,
 ) -> FieldBaseline:
     columns = [texts for seen in observed if (texts := seen.texts.get(name))]
     texts = [text for column in columns for text in column]
@@ -192,14 +181,14 @@ def _field(
         return old or FieldBaseline((), 0, 0.0, (0, 0), (), is_list)
     # Within each run, since two runs may well hold the same records.
     distinct = round(sum(len(set(column)) for column in columns) / len(texts), 3)
-    classifier = ValueClassifier.learn(texts, features)
+    classifier = ValueClassifier.learn(texts, registry.features.values())
     new = FieldBaseline(
         examples_of(texts), len(texts), distinct, usual_lengths(texts), (classifier,), is_list
     )
     different = list(dict.fromkeys(texts))
     new = replace(
         new,
-        sample=tuple(spaced_sample(different, SAMPLE)) if type_of(texts, kinds) else (),
+        sample=sample_of(texts, registry.kinds),
         lengths=tuple(spaced_sample(sorted(map(len, different)), SAMPLE)),
         commonest=_commonest(name, observed, old),
     )
@@ -208,8 +197,9 @@ def _field(
     if not old.values:
         return replace(new, usual=old.usual, ignore=old.ignore, limits=old.limits)
     refused = sum(old.fit(text) < ACCEPTED for text in different) / len(different)
-    is_change = bool(old.sample) and (
-        not new.sample or any(oddities(name, old.sample, new.sample, kinds))
+    kinds = registry.kinds
+    is_change = bool(type_of(old.sample, kinds)) and (
+        not type_of(texts, kinds) or any(oddities(name, old.sample, new.sample, kinds))
     )
     values = old.values + new.values
     merged = replace(

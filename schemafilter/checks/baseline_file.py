@@ -82,7 +82,8 @@ def to_json(
             for name, field in fields.items()
         },
         "classifiers": {
-            name: [one.to_json() for one in field.classifiers] for name, field in fields.items()
+            name: [classifier.to_json() for classifier in field.classifiers]
+            for name, field in fields.items()
         },
     }
 
@@ -117,8 +118,8 @@ def to_text(document: dict[str, Any]) -> str:
             return json.dumps(value, ensure_ascii=False)
         inner = indent + "  "
         lines = [
-            f"{inner}{spread(key, 0, '')}: {spread(one, depth - 1, inner)}"
-            for key, one in value.items()
+            f"{inner}{spread(key, 0, '')}: {spread(item, depth - 1, inner)}"
+            for key, item in value.items()
         ]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
@@ -138,7 +139,7 @@ def from_json(
         saved = _checked(entry, _Field, f"the field {name!r}")
         _check_names(saved)
         learnt = tuple(
-            ValueClassifier.from_json(one, features) for one in file.classifiers.get(name, [])
+            ValueClassifier.from_json(entry, features) for entry in file.classifiers.get(name, [])
         )
         if bool(saved.values) != bool(learnt):
             raise InputError(

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from schemafilter.checks import evidence
 from schemafilter.checks.constancy import constancy
-from schemafilter.checks.fields import FieldBaseline, examples_of
+from schemafilter.checks.fields import Expectations, FieldBaseline, examples_of
 from schemafilter.checks.limits import LimitWatcher
 from schemafilter.checks.run import Run
 from schemafilter.checks.shortening import shortening
@@ -27,9 +27,6 @@ from schemafilter.classify.values import spaced_sample
 from schemafilter.schema.steps import Step, apply_steps
 from schemafilter.values.quoting import shortened
 
-if TYPE_CHECKING:
-    from schemafilter.checks.baseline import Baseline
-
 # A field that sound records lack more often than this is optional, and its coverage swings widely.
 OPTIONAL = 0.03
 # Beyond this, it is an extra such as a badge, which a whole page may do without.
@@ -47,7 +44,7 @@ class Checker:
 
     def __init__(
         self,
-        baseline: Baseline,
+        baseline: Expectations,
         *,
         allow_empty: bool = False,
         min_records: int = 0,
@@ -61,8 +58,8 @@ class Checker:
         self._steps, self._names = steps, names or {}
         self._run = Run()
         self._limits = LimitWatcher(
-            {name: one.limits for name, one in baseline.fields.items()},
-            {name: one.sample for name, one in baseline.fields.items()},
+            {name: field.limits for name, field in baseline.fields.items()},
+            {name: field.sample for name, field in baseline.fields.items()},
         )
 
     def add(self, record: Mapping[str, Any]) -> None:
@@ -89,30 +86,34 @@ class Checker:
             return Verdict(0, tuple(findings) if self._allow_empty else (empty,), summaries)
         findings += _repeats(baseline, self._run)
         findings += size_and_freshness(baseline, seen) if is_whole_run else ()
-        swaps = swapped_columns(baseline.fields, seen.texts, baseline.features)
+        swaps = swapped_columns(baseline, seen)
         for name, field in baseline.fields.items():
             if field.ignore is not True:
                 found = [self._swap(name, swaps[name], seen)] if name in swaps else []
                 found += _of_field(name, baseline, seen, drifted, self._names)
-                found = [one for one in found if not field.ignores(one.kind)]
+                found = [finding for finding in found if not field.ignores(finding.kind)]
                 # The first failure explains the rest: a label also makes values look odd.
-                findings += sorted(found, key=lambda one: one.level == "note")[:1]
+                findings += sorted(found, key=lambda finding: finding.level == "note")[:1]
         findings += _new_fields(baseline, seen)
-        if not any(one.kind == "refusal" for one in findings):
+        if not any(finding.kind == "refusal" for finding in findings):
             findings += hollow_copies(baseline.fields, seen)
         findings = with_losses_added_up(findings, baseline.fields, drifted=bool(drifted))
         findings = [
-            replace(one, field=self._names.get(one.field or "", one.field)) for one in findings
+            replace(finding, field=self._names.get(finding.field or "", finding.field))
+            for finding in findings
         ]
         return Verdict(count, (*findings, *self._of_plugins()), summaries)
 
     def _of_plugins(self) -> Iterator[Finding]:
         registry = self._baseline.registry
-        for name, check in registry.checks.items() if registry else ():
+        if registry.checks and (count := self._run.count) > (size := len(self._run.records)):
+            seen = f"the checks of plugins saw a sample of {size:,} of the {count:,} records"
+            yield Finding("sampled", None, "a run that they see whole", seen, level="note")
+        for name, check in registry.checks.items():
             # Each gets its own copy, so that no rule's verdict depends on another's.
-            records = [apply_steps(dict(one), self._steps) for one in self._run.records]
+            records = [apply_steps(dict(record), self._steps) for record in self._run.records]
             for finding in check.run(records):
-                if registry and not isinstance(finding, Finding):
+                if not isinstance(finding, Finding):
                     problem = f"returned {finding!r:.60}, not a Finding"
                     raise registry.blame("checks", name).error(problem)
                 yield finding
@@ -137,7 +138,7 @@ def _summary(name: str, field: FieldBaseline, seen: Observed) -> FieldSummary:
     )
 
 
-def _repeats(baseline: Baseline, run: Run) -> Iterator[Finding]:
+def _repeats(baseline: Expectations, run: Run) -> Iterator[Finding]:
     if evidence.COVERAGE.fails(run.repeats, run.count, baseline.repeated, baseline.records):
         row, _ = max(run.sample(), key=lambda pair: pair[1])
         yield Finding(
@@ -149,7 +150,7 @@ def _repeats(baseline: Baseline, run: Run) -> Iterator[Finding]:
         )
 
 
-def _new_fields(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
+def _new_fields(baseline: Expectations, seen: Observed) -> Iterator[Finding]:
     for name, texts in seen.texts.items():
         if texts and not (name in baseline.fields and baseline.fields[name].values):
             if name in baseline.fields and baseline.fields[name].ignores("new"):
@@ -188,7 +189,11 @@ def _coverage_test(
 
 
 def _of_field(
-    name: str, baseline: Baseline, seen: Observed, drifted: bool | None, names: Mapping[str, str]
+    name: str,
+    baseline: Expectations,
+    seen: Observed,
+    drifted: bool | None,
+    names: Mapping[str, str],
 ) -> Iterator[Finding]:
     field = baseline.fields[name]
     if not field.values and not field.is_list:
@@ -197,7 +202,7 @@ def _of_field(
     typed = _typed(name, baseline, spaced_sample(texts, MOST_JUDGED))
     symptoms = symptoms_of(name, baseline.fields, seen) if field.values else [seen.missing(name)]
     order = list(SIGNS)
-    for symptom in sorted(symptoms, key=lambda one: (order.index(one.name), -one.hits)):
+    for symptom in sorted(symptoms, key=lambda symptom: (order.index(symptom.name), -symptom.hits)):
         fault = is_fault(symptom, field, baseline.records, drifted)
         if symptom.name == "missing":
             yield from _coverage(name, field, symptom, fault, seen)
@@ -213,20 +218,19 @@ def _of_field(
     if cut := shortening(name, field, seen):
         yield _finding(name, field, cut)
     yield from constancy(name, baseline.fields, texts)
-    kinds = baseline.registry.kinds if baseline.registry else {}
-    if not field.earlier and (lost := lost_type(field.sample, texts[:MOST_JUDGED], kinds)):
+    if not field.earlier and (lost := lost_type(field.sample, texts[:MOST_JUDGED], baseline.kinds)):
         yield _finding(name, field, lost)
 
 
-def _typed(name: str, baseline: Baseline, texts: Sequence[str]) -> list[Finding]:
+def _typed(name: str, baseline: Expectations, texts: Sequence[str]) -> list[Finding]:
     """What is wrong with the typed values, unless they are as in some earlier accepted run."""
-    field, kinds = baseline.fields[name], baseline.registry.kinds if baseline.registry else {}
+    field, kinds = baseline.fields[name], baseline.kinds
     # A baseline of the first format has only its examples to go by.
-    known = field.sample or [one for one in field.examples if not one.endswith("…")]
+    known = field.sample or [example for example in field.examples if not example.endswith("…")]
     found = list(oddities(name, known, texts, kinds))
-    if found and not all(any(oddities(name, one, texts, kinds)) for one in field.earlier):
+    if found and not all(any(oddities(name, sample, texts, kinds)) for sample in field.earlier):
         return []
-    return [_finding(name, field, one) for one in found]
+    return [_finding(name, field, odd) for odd in found]
 
 
 def _finding(name: str, field: FieldBaseline, odd: Oddity) -> Finding:

@@ -64,7 +64,7 @@ def constancy(
 
 def _must_vary(field: FieldBaseline, fields: Mapping[str, FieldBaseline], text: str) -> bool:
     """Whether the field names or measures its records, or the one value is foreign to it."""
-    most_distinct = max(one.distinct for one in fields.values())
+    most_distinct = max(other.distinct for other in fields.values())
     # Among a few values, even those of a category mostly differ.
     varies = field.distinct > (CATEGORY if field.values >= evidence.FEW_RECORDS else IDENTIFYING)
     identifies = field.distinct >= IDENTIFYING * most_distinct

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 SHOWN_FIELDS = 3
 """A line of the summary names a record by this many values."""
 
-_same_text = lru_cache(maxsize=1 << 16)(same_value)
+_NO_DIGITS, _NO_ZEROS = str.maketrans("", "", "0123456789"), str.maketrans("", "", "0")
 
 
 class Comparison:
@@ -93,6 +92,14 @@ def _same(old: Any, new: Any) -> bool:
     if isinstance(old, dict) and isinstance(new, dict) and not (old | new).keys() <= {*TYPED_PARTS}:
         return all(_same(old.get(key), new.get(key)) for key in old | new)
     return _same_text(as_shown(old), as_shown(new))
+
+
+def _same_text(old: str, new: str) -> bool:
+    """Most changes are other digits in the same frame, which is far quicker to see."""
+    has_one_frame = old.translate(_NO_DIGITS) == new.translate(_NO_DIGITS) and ":" not in old
+    if has_one_frame and old.translate(_NO_ZEROS) != new.translate(_NO_ZEROS):
+        return False
+    return same_value(old, new)
 
 
 def line_for(record: Record, key: Sequence[str]) -> str:

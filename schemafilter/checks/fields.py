@@ -1,17 +1,26 @@
-"""What a baseline knows about one field."""
+"""What a baseline knows about each field, and about whole runs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from schemafilter.checks.limits import FieldLimits
 from schemafilter.checks.signs import plain
+from schemafilter.checks.typed import type_of
 from schemafilter.checks.verdict import quoted
+from schemafilter.classify.field_profile import HEAD
 from schemafilter.classify.values import ValueClassifier, spaced_sample
 from schemafilter.values.quoting import shortened
 
+if TYPE_CHECKING:
+    from schemafilter.plugin.registry import Registry
+    from schemafilter.values.kinds import ValueKind
+
 EXAMPLES = 3
+# Enough values to show a field's range and its form.
+SAMPLE = 20
 # Several symptoms ask about the same texts, so a field remembers this many of its answers.
 REMEMBERED = 2000
 
@@ -34,7 +43,7 @@ class FieldBaseline:
     """The whole field, or some kinds of finding."""
     _fits: dict[str, float] = field(default_factory=dict, repr=False, compare=False)
     sample: tuple[str, ...] = ()
-    """Of a number, price, date or address, enough values to show its range and its form."""
+    """Some of its values. An older file has them only for numbers, prices, dates and addresses."""
     earlier: tuple[tuple[str, ...], ...] = ()
     """The samples from before each accepted change, such as one of currency."""
     lengths: tuple[int, ...] = ()
@@ -48,21 +57,50 @@ class FieldBaseline:
         """What a finding says that it expected."""
         return f"like {quoted(*self.examples[:1])}"
 
+    @property
+    def known(self) -> tuple[str, ...]:
+        return self.sample or self.examples
+
     def fit(self, text: str) -> float:
         """From 0 to 1. From 0.5 up, the text could be one of this field's values."""
         if (score := self._fits.get(text)) is None:
             if len(self._fits) > REMEMBERED:
                 self._fits.clear()
-            score = max((one.judge(text).score for one in self.classifiers), default=0.0)
+            score = max((known.judge(text).score for known in self.classifiers), default=0.0)
             self._fits[text] = score
         return score
 
     def likeness(self, column: ValueClassifier) -> float:
         """From 0 to 1. From 0.5 up, the column could be this field."""
-        return max((one.similarity(column) for one in self.classifiers), default=0.0)
+        return max((known.similarity(column) for known in self.classifiers), default=0.0)
 
     def ignores(self, kind: str) -> bool:
         return self.ignore if isinstance(self.ignore, bool) else kind in self.ignore
+
+
+@dataclass(frozen=True)
+class Expectations:
+    """What a run is compared with."""
+
+    fields: dict[str, FieldBaseline]
+    registry: Registry = field(repr=False, compare=False)
+    """It supplies the features, the kinds of value, and the plugins' own checks."""
+    records: int = 0
+    repeated: float = 0.0
+    """The usual share of records that are copies of another."""
+    runs: tuple[tuple[int, int], ...] = ()
+    """The size and the digest of the latest runs."""
+
+    @property
+    def kinds(self) -> Mapping[str, ValueKind]:
+        return self.registry.kinds
+
+
+def sample_of(texts: Sequence[str], kinds: Mapping[str, ValueKind]) -> tuple[str, ...]:
+    """Different typed values show their range. Of other texts, it also tells that they recur."""
+    if type_of(texts, kinds):
+        return tuple(spaced_sample(list(dict.fromkeys(texts)), SAMPLE))
+    return tuple(text[:HEAD] for text in spaced_sample(texts, SAMPLE))
 
 
 def examples_of(texts: Iterable[str]) -> tuple[str, ...]:

@@ -51,7 +51,7 @@ class LimitWatcher:
         self, limits: Mapping[str, FieldLimits], samples: Mapping[str, Sequence[str]]
     ) -> None:
         """A field's ``samples`` show whether its dates have the day first."""
-        self._limits = {name: one for name, one in limits.items() if one != FieldLimits()}
+        self._limits = {name: bounds for name, bounds in limits.items() if bounds != FieldLimits()}
         self._day_first = {name for name in self._limits if place_of_day(samples[name]) == 0}
         self._seen: dict[str, set[bytes]] = defaultdict(set)
         self._counts: Counter[tuple[str, str]] = Counter()

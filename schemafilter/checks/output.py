@@ -26,7 +26,7 @@ def as_json(verdict: Verdict) -> str:
         "format": "schemafilter-verdict/1",
         "passed": verdict.passed,
         "records": verdict.records,
-        "findings": [{**asdict(one), "message": str(one)} for one in verdict.findings],
+        "findings": [{**asdict(finding), "message": str(finding)} for finding in verdict.findings],
         "fields": [asdict(field) for field in verdict.fields],
     }
     return json.dumps(document, indent=1)
@@ -64,13 +64,13 @@ def as_junit(verdict: Verdict) -> str:
             classname="records" if name is None else "fields",
             name=printable("records" if name is None else name),
         )
-        if failures := [one for one in verdict.failures if one.field == name]:
+        if failures := [finding for finding in verdict.failures if finding.field == name]:
             failure = SubElement(case, "failure", type=failures[0].kind, message=str(failures[0]))
-            failure.text = "\n".join(one.located for one in failures)
+            failure.text = "\n".join(finding.located for finding in failures)
         elif name is not None and ignored.get(name):
             SubElement(case, "skipped", message="ignored in the baseline")
-        if notes := [one for one in verdict.notes if one.field == name]:
-            SubElement(case, "system-out").text = "\n".join(one.located for one in notes)
+        if notes := [finding for finding in verdict.notes if finding.field == name]:
+            SubElement(case, "system-out").text = "\n".join(note.located for note in notes)
     suite.set("failures", str(len(suite.findall("*/failure"))))
     suite.set("errors", "0")
     suite.set("skipped", str(len(suite.findall("*/skipped"))))

@@ -17,12 +17,15 @@ from schemafilter.errors import InputError
 from schemafilter.pages.load import load_page
 from schemafilter.pages.page import Page
 from schemafilter.plugin.inputs import find_pages
+from schemafilter.plugin.sync_parts import SourceField
 from schemafilter.wrapper.columns import shown_names
+from schemafilter.wrapper.model import Field, WrapperFile
 from schemafilter.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
     from schemafilter.pages.limits import Limits
     from schemafilter.plugin.registry import Registry
+    from schemafilter.wrapper.apply.reading import Reading
 
 
 def load_pages(
@@ -47,51 +50,85 @@ def expectations(wrapper: Wrapper, registry: Registry | None) -> Baseline:
         raise InputError(f'{wrapper.name}: in "expects", {error}') from error
 
 
+def remembered_fields(data: WrapperFile, registry: Registry) -> dict[str, SourceField]:
+    """What a wrapper knows of each field that had values, for the matcher."""
+    learnt = expectations(Wrapper(data), registry).fields if data.expects else {}
+    return {
+        name: SourceField("old", field.name, values, field.label, fill=field.fill).measured(
+            registry
+        )
+        for name, field in leaf_fields(data.fields)
+        if (values := learnt[name].known if name in learnt else field.samples)
+    }
+
+
+def leaf_fields(fields: Iterable[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
+    """The fields that hold text, under the names that a baseline gives them."""
+    for field in fields:
+        if field.fields:
+            yield from leaf_fields(field.fields, f"{prefix}{field.name}[].")
+        else:
+            yield prefix + field.name, field
+
+
 def without_steps(wrapper: Wrapper) -> Wrapper:
-    return Wrapper(msgspec.structs.replace(wrapper.data, steps=[]), wrapper.name)
+    return Wrapper(msgspec.structs.replace(wrapper.data, steps=[]), wrapper.name, wrapper.registry)
 
 
-def _as_shown(baseline: Baseline, names: dict[str, str]) -> dict[str, str]:
-    """The baseline's names, nested ones too, as the user knows them."""
-    parts = (name.partition("[].") for name in baseline.fields)
+def columns_of(wrapper: Wrapper, read_as: Iterable[str] = ()) -> dict[str, str]:
+    """What the user calls each field, nested ones too. A dropped one has no name."""
+    names = shown_names(wrapper.data)
+    parts = (name.partition("[].") for name in read_as or dict(leaf_fields(wrapper.data.fields)))
     return {
         top + mark + rest: names[top] + mark + rest for top, mark, rest in parts if top in names
     }
 
 
-def check_pages(
-    pages: Iterable[Page],
-    wrapper: Wrapper,
-    *,
-    allow_empty: bool,
-    registry: Registry | None,
-    min_records: int = 0,
-) -> Verdict:
+class PageChecker:
     """The pages are one run: their records are judged together, and their markup page by page."""
-    learnt = expectations(wrapper, registry)
-    names = _as_shown(learnt, shown_names(wrapper.data))
-    # A dropped field cannot fail the check, but its values can still turn up in another.
-    fields = {
-        name: field if name in names else replace(field, ignore=True)
-        for name, field in learnt.fields.items()
-    }
-    checker = Checker(
-        replace(learnt, fields=fields),
-        allow_empty=allow_empty,
-        min_records=min_records,
-        steps=wrapper.data.steps,
-        names=names,
-    )
-    reader, drift = without_steps(wrapper), Drift(wrapper, learnt)
-    misfits = []
-    for page in pages:
-        reading = reader.read(page)
-        checker.extend(reading.records)
-        drift.add(page, reading)
+
+    def __init__(
+        self,
+        wrapper: Wrapper,
+        registry: Registry | None,
+        *,
+        allow_empty: bool = False,
+        min_records: int = 0,
+    ) -> None:
+        learnt = expectations(wrapper, registry)
+        self._names = names = columns_of(wrapper, learnt.fields)
+        # A dropped field cannot fail the check, but its values can still turn up in another.
+        fields = {
+            name: field if name in names else replace(field, ignore=True)
+            for name, field in learnt.fields.items()
+        }
+        self._checker = Checker(
+            replace(learnt, fields=fields),
+            allow_empty=allow_empty,
+            min_records=min_records,
+            steps=wrapper.data.steps,
+            names=names,
+        )
+        self.read, self._drift = without_steps(wrapper).read, Drift(wrapper, learnt)
+        self._misfits: list[Finding] = []
+
+    def add(self, page: Page, reading: Reading) -> None:
+        self._checker.extend(reading.records)
+        self._drift.add(page, reading)
         if reason := reading.misfit or reading.cut:
             expected = "the template that the wrapper learned"
-            misfits.append(Finding("misfit", None, expected, reason, source=page.name))
-    verdict = checker.verdict(drifted=drift.records_drifted, is_whole_run=False)
-    findings = [one for one in verdict.findings if not (misfits and one.kind == "empty")]
-    summaries = (replace(one, name=names[one.name]) for one in verdict.fields if one.name in names)
-    return Verdict(verdict.records, (*misfits, *findings, *drift.findings()), tuple(summaries))
+            self._misfits.append(Finding("misfit", None, expected, reason, source=page.name))
+
+    def verdict(self) -> Verdict:
+        names, misfits = self._names, self._misfits
+        verdict = self._checker.verdict(drifted=self._drift.records_drifted, is_whole_run=False)
+        found = [f for f in verdict.findings if not (misfits and f.kind == "empty")]
+        shown = (replace(f, name=names[f.name]) for f in verdict.fields if f.name in names)
+        return Verdict(verdict.records, (*misfits, *found, *self._drift.findings()), tuple(shown))
+
+
+def check_pages(pages: Iterable[Page], wrapper: Wrapper, registry: Registry | None) -> Verdict:
+    checker = PageChecker(wrapper, registry)
+    for page in pages:
+        checker.add(page, checker.read(page))
+    return checker.verdict()

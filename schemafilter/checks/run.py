@@ -107,7 +107,7 @@ class Run:
             self._hashes.add(digest)
             if len(self._hashes) > MOST_HASHES:
                 self._hash_step *= 2
-                self._hashes = {one for one in self._hashes if one % self._hash_step == 0}
+                self._hashes = {kept for kept in self._hashes if kept % self._hash_step == 0}
 
     @property
     def repeats(self) -> int:

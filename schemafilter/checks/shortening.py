@@ -32,7 +32,7 @@ def shortening(name: str, field: FieldBaseline, seen: Observed) -> Oddity | None
     if 2 * len(stumps) > len(texts):
         says = f"{len(stumps):,} of {len(texts):,} values are the start of a usual one"
         return Oddity("truncated", says, stumps)
-    examples = {one.casefold() for one in field.examples}
+    examples = {example.casefold() for example in field.examples}
     if sum(text.casefold() in examples for text in texts) >= STILL_WHOLE * len(texts):
         return None
     different = spaced_sample(list(dict.fromkeys(texts)), MOST_JUDGED)
@@ -42,7 +42,9 @@ def shortening(name: str, field: FieldBaseline, seen: Observed) -> Oddity | None
     says = f"the values are {ratio:.0%} as long as they were"
     if ratio <= MUCH_SHORTER and evidence.rank_surprise(now, before) >= SURELY_SHORTER:
         return Oddity("truncated", says, texts)
-    others = (one for key, some in seen.texts.items() if key != name for one in some[:MOST_JUDGED])
+    others = (
+        text for key, some in seen.texts.items() if key != name for text in some[:MOST_JUDGED]
+    )
     broken = ending_in_a_word(different, [*field.examples, *others])
     is_cut = len(broken) >= max(3, BROKEN_WORDS * len(different))
     return Oddity("truncated", says, broken) if is_cut else None
@@ -71,7 +73,7 @@ def ending_in_a_word(texts: Sequence[str], context: Iterable[str]) -> list[str]:
     def is_broken(word: str) -> bool:
         following = ordered[bisect_right(ordered, word) :][:1]
         return word not in whole and any(
-            one.startswith(word) and one != f"{word}s" for one in following
+            longer.startswith(word) and longer != f"{word}s" for longer in following
         )
 
     return [

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from schemafilter.values.datatypes import DATA_TYPES
-from schemafilter.values.finding import spans_of
+from schemafilter.values.finding import spans_of, whole_kind
 from schemafilter.values.labels import split_label
 
 MARKUP = re.compile(
@@ -51,6 +51,10 @@ def is_amount(text: str) -> bool:
     """A price or a number, with little else than a unit."""
     spans = spans_of("price", text) or spans_of("number", text)
     return len(spans) == 1 and max(spans[0][0], len(text) - spans[0][1]) <= 4
+
+
+def is_zero_price(text: str) -> bool:
+    return not re.search("[1-9]", text) and "0" in text and whole_kind(text) == "price"
 
 
 def plain(name: str) -> str:

@@ -96,6 +96,8 @@ def _nested(record: Mapping[str, Any], dotted: Mapping[str, re.Match[str]]) -> d
 
 def _text(value: Any) -> str:
     """Two values have one text only if they are the same."""
+    if type(value) is str or value is None:
+        return (value or "").strip()
     if isinstance(value, list):
         return "\n".join(map(_text, value))
     if isinstance(value, dict) and not value.keys() <= TYPED_PARTS.keys():

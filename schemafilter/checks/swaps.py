@@ -5,31 +5,36 @@ One job title and one town can look alike. Fifty of each do not, so this compare
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from schemafilter.checks.fields import FieldBaseline
-from schemafilter.checks.symptoms import CLAIM_MARGIN, MOST_JUDGED
-from schemafilter.classify.values import ValueClassifier, spaced_sample
-from schemafilter.plugin.parts import Feature
+from schemafilter.checks.fields import Expectations, sample_of
+from schemafilter.checks.symptoms import Observed
+from schemafilter.plugin.sync_parts import SourceField
 
 # Two columns of "yes" and "no" can trade their majorities in a sound run.
 FEWEST_DIFFERENT = 5
+# The log-odds by which each of the two must be likelier the other field than its own.
+LEAST_LEAD = 1.0
 
 
-def swapped_columns(
-    fields: Mapping[str, FieldBaseline], texts: Mapping[str, list[str]], features: Sequence[Feature]
-) -> dict[str, str]:
+def swapped_columns(expected: Expectations, seen: Observed) -> dict[str, str]:
     """For each field that now holds another's values, and the other way round, that other one."""
-    columns = {
-        name: ValueClassifier.learn(spaced_sample(texts[name], MOST_JUDGED), features)
-        for name, field in fields.items()
-        if field.values >= FEWEST_DIFFERENT and len(set(texts.get(name, ()))) >= FEWEST_DIFFERENT
-    }
-    own = {name: fields[name].likeness(column) for name, column in columns.items()}
-    swaps = {}
-    for a, b in combinations([name for name in columns if own[name] < 1 - CLAIM_MARGIN], 2):
-        gains = fields[b].likeness(columns[a]) - own[a], fields[a].likeness(columns[b]) - own[b]
-        if min(gains) > CLAIM_MARGIN:
-            swaps[a], swaps[b] = b, a
+    names = [
+        name
+        for name, field in expected.fields.items()
+        # Of several accepted formats, the sample shows only the last.
+        if len(field.classifiers) == 1
+        and min(field.values, len(set(seen.texts.get(name, ())))) >= FEWEST_DIFFERENT
+    ]
+    if len(names) < 2:
+        return {}
+    from schemafilter.classify.matching import odds_between
+
+    # The matcher gets no names, since those are what is in doubt.
+    old = [SourceField("old", "", expected.fields[name].known) for name in names]
+    new = [SourceField("new", "", sample_of(seen.texts[name], expected.kinds)) for name in names]
+    odds, swaps = odds_between(old, new, one_site=True), {}
+    for a, b in combinations(range(len(names)), 2):
+        if min(odds[a, b], odds[b, a]) > max(odds[a, a], odds[b, b], 0) + LEAST_LEAD:
+            swaps[names[a]], swaps[names[b]] = names[b], names[a]
     return swaps

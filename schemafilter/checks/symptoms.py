@@ -43,6 +43,7 @@ SIGNS = {
     "refusal": Sign("refusal", evidence.CORRUPTION, "are an error page's words"),
     "markup": Sign("markup", evidence.CORRUPTION, "hold markup"),
     "mojibake": Sign("mojibake", evidence.CORRUPTION, "are wrongly decoded"),
+    "zero": Sign("range", evidence.DISPLACEMENT, "are a price of zero"),
     "own label": Sign("label", evidence.COINCIDENCE, "start with the field's label"),
     "equals": Sign("swapped", evidence.COINCIDENCE, "are now the same as {}"),
     "contains": Sign("merged", evidence.COINCIDENCE, "now have {} merged in"),
@@ -123,7 +124,9 @@ def symptoms_of(name: str, fields: Mapping[str, FieldBaseline], seen: Observed) 
         found += _of_places(name, fields, rows)
         if fields[name].is_list and name in seen.lists:
             lists = [row[name] for row in seen.rows if name in row]
-            found.append(_share("one item", [one[0] for one in lists if len(one) == 1], lists))
+            found.append(
+                _share("one item", [items[0] for items in lists if len(items) == 1], lists)
+            )
     return found
 
 
@@ -145,6 +148,7 @@ def _of_text(name: str, texts: list[str]) -> Iterator[Symptom]:
     yield _share("markup", list(filter(signs.MARKUP.search, texts)), texts)
     yield _share("mojibake", list(filter(signs.MOJIBAKE.search, texts)), texts)
     yield _share("placeholder", list(filter(signs.PLACEHOLDER.fullmatch, texts)), texts)
+    yield _share("zero", list(filter(signs.is_zero_price, texts)), texts)
     labelled = defaultdict(list)
     for text in texts:
         if label := signs.label_of(text):

@@ -22,6 +22,8 @@ from schemafilter.values.kinds import USUAL, ValueKind, kind_of
 
 PRICE_JUMP, NUMBER_JUMP = 15, 50
 """How many times higher or lower the median may be. Counts swing with a page's rank."""
+CLEAR_PRICE_JUMP = 5
+"""This is enough for prices of which most have also left the range that was known."""
 FEWEST_KNOWN = 8
 """With fewer values, a field's being all prices or all dates may be chance."""
 
@@ -117,9 +119,12 @@ def _of_amounts(name: str, old: list[_Amount], new: list[_Amount]) -> Iterator[O
     )
     if len(before) > 1 and len(now) > 1:
         ratio = median(now) / median(before)
-        if max(ratio, 1 / ratio) >= (
-            PRICE_JUMP if known or _MONEY_NAME.search(name) else NUMBER_JUMP
-        ):
+        least = NUMBER_JUMP
+        if known or _MONEY_NAME.search(name):
+            outside = sum(not before[0] <= amount <= before[-1] for amount in now)
+            is_clear = min(len(before), outside) >= FEWEST_KNOWN and outside >= USUAL * len(now)
+            least = CLEAR_PRICE_JUMP if is_clear else PRICE_JUMP
+        if max(ratio, 1 / ratio) >= least:
             how = f"{ratio:,.0f} times higher" if ratio > 1 else f"{1 / ratio:,.0f} times lower"
             yield Oddity("range", f"the values are about {how}", [price.text for price in new])
 

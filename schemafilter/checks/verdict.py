@@ -79,20 +79,19 @@ class Verdict:
         return f"{outcome}: {counted(self.records, 'record')}, {counted(checked, 'field')}."
 
     def __str__(self) -> str:
-        several = (
-            len({one.source for one in self.findings} | {one.source for one in self.fields}) > 1
-        )
+        sources = {finding.source for finding in self.findings} | {f.source for f in self.fields}
         lines = [
-            f"{'FAIL' if one.level == 'failure' else 'note'}  {one.located if several else one}"
-            for one in self.failures + self.notes
+            ("FAIL  " if finding.level == "failure" else "note  ")
+            + (finding.located if len(sources) > 1 else str(finding))
+            for finding in self.failures + self.notes
         ]
         return "\n".join([*lines, self.summary])
 
     def of(self, source: str | None) -> Verdict:
-        """A copy that names the file that was checked."""
+        """A copy that names the file that was checked, where a finding names none."""
         return Verdict(
             self.records,
-            tuple(replace(finding, source=source) for finding in self.findings),
+            tuple(replace(finding, source=finding.source or source) for finding in self.findings),
             tuple(replace(field, source=source) for field in self.fields),
         )
 
@@ -113,7 +112,7 @@ def counted(number: int, noun: str) -> str:
 
 def printable(text: str) -> str:
     """Spell out control characters: a scraped value must not steer a terminal or a CI log."""
-    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)
+    return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)
 
 
 def quoted(*texts: str) -> str:

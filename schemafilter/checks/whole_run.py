@@ -4,14 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from schemafilter.checks.fields import FieldBaseline, examples_of
+from schemafilter.checks.fields import Expectations, FieldBaseline, examples_of
 from schemafilter.checks.symptoms import Observed
 from schemafilter.checks.verdict import Finding, counted
-
-if TYPE_CHECKING:
-    from schemafilter.checks.baseline import Baseline
 
 STEADY_RUNS = 3
 LIKE_SIZE = 2
@@ -27,7 +23,7 @@ STRAY_SHARE = 0.02
 _TITLES = ("title", "name", "headline")
 
 
-def size_and_freshness(baseline: Baseline, seen: Observed) -> Iterator[Finding]:
+def size_and_freshness(baseline: Expectations, seen: Observed) -> Iterator[Finding]:
     count, sizes = seen.run.count, [size for size, _ in baseline.runs]
     least = min(sizes, default=baseline.records * LIKE_SIZE / UNKNOWN_RUNS)
     if count * LIKE_SIZE < least:
@@ -78,14 +74,18 @@ def with_losses_added_up(
     Nor is any usual field, if the markup has ``drifted`` too.
     """
     steady = _steady(fields)
-    lost = {one.field for one in findings if one.kind == "gone" and one.field in steady}
+    lost = {
+        finding.field for finding in findings if finding.kind == "gone" and finding.field in steady
+    }
     first = [name for name in list(fields)[:1] if fields[name].distinct == 1]
     titles = lost.intersection([*first, *(name for name in steady if name.casefold() in _TITLES)])
     are_many = len(lost) >= min(max(LOST_TOGETHER, LOST_SHARE * len(steady)), MANY_LOST)
     failed = lost if are_many else titles
     if drifted:
-        failed = {one.field for one in findings if one.field}
+        failed = {finding.field for finding in findings if finding.field}
     return [
-        replace(one, level="failure") if one.kind == "gone" and one.field in failed else one
-        for one in findings
+        replace(finding, level="failure")
+        if finding.kind == "gone" and finding.field in failed
+        else finding
+        for finding in findings
     ]

@@ -1,136 +1,143 @@
-"""Which types of two schemas correspond. Two sites share no markup, so values and names decide."""
+"""The one matcher of fields: how likely it is that two fields hold the same thing.
+
+``sync`` and ``match`` compare the fields of different sites. ``repair`` and ``check`` compare a
+site's fields with its own earlier ones, which must be far more alike. The features are the same,
+and each question has its fitted weights. What is done with the scores is up to the caller.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from typing import TYPE_CHECKING
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from schemafilter.classify.assignment import best_pairs, name_likeness
-from schemafilter.classify.values import ValueClassifier
+from schemafilter.classify.field_pairs import (
+    Matrix,
+    forbidden_pairs,
+    owners_of,
+    pair_features,
+    strangers,
+)
+from schemafilter.plugin.sync_parts import SourceField
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+WEIGHTS = Path(__file__).with_name("matching.json")
+"""As benchmarks/fit_matches.py wrote them."""
+NEVER = -50.0
+"""The log-odds of a pair that must not be made."""
+FAR_BEHIND = 4.0
+"""To be further behind a rival than this says no more."""
+MOST_REASONS = 3
 
-LEAST_SCORE = 0.5
-
-ACROSS_SITES = 0.4
-"""The power to which a similarity is raised. It is fitted within sites, and two sites write one
-thing more differently than two pages of one site do."""
-
-NAME_TRUST = 0.6
-"""A shared name or label excuses this share of the distance between two fields' values."""
-
-CONTEXT_SHARE = 0.1
-"""How much the likeness of the enclosing types counts; enough to decide between equals."""
-
-SHARED_VALUES_SHARE = 0.5
-"""How much it counts that two fields have the very same values."""
-
-LEAST_TELLING_LENGTH = 4
-"""Shorter values, such as "2" or "yes", turn up in two fields by chance."""
-
-ORDER_MARGIN = 0.7
-"""Over 1 + n², it is how much of a score is chance between fields of n values."""
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """A type that can be matched: a field with its values, or a group of such fields."""
-
-    title: str
-    """A type's id, or a field's dotted name."""
-    name: str = ""
-    words: str = ""
-    """Its name and its label."""
-    sample: str = ""
-    form: str = "text"
-    """A text, a link or an image."""
-    values: ValueClassifier | None = None
-    fields: tuple[Candidate, ...] = ()
-    """All the fields below a group."""
-    texts: frozenset[str] = frozenset()
-    """The values that are known, from `telling`."""
+_REASONS = {
+    "shared values": ["texts"],
+    "shared words": ["words", "any_words", "habits"],
+    "one form": ["shapes", "edges", "overall"],
+    "one kind of value": ["same_kind", "first_of_their_sort"],
+    "one kind of price": ["same_role"],
+    "one name": ["same_name"],
+    "alike names or labels": ["name_words", "name_stems", "same_label"],
+    "names of one meaning": ["same_term", "same_form"],
+    "each is its records' first text": ["both_titles", "both_lead"],
+    "both are identifiers": ["both_identifiers"],
+}
+"""The evidence that is worth telling, with its features."""
 
 
-def telling(values: Iterable[str]) -> frozenset[str]:
-    """The values that would say something if another field had them too."""
-    return frozenset(value.casefold() for value in values if len(value) >= LEAST_TELLING_LENGTH)
+@dataclass(frozen=True)
+class FieldScores:
+    """What ``compare_fields`` makes of each pair of fields, by their places in its list."""
+
+    odds: Matrix
+    """The log-odds that two fields hold the same thing. Above 0, they probably do."""
+    _terms: Mapping[str, Matrix]
+
+    def confidence(self, field: int, others: Sequence[int]) -> float:
+        """Return the probability that a field belongs with these others.
+
+        It is judged by the nearer half of them, since a column may have several formats.
+        """
+        ranked = np.sort(self.odds[field, list(others)])
+        return float(probability(ranked[len(ranked) // 2 :].mean()))
+
+    def reasons(self, field: int, others: Sequence[int]) -> list[str]:
+        """Return what speaks most for that."""
+        gains = {
+            reason: sum(self._terms[name][field, list(others)].mean() for name in names)
+            for reason, names in _REASONS.items()
+        }
+        best = sorted(gains, key=lambda reason: -gains[reason])[:MOST_REASONS]
+        return [reason for reason in best if gains[reason] > 0.1]
 
 
-def assign(
-    lefts: Sequence[Candidate], rights: Sequence[Candidate]
-) -> list[tuple[Candidate, Candidate, float]]:
-    """Pair the types one to one, with the highest total score. Weak pairs are not made."""
-    scores = np.zeros((len(lefts), len(rights)))
-    shared = np.zeros_like(scores)
-    for i, left in enumerate(lefts):
-        scores[i] = [_field_score(left, right) for right in rights]
-        shared[i] = [_shared_values(left, right) for right in rights]
-    context = np.zeros_like(scores)
-    right_groups = _groups(rights)
-    for i, rows in _groups(lefts):
-        for j, columns in right_groups:
-            block = np.ix_(rows, columns)
-            pairs = best_pairs(scores[block], LEAST_SCORE)[0]
-            matched = sum(scores[block][pair] for pair in pairs.items())
-            # Halfway between Dice's measure and containment, as sites differ in their extra fields.
-            sizes = len(rows), len(columns)
-            scores[i, j] = matched / ((min(sizes) + sum(sizes) / 2) / 2)
-            context[block] = np.maximum(context[block], scores[i, j])
-    bonus = CONTEXT_SHARE * context + SHARED_VALUES_SHARE * shared
-    preference = scores * (1 + bonus) * (scores >= LEAST_SCORE)
-    partners = best_pairs(preference, LEAST_SCORE)[0]
-    _uncross(partners, preference, lefts, rights)
-    return [(lefts[i], rights[j], float(scores[i, j])) for i, j in partners.items()]
+def compare_fields(fields: Sequence[SourceField], *, one_site: bool = False) -> FieldScores:
+    """Score every pair of fields. Each source's fields must be in reading order.
 
-
-def _uncross(
-    partners: dict[int, int],
-    preference: NDArray[np.float64],
-    lefts: Sequence[Candidate],
-    rights: Sequence[Candidate],
-) -> None:
-    """Three titles may look more like three authors than like three other titles, by chance.
-
-    Two pairs of fields that cross are put in reading order, if that fits them about as well.
+    With ``one_site``, the sources are the same site at different times.
     """
-    for a, b in combinations(partners, 2):
-        x, y = partners[a], partners[b]
-        if x < y or min(preference[a, y], preference[b, x]) <= LEAST_SCORE:
-            continue
-        four = lefts[a], lefts[b], rights[x], rights[y]
-        fewest = min(one.values.count if one.values else 0 for one in four)
-        loss = preference[a, x] + preference[b, y] - preference[a, y] - preference[b, x]
-        if fewest and loss < ORDER_MARGIN / (1 + fewest**2) and not _names_agree(*four):
-            partners[a], partners[b] = y, x
+    model = _fitted()["one site" if one_site else "several sites"]
+    features, forbidden = pair_features(fields), forbidden_pairs(fields)
+    forbidden |= not one_site and strangers(features)
+    return scored(features, owners_of(fields), forbidden, model)
 
 
-def _names_agree(a: Candidate, b: Candidate, x: Candidate, y: Candidate) -> bool:
-    """Whether the names speak for pairing a with x and b with y."""
-    return _agreement(a, x) + _agreement(b, y) > _agreement(a, y) + _agreement(b, x)
+def scored(
+    features: Mapping[str, Matrix], owners: Matrix, forbidden: Matrix, model: Mapping[str, Any]
+) -> FieldScores:
+    """A first look judges each pair by itself, and a second beside its rivals.
+
+    The first is a weighted sum, plus a few tanh units for evidence that only counts together. In
+    ``model``, a feature has its mean, its weight in the sum, and its weight in each unit.
+    """
+    table, units = np.array(list(model["features"].values()), np.float32), np.array(model["units"])
+    rows = np.stack([features[name] for name in model["features"]], axis=-1)
+    rows -= table[:, 0]
+    sums = np.nan_to_num(rows, copy=False) @ table[:, 1:] + np.float32(model["biases"])
+    first = np.where(forbidden, NEVER, sums[..., 0] + np.tanh(sums[..., 1:]) @ units)
+    scale, rivalry, bias = model["second look"]
+    second = scale * first + rivalry * behind_rivals(first, owners) + bias
+    rows *= table[:, 1] + table[:, 2:] @ units / 2  # Roughly, what each feature adds.
+    terms = dict(zip(model["features"], np.moveaxis(rows, -1, 0), strict=True))
+    return FieldScores(np.where(forbidden, NEVER, second), terms)
 
 
-def _groups(candidates: Sequence[Candidate]) -> list[tuple[int, list[int]]]:
-    numbers = {one: number for number, one in enumerate(candidates)}
-    return [(numbers[one], [numbers[f] for f in one.fields]) for one in candidates if one.fields]
+def behind_rivals(odds: Matrix, owners: Matrix) -> Matrix:
+    """0 where each field is the other's likeliest in its source, and less if a rival is."""
+    best = np.stack([odds[:, owners == owner].max(axis=1) for owner in range(owners.max() + 1)], 1)
+    behind = np.maximum(odds - best[:, owners], -FAR_BEHIND)
+    return np.asarray(behind + behind.T)
 
 
-def _field_score(a: Candidate, b: Candidate) -> float:
-    if a.values is None or b.values is None or a.form != b.form:
-        return 0.0
-    agreement = max(_agreement(a, b), _shared_values(a, b))
-    # A similarity falls with the square of the distance.
-    power = ACROSS_SITES * (1 - NAME_TRUST * agreement) ** 2
-    return float(a.values.similarity(b.values) ** power)
+def odds_between(
+    first: Sequence[SourceField], second: Sequence[SourceField], *, one_site: bool = False
+) -> Matrix:
+    """Return the log-odds with a row for each field of one source, and a column for the other's."""
+    if not (first and second):
+        return np.zeros((len(first), len(second)))
+    return compare_fields([*first, *second], one_site=one_site).odds[: len(first), len(first) :]
 
 
-def _agreement(a: Candidate, b: Candidate) -> float:
-    return name_likeness(a.words, b.words)
+def best_pairs(odds: Matrix) -> tuple[dict[int, int], float]:
+    """Pair rows with columns one to one. Return each paired row's column, and the total odds.
+
+    "No counterpart" has log-odds of 0, so a poor pair is not made, and displaces no good one.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    gains = odds.clip(0)
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    pairs = {int(i): int(j) for i, j in zip(rows, columns, strict=True) if gains[i, j]}
+    return pairs, float(gains[rows, columns].sum())
 
 
-def _shared_values(a: Candidate, b: Candidate) -> float:
-    return len(a.texts & b.texts) / (min(len(a.texts), len(b.texts)) or 1)
+def probability(odds: Any) -> Any:
+    return (1 + np.tanh(odds / 2)) / 2
+
+
+@cache
+def _fitted() -> dict[str, Any]:
+    return dict(json.loads(WEIGHTS.read_bytes()))

@@ -11,7 +11,13 @@ from schemafilter.cli.options import report_option, with_plugins
 @click.command("check")
 @click.argument("inputs", nargs=-1, required=True, metavar="RECORDS...|PAGES...")
 @click.option("--baseline", metavar="FILE", help="Check against this baseline.")
-@click.option("-w", "--wrapper", metavar="FILE", help="Check pages against this wrapper.")
+@click.option(
+    "-w",
+    "--wrapper",
+    multiple=True,
+    metavar="FILE",
+    help="Check pages against this wrapper. With several, each page goes to the one that it fits.",
+)
 @click.option("--allow-empty", is_flag=True, help="Pass when there are no records.")
 @click.option(
     "--min-records", type=click.IntRange(0), default=0, metavar="N", help="Fail with fewer records."

@@ -5,14 +5,7 @@ from typing import Any
 import click
 
 from schemafilter.cli.limits import with_limits
-from schemafilter.cli.options import pass_names, with_plugins
-
-
-def _pairs(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    for pair in given:
-        if "=" not in pair:
-            raise click.BadParameter(f"{pair!r} should be OLD=NEW")
-    return dict(pair.split("=", 1) for pair in given)
+from schemafilter.cli.options import example_option, name_value_pairs, pass_names, with_plugins
 
 
 @click.command("repair")
@@ -24,9 +17,10 @@ def _pairs(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...])
     "fields",
     multiple=True,
     metavar="OLD=NEW",
-    callback=_pairs,
+    callback=name_value_pairs,
     help="Say which field of the changed pages an old field is.",
 )
+@example_option
 @click.option("--region", type=click.IntRange(1), metavar="N", help="Take the Nth best list.")
 @click.option("--accept", is_flag=True, help="Also expect values like those on these pages.")
 @click.option("--overwrite", is_flag=True, help="Let -o replace the old wrapper.")

@@ -51,7 +51,7 @@ class SourceField:
             found = map(feature.measure, some) if feature.of == "value" else ()
             if numbers := [number for number in found if number is not None]:
                 measures[name] = fmean(numbers) * feature.weight**0.5 / feature.spread
-        names = [plain_words(one).split() for one in (self.label, self.name)]
+        names = [plain_words(text).split() for text in (self.label, self.name)]
         wholes = ["".join(word for word in words if not word.isdigit()) for words in names]
         term, head = (
             next(filter(None, (look_up(word, registry.terms) for word in words)), None)

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import shlex
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from schemafilter.checks.fields import examples_of
+from schemafilter.checks.pages import leaf_fields
 from schemafilter.checks.verdict import Finding, counted, printable, quoted
+from schemafilter.repairing.placement import Placement, Reading
+from schemafilter.repairing.places import place_of
+from schemafilter.values.quoting import shortened
 
 if TYPE_CHECKING:
+    from schemafilter.wrapper.model import WrapperFile
     from schemafilter.wrapper.wrapper import Wrapper
 
 
@@ -33,9 +41,30 @@ class Move:
             return f"moved  {name}: {printable(f'{self.before} -> {self.after}')} ({values})"
         if not self.candidates:
             return f"LOST   {name}: nothing on these pages looks like {values or 'it'}"
-        options = " or ".join(f"{one} ({quoted(text)})" for one, text in self.candidates)
-        advice = f"To say so: --field {name}={self.candidates[0][0]}"
-        return f"UNSURE {name}: it was like {values}, and may be {options}. {advice}"
+        options = " or ".join(f"{new} ({quoted(text)})" for new, text in self.candidates)
+        flag = shlex.quote(f"{name}={self.candidates[0][0]}")
+        return f"UNSURE {name}: it was like {values}, and may be {options}. Try: --field {flag}"
+
+
+def moves_of(
+    old: Reading,
+    new: Reading,
+    places: Mapping[str, Placement],
+    mended: WrapperFile,
+    shown: Mapping[str, str],
+) -> Iterator[Move]:
+    """``shown`` has the user's name for each field. Nobody misses one that was dropped."""
+    now = dict(leaf_fields(mended.fields))
+    for name, field in leaf_fields(old.data.fields):
+        if name not in shown:
+            continue
+        before, place = place_of(field, old.data), places[name]
+        if place.found or not now[name].slot.startswith("unplaced:"):
+            after = place_of(now[name], mended)
+            yield Move(shown[name], before, after, examples_of(new.texts(place.found)))
+        else:
+            rivals = tuple((rival, shortened(new.texts(rival)[0])) for rival in place.rivals)
+            yield Move(shown[name], before, None, tuple(field.samples), rivals)
 
 
 @dataclass(frozen=True)
@@ -58,8 +87,6 @@ class Repair:
         if self.unplaced:
             lines += [f"spare  {name} ({quoted(text)})" for name, text in self.unused]
         lines += [f"DOUBT  {finding}" for finding in self.doubts]
-        if self.doubts:
-            lines.append("If these values are right, repair again with --accept.")
         placed = len(self.moves) - len(self.unplaced)
         missing = f" Not placed: {printable(', '.join(self.unplaced))}." if self.unplaced else ""
         return "\n".join(

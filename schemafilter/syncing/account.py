@@ -6,13 +6,19 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from schemafilter.checks.verdict import printable
 from schemafilter.schema.source import Change
 
 LONGEST = 90
 """Characters of an example that are shown."""
 
 
-def account(changes: Sequence[Change], counts: Mapping[str, int], columns: Sequence[str]) -> str:
+def account(
+    changes: Sequence[Change],
+    counts: Mapping[str, int],
+    columns: Sequence[str],
+    closing: Sequence[str] = (),
+) -> str:
     """``counts`` holds each source's number of records."""
     lines = [f"Rows: {sum(counts.values())}. Sources: {len(counts)}. Columns: {len(columns)}."]
     for name, count in counts.items():
@@ -20,7 +26,7 @@ def account(changes: Sequence[Change], counts: Mapping[str, int], columns: Seque
         lines += ["", f"Source {name} (records: {count})", *(own or ["  kept as it was given"])]
     shared = [line for change in changes if not change.source for line in _lines(change)]
     lines += ["", "Columns", *(shared or [f"  joined by equal name: {', '.join(columns)}"])]
-    return "".join(printable(line) + "\n" for line in lines)
+    return "".join(printable(line) + "\n" for line in (*lines, *closing))
 
 
 def _lines(change: Change) -> Iterator[str]:
@@ -44,8 +50,3 @@ def _cells(texts: Sequence[str]) -> str:
     half = LONGEST // 2
     short = (text if len(text) <= LONGEST else f"{text[:half]}…{text[-half:]}" for text in texts)
     return "  ".join(json.dumps(text, ensure_ascii=False) for text in short)
-
-
-def printable(line: str) -> str:
-    """Text from a page must not steer the terminal that shows it."""
-    return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in line)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
+from schemafilter.checks.verdict import printable
 from schemafilter.doubts import doubt
 from schemafilter.schema.source import Change
-from schemafilter.syncing.account import printable
 from schemafilter.syncing.corrections import is_match
 
 SURE = 0.7
@@ -18,16 +18,16 @@ def raise_doubts(changes: Sequence[Change], *, can_correct: bool) -> None:
     """One line for each doubtful cut, and for the weakest member of each doubtful column."""
     for change in changes:
         if not is_match(change):
-            if change.evidence.get("confidence", 1) < SURE:
-                what = f"{change.reason} (confidence {change.evidence['confidence']:.2f})"
+            if (sure := change.evidence.get("confidence", 1)) < SURE:
+                what = f"of a cut in {change.source}: {change.reason} (confidence {sure:.2f})"
                 hint = "More examples in a reference, or a rule, would settle it"
-                doubt(printable(f"of a cut in {change.source}: {what}. {hint}"))
+                doubt(printable(f"{what}. {hint}"), probability=sure)
             continue
-        members = change.evidence["members"]
-        weakest = min(reversed(members), key=lambda one: one.get("confidence", 1))
-        if weakest.get("confidence", 1) < SURE:
+        weakest = min(reversed(change.evidence["members"]), key=lambda m: m.get("confidence", 1))
+        if (sure := weakest.get("confidence", 1)) < SURE:
             place, column = f"{weakest['source']}.{weakest['field']}", change.evidence["column"]
             line = f"that {place}, as in {weakest['example'][:40]!r}, belongs in {column!r}"
-            flag = f"--match {shlex.quote(f'{place}={column}')}"
-            hint = f". Confirm it with {flag}, or name another column there"
-            doubt(printable(f"{line} (confidence {weakest['confidence']:.2f}){hint * can_correct}"))
+            hint = ". The option confirms it, or with another name moves it" * can_correct
+            flag = printable(f"--match {shlex.quote(f'{place}={column}')}") if can_correct else None
+            message = printable(f"{line} (confidence {sure:.2f}){hint}")
+            doubt(message, field=column, probability=sure, remedy=flag)

@@ -51,7 +51,7 @@ def to_regex(pattern: str, types: Mapping[str, str] = DATA_TYPES) -> str:
             if not groups:
                 raise PatternError(at, "this ) closes nothing. For the mark itself, write \\)")
             first = groups.pop()[1]
-            endless = any(DATA_TYPES["text"] in one for one in parts[first:])
+            endless = any(DATA_TYPES["text"] in inner for inner in parts[first:])
             parts[first:] = ["".join(parts[first:]) + ")"]
         else:
             parts.append(_plain(part, types))

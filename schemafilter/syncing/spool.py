@@ -73,5 +73,5 @@ class Spool:
                 known = self._inner_keys.setdefault(key, set())
                 if len(known) <= MOST_KEYS:
                     known.update(value)
-                traits.extend((key, one, type(value[one])) for one in value if one in known)
+                traits.extend((key, inner, type(value[inner])) for inner in value if inner in known)
         return traits

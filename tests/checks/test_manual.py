@@ -31,9 +31,9 @@ def test_the_commands_learn_fail_accept_and_repair():
     results = [
         CliRunner().invoke(cli, shlex.split(one), catch_exceptions=False) for one in commands
     ]
-    assert [result.exit_code for result in results] == [0, 1, 0, 1, 0, 0]
+    assert [result.exit_code for result in results] == [1, 0, 1, 0, 1, 0, 0]
 
 
 def test_the_python_example_finds_the_lost_price(capsys):
     exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], {})
-    assert capsys.readouterr().out == "price gone ()\nTrue\n[]\n"
+    assert capsys.readouterr().out == "No record differs.\nprice gone ()\nTrue\n[]\n"

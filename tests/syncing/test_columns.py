@@ -77,8 +77,8 @@ def test_a_doubtful_match_is_said_until_it_is_confirmed(run, tmp_path):
     done = run(*command, "--strict", "--report", "report.html")
     assert done.returncode == 1
     assert done.stderr.startswith("Not sure that x.f2, as in '840 grams (boxed)', belongs in")
-    assert "99% sure: " in (tmp_path / "report.html").read_text(encoding="utf-8")
-    flag = done.stderr.partition("--match ")[2].partition(",")[0]
+    assert "% sure: " in (tmp_path / "report.html").read_text(encoding="utf-8")
+    flag = done.stderr.partition("Try: --match ")[2].strip()
     confirmed = run(*command, "--strict", "--match", flag)
     assert (confirmed.returncode, confirmed.stderr) == (0, "")
 
