@@ -117,3 +117,27 @@ def test_a_rare_field_that_is_lost_in_new_markup_fails_by_the_text_that_is_left(
     assert ("failure", "incomplete", None) in found(
         check(page(items(LATER, lost)), wrapper=wrapper)
     )
+
+
+def test_each_page_goes_to_the_wrapper_that_it_fits(check, shop_wrapper, registry):
+    def other(records):
+        return page(items(records, REDESIGNED), '<div id="app"><div class="c0">{}</div></div>')
+
+    second = schemafilter.learn(html=[other(books(12))], visual="off", registry=registry)
+    second.name, both = "second.json", [shop_wrapper, second]
+    verdict = check(page(items(LATER)), other(LATER), wrapper=both)
+    assert (verdict.passed, verdict.records) == (True, 24)
+    verdict = check(page(items(LATER)), other(SWAPPED), wrapper=both)
+    assert {(found.kind, found.source) for found in verdict.failures} == {("swapped", "second.json")}
+
+
+def test_a_text_that_every_record_has_gained_is_a_note(check):
+    item = ITEM.replace("</li>", '<aside class="warn">Recalled {added}</aside></li>')
+    verdict = check(page(items(LATER, item)))
+    assert (found(verdict), "Recalled" in str(verdict)) == ([("note", "new", None)], True)
+
+
+def test_a_late_page_is_judged_too(check, monkeypatch):
+    monkeypatch.setattr("schemafilter.checks.drift.MOST_JUDGED_RECORDS", 5)
+    moved = page(items(books(12, 7)), '<section id="new"><ul class="results">{}</ul></section>')
+    assert found(check(page(items(LATER)), moved)) == [("note", "drift", None)]

@@ -235,3 +235,11 @@ def test_the_sample_of_the_second_format_opens_whole(registry):
         ("failure", "limit", "price"),
         ("failure", "count", None),
     ]
+
+
+def test_prices_ten_times_as_high_fail_and_so_does_a_fifth_of_them_at_zero(baseline):
+    higher = [{**row, "price": f"${10 * float(row['price'][1:]):.2f}"} for row in LATER]
+    zeros = [row if at % 5 else {**row, "price": "$0.00"} for at, row in enumerate(LATER)]
+    for records in (higher, zeros):
+        failures = baseline.check(records).failures
+        assert [(found.kind, found.field) for found in failures] == [("range", "price")]
