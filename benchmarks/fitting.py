@@ -15,10 +15,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
+from schemafilter.classify.decisions import WEIGHTS, Scorer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
-
-from schemafilter.classify.decisions import WEIGHTS, Scorer
 
 TABLES = Path(__file__).with_name("tables")
 KEYS = ("site", "case", "label")

@@ -17,6 +17,7 @@ __all__ = [
     "Convention",
     "Corpus",
     "Decision",
+    "Doubt",
     "Extractor",
     "Feature",
     "FieldModel",
@@ -71,7 +72,9 @@ __all__ = [
     "crawl",
     "diff",
     "doubt",
+    "doubts_raised",
     "edit",
+    "evaluate",
     "export",
     "extract",
     "facts_of",
@@ -95,6 +98,7 @@ __all__ = [
     "show",
     "sync",
     "tokens_of",
+    "train",
 ]
 
 if TYPE_CHECKING:
@@ -108,6 +112,7 @@ if TYPE_CHECKING:
     from schemafilter.api.crawl import crawl
     from schemafilter.api.diff import diff
     from schemafilter.api.edit import edit
+    from schemafilter.api.evaluate import evaluate
     from schemafilter.api.export import export
     from schemafilter.api.extract import extract
     from schemafilter.api.learn import learn
@@ -117,6 +122,7 @@ if TYPE_CHECKING:
     from schemafilter.api.repair import repair
     from schemafilter.api.show import show
     from schemafilter.api.sync import sync
+    from schemafilter.api.train import train
     from schemafilter.checks.baseline import Baseline
     from schemafilter.checks.verdict import Finding, Verdict
     from schemafilter.classify.distance import Comparer
@@ -124,7 +130,7 @@ if TYPE_CHECKING:
     from schemafilter.classify.matching import compare_fields
     from schemafilter.classify.types import TypeClassifier
     from schemafilter.classify.values import Judgement, ValueClassifier
-    from schemafilter.doubts import doubt
+    from schemafilter.doubts import Doubt, doubt, doubts_raised
     from schemafilter.errors import (
         BrowserError,
         InputError,
@@ -133,8 +139,8 @@ if TYPE_CHECKING:
         PluginError,
         SchemafilterError,
     )
-    from schemafilter.learning.fields.leaves import Leaf
-    from schemafilter.learning.regions.region import Region
+    from schemafilter.learning.leaves.leaf import Leaf
+    from schemafilter.learning.records.regions import Region
     from schemafilter.pages.addresses import ADDRESS_ATTRIBUTES
     from schemafilter.pages.embedded.facts import facts_of
     from schemafilter.pages.filenames import pages_among
@@ -191,6 +197,9 @@ else:
         "api.crawl": "crawl",
         "api.diff": "diff",
         "api.edit": "edit",
+        "api.evaluate": "evaluate",
+        "api.train": "train",
+        "doubts": "Doubt doubt doubts_raised",
         "api.export": "export",
         "api.extract": "extract",
         "api.learn": "learn",
@@ -207,7 +216,6 @@ else:
         "classify.matching": "compare_fields",
         "classify.types": "TypeClassifier",
         "classify.values": "Judgement ValueClassifier",
-        "doubts": "doubt",
         "errors": "BrowserError InputError MisfitError PageError PluginError SchemafilterError",
         "pages.addresses": "ADDRESS_ATTRIBUTES",
         "pages.embedded.facts": "facts_of",
@@ -216,8 +224,8 @@ else:
         "pages.nodes": "Node settable",
         "plugin.lifting": "Lift",
         "pages.page": "Box Page Style",
-        "learning.fields.leaves": "Leaf",
-        "learning.regions.region": "Region",
+        "learning.leaves.leaf": "Leaf",
+        "learning.records.regions": "Region",
         "plugin.context": "Context",
         "schema.source": "Change Source",
         "plugin.hooks": "hookimpl",

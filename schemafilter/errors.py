@@ -25,10 +25,6 @@ class PageError(InputError):
         return f"{self.page}: {self.reason}"
 
 
-class LonePageError(InputError):
-    """There is only one page to learn from, and it has no list."""
-
-
 class MisfitError(PageError):
     """A page was read, but it does not follow the wrapper's template."""
 

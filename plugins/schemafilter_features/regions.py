@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain, islice, pairwise
 from math import log, log1p, sqrt
-from statistics import fmean, pstdev
 from typing import TYPE_CHECKING
 
 from schemafilter import DATA_TYPES, form_of
@@ -22,10 +21,14 @@ MOST_NODES = 120
 NEAR = 60
 """In nodes: how far from a list its pager may stand."""
 
-_MENU = re.compile(r"nav|menu|header|footer|drop-?down", re.IGNORECASE)
-_RESULTS = re.compile(r"result", re.IGNORECASE)
 _FACT = re.compile(f"{DATA_TYPES['price']}|{DATA_TYPES['day']}", re.IGNORECASE)
 _NUMBERED = re.compile(r"\d{3}|\.(?:pdf|docx?|xlsx?)\b", re.IGNORECASE)
+
+
+def fmean(numbers: Iterable[float]) -> float:
+    """Several times as quick as the standard library's, which matters with so many small lists."""
+    found = list(numbers)
+    return sum(found) / len(found)
 
 
 class _Sample:
@@ -47,10 +50,6 @@ class _Sample:
 
     def within(self, *tags: str) -> bool:
         return any(node.tag in tags or node.get("role") in tags for node in self.around)
-
-    def called(self, pattern: re.Pattern[str], levels: int) -> bool:
-        names = (f"{node.get('class')} {node.get('id')}" for node in self.around[:levels])
-        return any(map(pattern.search, names))
 
     def having(self, *tags: str) -> float:
         return fmean(any(node.tag in tags for node in nodes) for nodes in self.nodes)
@@ -115,7 +114,8 @@ def _semantic_similarity(s: _Sample) -> float:
 
 def _statistical_similarity(s: _Sample) -> float:
     """The paper's statistical measure: records are of about one size."""
-    return 1 / (1 + pstdev([log(len(nodes)) for nodes in s.nodes]))
+    mean = fmean(sizes := [log(len(nodes)) for nodes in s.nodes])
+    return 1 / (1 + sqrt(fmean((size - mean) ** 2 for size in sizes)))
 
 
 def _after_heading(s: _Sample) -> float:
@@ -190,8 +190,6 @@ _MEASURES: dict[str, Callable[[_Sample], float | None]] = {
     "in_a_list_item": lambda s: any(node.tag == "li" for node in s.around[1:]),
     "in_navigation": lambda s: s.within("nav", "header", "footer", "aside", "navigation"),
     "in_main_element": lambda s: s.within("main"),
-    "called_a_menu": lambda s: s.called(_MENU, 5),
-    "called_results": lambda s: s.called(_RESULTS, 4),
     "after_the_heading": _after_heading,
     "holds_the_heading": lambda s: s.heading_at is not None and s.start <= s.heading_at <= s.end,
     "with_the_heading": _with_heading,

@@ -54,7 +54,8 @@ class Sorter:
         """Work on each group. One that nothing can be learned from costs only its own pages."""
         results = []
         for name, group in groups.items():
-            log.info("%s: %d of the pages, such as %s", name, len(group), group[0].name)
+            if len(groups) > 1:
+                log.info("%s: %d of the pages, such as %s", name, len(group), group[0].name)
             try:
                 results.append(work(name, group))
             except InputError as error:

@@ -36,6 +36,7 @@ def clean(
     passes: Sequence[str] | None = None,
     visual: str = "auto",
     report: StrPath | None = None,
+    model: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Cleaning:
     """Run the passes over a tree file, and write the result to ``output``.
@@ -57,7 +58,7 @@ def clean(
         add_boxes(source.pages if is_styled or visual == "on" else (), visual)
     containers = {one for one in source.root.walk() if one.children}
     changes = run_passes(Context([source], registry, inducer(registry)), passes, "source")
-    compiled = None if wrapper is None else _compile(source, containers, registry)
+    compiled = None if wrapper is None else _compile(source, containers, registry, model)
     if output is not None:
         write_tree(source, output, changes)
     if compiled is not None and wrapper is not None:
@@ -71,9 +72,12 @@ def clean(
     return cleaning
 
 
-def _compile(source: Source, containers: set[SchemaType], registry: Registry) -> Wrapper:
+def _compile(
+    source: Source, containers: set[SchemaType], registry: Registry, model: StrPath | None
+) -> Wrapper:
     """Compile a copy, so that the inner structure that it is given stays out of the tree file."""
-    from schemafilter.learning.compile.compiler import wrapper_for
+    from schemafilter.classify.model import Model
+    from schemafilter.learning.study import wrapper_for
 
     if not source.pages:
         raise InputError(f'{source.name}: the tree has no "pages", so no wrapper can be made of it')
@@ -84,4 +88,4 @@ def _compile(source: Source, containers: set[SchemaType], registry: Registry) ->
     # A container that a pass has emptied would only get its list back.
     emptied = {one for one in containers if not one.children}
     root = filled_in(source.root, inducer(registry), skip=emptied)
-    return wrapper_for(Source(source.name, root, source.pages), registry)
+    return wrapper_for(Source(source.name, root, source.pages), registry, Model.load(model))

@@ -6,13 +6,16 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
+from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 from schemafilter.batch.cores import run_job
 from schemafilter.batch.job import Job, Record
 from schemafilter.batch.tally import Tally, Watcher
+from schemafilter.doubts import Doubt, doubts_raised
 from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath
 from schemafilter.outputs import Output, guard_outputs, is_folder
@@ -32,6 +35,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("schemafilter")
 
+Options = ParamSpec("Options")
+
 
 class Extraction(Records):
     """The records, as a list of dicts. It is empty if they were written out instead."""
@@ -42,6 +47,8 @@ class Extraction(Records):
         """The wrappers that were given, or the one that was learned."""
         self.tally = Tally()
         """How many ``pages`` and ``records`` there were."""
+        self.doubts: list[Doubt] = []
+        """What was guessed or left out. Each was also logged as a "Not sure" line."""
 
     @property
     def failures(self) -> list[PageError]:
@@ -49,6 +56,18 @@ class Extraction(Records):
         return self.tally.failures
 
 
+def _keeping_doubts(run: Callable[Options, Extraction]) -> Callable[Options, Extraction]:
+    @wraps(run)
+    def listen(*args: Options.args, **options: Options.kwargs) -> Extraction:
+        with doubts_raised() as heard:
+            result = run(*args, **options)
+        result.doubts = heard
+        return result
+
+    return listen
+
+
+@_keeping_doubts
 def extract(
     pages: StrPath | Iterable[StrPath | PageSource] = (),
     *,
@@ -57,6 +76,7 @@ def extract(
     output: StrPath | None = None,
     format: str | None = None,
     typed: bool = False,
+    confidence: bool = False,
     fields: str | Sequence[str] | None = None,
     jobs: int | None = None,
     scheduler: Any = None,
@@ -75,6 +95,7 @@ def extract(
     the number of pages done. ``typed`` gives numbers, prices and dates instead of text. ``html`` is
     markup, in place of files. An ``output`` that is a folder gets a table for each template.
     ``fields`` asks for exactly these columns by name, and the pages may then be of several sites.
+    ``confidence`` adds ``_confidence``: for each field, the probability that its value is right.
 
     A page that cannot be used is logged and listed in the result's ``failures``. If no page can
     be read, InputError is raised and nothing is written.
@@ -83,7 +104,8 @@ def extract(
     if scheduler is None and is_folder(output):
         if report is not None:
             raise InputError("--report describes one table. Give -o a file's name")
-        options = {"typed": typed, "fields": fields, "jobs": jobs, "base_url": base_url, **learning}
+        options = {"typed": typed, "confidence": confidence, "fields": fields, "jobs": jobs}
+        options |= {"base_url": base_url, **learning}
         return _extract_each(
             pages,
             _loaded(wrappers, registry),
@@ -122,7 +144,7 @@ def extract(
         _note_unused(learning)
         chosen = [_with_columns(one, fields) for one in chosen] if fields else chosen
     elif fields and scheduler is None:
-        from schemafilter.api.asked import Sites
+        from schemafilter.api.by_site import Sites
 
         sites = Sites(finder.pages(inputs), limits, base_url, registry, fields=fields, **learning)
         chosen = sites.wrappers
@@ -134,7 +156,7 @@ def extract(
         if set_aside and scheduler is None:
             inputs = [set_aside.get(one.name, one) for one in finder.pages(inputs)]
 
-    job, result = Job(chosen, limits, base_url), Extraction(chosen)
+    job, result = Job(chosen, limits, base_url, confidence), Extraction(chosen)
     watcher = Watcher(result.tally, progress)
     if scheduler is not None and output is not None:
         from schemafilter.batch.cluster import run_on_cluster
@@ -149,7 +171,9 @@ def extract(
         with closing(run_job(job, finder.pages(inputs), jobs)) as outcomes:
             records = watcher.records_of(outcomes)
             if sites:
-                records = sites.records(watcher, result.tally, jobs, typed=typed)
+                records = sites.records(
+                    watcher, result.tally, jobs, typed=typed, confidence=confidence
+                )
             elif typed:
                 from schemafilter.plugin.registry import load_plugins
                 from schemafilter.wrapper.structured import typed_as_read
@@ -190,7 +214,7 @@ def _note_unused(learning: dict[str, Any]) -> None:
     flags = {"examples": "--example", "region": "--region", "all_fields": "--all-fields"}
     flags |= {"reference": "--reference", "rules": "--rules"}
     for keyword, flag in flags.items():
-        if learning.get(keyword):
+        if (given := learning.get(keyword)) is not None and (hasattr(given, "shape") or given):
             log.info("%s has no effect with -w. Give it to learn, or leave out -w.", flag)
 
 
@@ -223,7 +247,8 @@ def _learn(
 
     Also return what stands for each page of another template, whose side lists are no records.
     """
-    from schemafilter.api.learn import learn
+    from schemafilter.api.learn import learn_in_detail
+    from schemafilter.learning.options import Choices
     from schemafilter.learning.sampling import OtherTemplateError
 
     set_aside = {}
@@ -237,7 +262,8 @@ def _learn(
 
     log.addFilter(is_not_about_a_page)
     try:
-        return learn(inputs, **options), set_aside
+        choices = replace(Choices.taken_from(options), is_for_these_pages=True)
+        return learn_in_detail(inputs, choices, **options).wrapper, set_aside
     finally:
         log.removeFilter(is_not_about_a_page)
 

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
-from schemafilter.errors import InputError, LonePageError, MisfitError, PageError
+from schemafilter.api.own_vocabulary import with_own_vocabulary
+from schemafilter.errors import InputError, MisfitError, PageError
 from schemafilter.files import StrPath
-from schemafilter.learning.sampling import OtherTemplateError, Pages, gather, why_alone
-from schemafilter.learning.study import Choices, Study, study_pages, tree_as_saved
+from schemafilter.learning.options import Choices
+from schemafilter.learning.sampling import OtherTemplateError, Pages, gather
+from schemafilter.learning.study import Study, study_pages, tree_as_saved
 from schemafilter.outputs import Output, guard_outputs, is_folder
 from schemafilter.pages.find import Inputs
 from schemafilter.pages.load import Limits
-from schemafilter.pages.page import Page
 from schemafilter.plugin.inputs import find_pages
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.wrapper.inputs import Markups, given_pages
@@ -36,21 +37,22 @@ def learn(
     region: int | None = None,
     all_fields: bool = False,
     base_url: str | None = None,
-    examples: Mapping[str, str] | None = None,
+    examples: Mapping[str, str] | StrPath | Iterable[Mapping[str, Any]] | None = None,
     fields: str | Sequence[str] | None = None,
     reference: Sequence[StrPath] = (),
     rules: StrPath | None = None,
     tree: StrPath | None = None,
     limits: Limits | None = None,
     report: StrPath | None = None,
+    model: StrPath | None = None,
     registry: Registry | None = None,
 ) -> Wrapper:
     """Learn a site's wrapper from a few of its pages: files, folders, globs or URLs.
 
     The keywords are the command's options; ``passes=[]`` runs none. A page that cannot be used is
     logged as a warning and left out. If ``output`` is a folder, each template among the pages
-    gets a
-    wrapper there, and that of the largest group is returned. ``html`` is markup, in place of files.
+    gets a wrapper there, and that of the largest group is returned. ``html`` is markup, in place of
+    files. ``examples`` is one record in part, or else records, a DataFrame or a file of them.
     ``fields`` asks for columns by name; ``reference`` and ``rules`` then describe those.
     """
     choices = Choices(
@@ -61,8 +63,9 @@ def learn(
         region,
         all_fields,
         base_url,
-        examples or {},
+        examples,
         fields or (),
+        model,
     )
     study = learn_in_detail(
         given_pages(pages, html),
@@ -98,27 +101,26 @@ def learn_in_detail(
             raise InputError("--tree and --report describe one template. Give -o a file's name")
         options = {"reference": reference, "rules": rules}
         return _learn_each(pages, choices, Path(output or ""), limits, registry, **options)
-    loaded, problems, copies = gather(pages, choices.base_url, limits, registry)
+    loaded, problems = gather(pages, choices.base_url, limits, registry)
     guard_outputs(
         Output(output, "wrapper"),
         Output(tree, "tree", "--tree"),
         Output(report, "report", "--report"),
         inputs=(page.path for page in loaded),
     )
-    study_of: Callable[[Sequence[Page], Choices, Registry], Study] = study_pages
-    if choices.fields:
-        from schemafilter.api.asked import study_or_refuse, with_own_vocabulary
-
-        registry = with_own_vocabulary(registry, choices.fields, reference, rules)
-        study_of, reference, rules = study_or_refuse, (), None
-    try:
-        study = study_of(loaded, choices, registry)
-    except LonePageError as error:
-        raise (why_alone(loaded[0], problems, copies) if problems or copies else error) from None
+    if choices.columns:
+        registry = with_own_vocabulary(registry, choices.columns, reference, rules)
+        reference, rules = (), None
+    study = study_pages(loaded, choices, registry)
     if kin := _read_as_its_own(study.wrapper, problems):
         problems = [one for one in problems if one not in kin]
         if more := [one.stranger for one, has_records in kin.items() if has_records]:
-            study = study_of([*loaded, *more], choices, registry)
+            study = study_pages([*loaded, *more], choices, registry)
+    if choices.columns and not any(field.fill for field in study.wrapper.data.fields):
+        raise InputError(
+            f"{loaded[0].name}: none of the fields is found. To see what the pages offer, leave out"
+            " --fields; to point at a value, use --example NAME=VALUE"
+        )
     study.problems = problems + [MisfitError(page.name, reason) for page, reason in study.misfits]
     for problem in study.problems:
         log.warning("%s", problem)

@@ -5,14 +5,16 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from schemafilter.classify.model import Model
 from schemafilter.errors import InputError, SchemafilterError
 from schemafilter.files import StrPath, replacing_files, write_text
 from schemafilter.outputs import Output, guard_outputs
 from schemafilter.plugin.registry import Registry, load_plugins
-from schemafilter.schema.steps import Record, apply_steps
+from schemafilter.schema.steps import Record, Step, apply_steps
 from schemafilter.syncing.account import account
 from schemafilter.syncing.corrections import read_corrections
 from schemafilter.syncing.doubting import raise_doubts
@@ -89,7 +91,7 @@ def sync(
     if names := checked_names(fields or ()):
         if match or shared_only:
             raise InputError("--fields names the columns, so leave out --match and --shared-only")
-        from schemafilter.api.asked import asked_table, with_own_vocabulary
+        from schemafilter.api.own_vocabulary import with_own_vocabulary
 
         registry, trusted, rules = with_own_vocabulary(registry, names, trusted, rules), [], None
     if trusted or rules:
@@ -120,7 +122,7 @@ def sync(
         log.info("There is one source and nothing to compare it with, so its fields stay as given.")
     options = {"matcher": matcher, "field_model": field_model, "search": search, "rounds": rounds}
     if names:
-        plan = asked_table(sites, names, registry)
+        plan = _asked_table(sites, names, registry, Model.load())
     else:
         plan = plan_table(
             sites,
@@ -220,3 +222,16 @@ def _write(synced: Synced, rows: list[Record] | Spool, folder: Path) -> None:
         write_text(draft / ACCOUNT, synced.account)
     sizes = len(rows), len(synced.columns)
     log.info("Wrote %d rows of %d columns to %s. account.txt says what changed.", *sizes, folder)
+
+
+def _asked_table(
+    sites: Sequence[Site], names: Sequence[str], registry: Registry, model: Model
+) -> TableLayout:
+    """Pages were learned with the names already. A file of records has its columns matched."""
+    from schemafilter.learning.columns.record_files import RecordColumns
+
+    steps: dict[str, list[Step]] = {site.name: [] for site in sites}
+    for site in (site for site in sites if not site.wrapper):
+        columns = RecordColumns(list(islice(site.records, 1000)), registry, model)
+        steps[site.name] = [columns.step_for(names, site.name)]
+    return TableLayout(list(names), steps, [])

@@ -42,6 +42,8 @@ class Job:
     wrappers: Sequence[Wrapper]
     limits: Limits
     base_url: str | None = None
+    confidence: bool = False
+    """Whether each record gets ``_confidence``."""
 
     @property
     def can_travel(self) -> bool:
@@ -69,7 +71,9 @@ class Job:
             if type(wrapper).extract is not Wrapper.extract:
                 # A subclass may change the records. It logs the remarks itself.
                 return Outcome(wrapper.extract(markup))
-            return Outcome.of(markup.name, wrapper._reading_of(markup))
+            reading = wrapper._reading_of(markup)
+            reading.records = [self._rated(record, wrapper) for record in reading.records]
+            return Outcome.of(markup.name, reading)
         except PageError as error:
             # A new error has no traceback, which would keep the page's tree alive.
             return Outcome(failure=type(error)(error.page, error.reason))
@@ -90,8 +94,15 @@ class Job:
             raise MisfitError(page.name, reason)
         wrapper, reading = max(fitting, key=lambda pair: merit(pair[1]))
         blank = {"_page": page.name, "_wrapper": wrapper.name, **self._all_columns}
-        reading.records = [{**blank, **record} for record in reading.records]
+        reading.records = [self._rated({**blank, **record}, wrapper) for record in reading.records]
         return reading
+
+    def _rated(self, record: Record, wrapper: Wrapper) -> Record:
+        if not self.confidence:
+            return record
+        origin = {key: value for key, value in record.items() if key.startswith("_")}
+        chances = dict.fromkeys(self._all_columns) | wrapper.confidences
+        return {**origin, "_confidence": chances, **record}
 
     @cached_property
     def _all_columns(self) -> dict[str, None]:

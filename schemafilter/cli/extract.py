@@ -47,6 +47,7 @@ from schemafilter.cli.options import (
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster; -o is then a folder.")
 @click.option("--typed", is_flag=True, help="Give numbers, prices and ISO dates, not text.")
+@click.option("--confidence", is_flag=True, help="Add how likely each value is to be right.")
 @learning_options
 @example_option
 @click.option("--reference", multiple=True, metavar="SOURCE", help="A table of known values.")

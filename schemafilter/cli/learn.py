@@ -35,12 +35,9 @@ def command(pages: tuple[str, ...], **options: Any) -> None:
       schemafilter learn pages/ -o shop.json
       schemafilter learn pages/ -o shop.json --example title=Walden --example 'price=$4.50'
     """
-    from dataclasses import fields
-
     from schemafilter.api.learn import learn_in_detail
-    from schemafilter.learning.study import Choices
+    from schemafilter.learning.options import Choices
 
-    chosen = {one.name: options.pop(one.name) for one in fields(Choices) if one.name in options}
-    study = learn_in_detail(pages, Choices(**chosen), **options)
+    study = learn_in_detail(pages, Choices.taken_from(options), **options)
     if study.problems:
         raise SystemExit(1)

@@ -20,10 +20,10 @@ from schemafilter.values.controls import without_controls
 
 COMMANDS = (
     "extract", "learn", "show", "edit", "clean", "match", "sync", "baseline", "check", "diff",
-    "repair", "export", "capture", "crawl", "plugins",
+    "repair", "export", "capture", "crawl", "train", "evaluate", "plugins",
 )  # fmt: skip
 
-GUESSING = ("extract", "learn", "sync", "repair", "crawl", "capture", "diff")
+GUESSING = ("extract", "train", "learn", "sync", "repair", "crawl", "capture", "diff")
 """The commands that may have to guess, and so take --strict."""
 
 YOUNG_OBJECTS = 20_000

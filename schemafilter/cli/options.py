@@ -69,14 +69,36 @@ def name_value_pairs(
     return pairs
 
 
-example_option = click.option(
-    "--example",
-    "examples",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=name_value_pairs,
-    help="A value of one known record. The examples pick the fields and name them.",
-)
+def example_option(command: Command) -> Command:
+    """Add --example and --examples, and pass the command both as ``examples``."""
+
+    @click.option(
+        "--example",
+        "example",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=name_value_pairs,
+        help="A value of one known record. It settles that column, and leaves the others.",
+    )
+    @click.option(
+        "--examples", metavar="FILE", help="Records that are right. The table gets their columns."
+    )
+    @wraps(command)
+    def gather(example: dict[str, str], examples: str | None, **others: Any) -> Any:
+        if not (example and examples):
+            return command(examples=examples or example, **others)
+        from schemafilter.tables.examples import read_examples
+
+        known = read_examples(examples)
+        return command(
+            examples=[dict.fromkeys(known.columns) | row for row in (*known.rows, example)],
+            **others,
+        )
+
+    return gather
+
+
+model_option = click.option("--model", metavar="MODEL", help="Use this model, made by train.")
 
 
 def pass_names(_ctx: click.Context, _param: click.Parameter, text: str | None) -> list[str] | None:
@@ -102,6 +124,7 @@ cleaning_options = _stack(
         default="auto",
         help="Use a browser's boxes. auto: only for a close choice on pages with styles.",
     ),
+    model_option,
 )
 
 learning_options = _stack(

@@ -5,6 +5,10 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterable, Iterator
+from hashlib import md5
+from heapq import nsmallest
+from pathlib import PurePath
+from typing import TypeVar
 
 from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath
@@ -20,6 +24,8 @@ log = logging.getLogger("schemafilter")
 
 Pages = StrPath | Page | Iterable[StrPath | Page | PageSource]
 
+Source = TypeVar("Source", bound=Page | PageSource)
+
 MOST_PAGES = 16
 """More pages than this teach little more about one template, and cost time and memory."""
 
@@ -32,11 +38,11 @@ class OtherTemplateError(PageError):
 
 def gather(
     given: Pages, base_url: str | None, limits: Limits | None, registry: Registry
-) -> tuple[list[Page], list[PageError], list[Page]]:
-    """Return the pages to learn from, what is wrong with those left out, and mere copies."""
+) -> tuple[list[Page], list[PageError]]:
+    """Return the pages to learn from, and what is wrong with those left out."""
     pages: list[Page] = []
     problems = []
-    for source in _spread_out(_sources(given, limits, registry)):
+    for source in sample_of(_sources(given, limits, registry)):
         try:
             if isinstance(source, PageSource):
                 source = load_page(source, base_url=base_url, limits=limits)
@@ -48,27 +54,12 @@ def gather(
             raise problems[0]
         reasons = "".join(f"\n  {problem}" for problem in problems)
         raise InputError(f"no page could be read{':' if reasons else ''}{reasons}")
-    distinct = _distinct(pages)
-    main, *others = group_by_template((page, page) for page in distinct)
+    main, *others = group_by_template((page, page) for page in _distinct(pages))
     for page in (page for group in others for page in group):
         reason = f"it follows another template than {main[0].name}. With -o DIR/, each gets a file"
         problems.append(other := OtherTemplateError(page.name, reason))
         other.stranger = page
-    return main, problems, [page for page in pages if page not in distinct]
-
-
-def why_alone(page: Page, problems: list[PageError], copies: list[Page]) -> InputError:
-    """The error for several pages of which only one was left to learn from, and it gave nothing."""
-    reasons = [
-        *map(str, problems),
-        *(f"{one.name}: it has the same text as an earlier page" for one in copies),
-    ]
-    lines = [
-        f"no records were found. {page.name} has no list, and no other page shows its template:",
-        *(f"  {reason}" for reason in reasons),
-        "If scripts load the data, use schemafilter capture. For all the text, use --records page.",
-    ]
-    return InputError("\n".join(lines))
+    return main, problems
 
 
 def _sources(
@@ -79,18 +70,23 @@ def _sources(
     yield from find_pages([one for one in inputs if not isinstance(one, Page)], limits, registry)
 
 
-def _spread_out(sources: Iterable[Page | PageSource]) -> list[Page | PageSource]:
-    """Keep every nth source, doubling n as they come, so that memory stays flat."""
-    kept: list[Page | PageSource] = []
-    stride, total = 1, 0
-    for total, source in enumerate(sources, 1):
-        if (total - 1) % stride == 0:
-            kept.append(source)
-        if len(kept) > MOST_PAGES:
-            kept, stride = kept[::2], stride * 2
-    if len(kept) < total:
-        log.info("Learning from %d of the %d pages, spread evenly.", len(kept), total)
-    return kept
+def sample_of(sources: Iterable[Source]) -> list[Source]:
+    """Draw pages by a hash of their names, so that neither their order nor a rhythm in it counts."""
+    counted = enumerate(sources, 1)
+    total = 0
+
+    def lot(entry: tuple[int, Source]) -> tuple[bytes, int]:
+        nonlocal total
+        total, source = entry
+        return md5(
+            "/".join(PurePath(source.name).parts[-2:]).encode(errors="replace"),
+            usedforsecurity=False,
+        ).digest(), total
+
+    drawn = [source for _, source in nsmallest(MOST_PAGES, counted, key=lot)]
+    if len(drawn) < total:
+        log.info("Learning from %d of the %d pages.", len(drawn), total)
+    return sorted(drawn, key=lambda source: source.name)
 
 
 def _distinct(pages: list[Page]) -> list[Page]:

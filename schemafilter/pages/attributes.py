@@ -36,7 +36,7 @@ _BACKGROUND = re.compile(
 )
 _WIDTH = re.compile(r"(?<![\w-])width\s*:\s*([\d.]+%)")
 _LAZY_BACKGROUNDS = ("data-bg", "data-background", "data-background-image", "data-bg-image")
-_LINK_ATTRIBUTES = ("data-href", "data-url", "data-link")
+LINK_ATTRIBUTES = ("data-href", "data-url", "data-link")
 _OPENS = re.compile(
     r"""(?:\blocation(?:\.href)?\s*=|(?:\blocation\.(?:assign|replace)|\bopen)\s*\()"""
     r"""\s*(["'`])((?:\\.|(?!\1|\$\{).)+)\1(?!\s*\+)"""
@@ -92,7 +92,7 @@ def script_link(element: Element | Mapping[str, str]) -> str | None:
     ('/job/7', '/job/8')
     """
     opened = _OPENS.search(f"{element.get('onclick') or ''};{element.get('href') or ''}")
-    stated = (element.get(name) or "" for name in _LINK_ATTRIBUTES)
+    stated = (element.get(name) or "" for name in LINK_ATTRIBUTES)
     addresses = map(str.strip, (opened[2].replace("\\/", "/") if opened else "", *stated))
     return next((address for address in addresses if not _NOT_A_PAGE.match(address)), None)
 
@@ -117,7 +117,7 @@ COMPUTED = {
     BACKGROUND: Computed(background_of, ("style", *_LAZY_BACKGROUNDS)),
     WIDTH: Computed(_share_of_width, ("style",)),
     CLASS_RATING: Computed(rating_in_class, ("class",)),
-    SCRIPT_LINK: Computed(script_link, ("onclick", "href", *_LINK_ATTRIBUTES)),
+    SCRIPT_LINK: Computed(script_link, ("onclick", "href", *LINK_ATTRIBUTES)),
 }
 
 

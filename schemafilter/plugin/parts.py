@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 __all__ = ["Check", "Extractor", "Feature", "FieldModel", "Lift", "Matcher", "OutputFormat", "Pass"]
 
+PRESUMED = 0.9
+"""Log-odds for what holds unless a plugin objects. A feature with a weight of 1 overturns it."""
+
 
 @dataclass(frozen=True)
 class Extractor:
@@ -57,6 +60,11 @@ class Feature:
     """The framework fills it in, so that a saved classifier can say which plugin it needs."""
     is_quiet: bool = False
     """It never prints. That spares it the guard on standard output, which is slow beside it."""
+
+
+def declared(features: Iterable[Feature], subject: object) -> float:
+    """Return the log-odds that features add to a candidate by their own weights, with no refit."""
+    return sum(f.weight * (f.measure(subject) or 0.0) for f in features if f.weight)
 
 
 @dataclass(frozen=True)

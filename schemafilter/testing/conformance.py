@@ -12,8 +12,8 @@ from typing import Any
 from lxml import etree
 
 from schemafilter.errors import SchemafilterError
-from schemafilter.learning.fields.leaves import leaves_of
-from schemafilter.learning.regions.region import find_regions, novel_text
+from schemafilter.learning.leaves.basic import basic_leaves
+from schemafilter.learning.records.regions import find_regions
 from schemafilter.pages.page import Box
 from schemafilter.plugin.blame import Blame
 from schemafilter.plugin.discovery import name_plugin
@@ -137,8 +137,8 @@ def _subjects(of: str) -> Iterator[tuple[str, object]]:
         yield from _subtrees()
     else:
         for name, [tree] in trials.page_sources(load_plugins()).items():
-            regions = find_regions(tree.root, tree.pages, novel_text(tree.root, len(tree.pages)))
-            leaves = [leaf for one in regions for leaf in leaves_of(one.type, ())]
+            regions = find_regions(tree.root, tree.pages)
+            leaves = [leaf for one in regions for leaf in basic_leaves(one.type, ())]
             yield from ((name, one) for one in (regions if of == "region" else leaves))
 
 

@@ -20,6 +20,7 @@ from schemafilter.values.kinds import ValueKind
 from schemafilter.wrapper.apply.assembly import Record
 from schemafilter.wrapper.apply.reader import Reader
 from schemafilter.wrapper.apply.reading import Reading
+from schemafilter.wrapper.columns import sources_of
 from schemafilter.wrapper.display import Records, wrapper_as_html
 from schemafilter.wrapper.inputs import to_page
 from schemafilter.wrapper.model import FORMAT, FORMATS, Decision, WrapperFile
@@ -84,6 +85,15 @@ class Wrapper:
     def confidence(self) -> float:
         """The probability that all those choices are right. It is 1 if the user made them all."""
         return prod(decision.confidence for decision in self.decisions) * 1.0
+
+    @cached_property
+    def confidences(self) -> dict[str, float]:
+        """For each column, the probability that its values are right, and those of the records."""
+        own = {field.name: field.confidence for field in self.data.fields}
+        return {
+            column: round(prod(own.get(name) or 1.0 for name in names) * self.confidence, 3)
+            for column, names in sources_of(self.data).items()
+        }
 
     @property
     def labels(self) -> dict[str, str]:

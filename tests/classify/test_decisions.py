@@ -1,9 +1,9 @@
 """The scorer that every decision uses."""
 
 import pytest
+from schemafilter.classify.decisions import Scorer, measure
 
 from schemafilter import Feature
-from schemafilter.classify.decisions import Scorer, measure
 from schemafilter.doubts import doubt, doubts_raised
 
 SCORER = Scorer({"length": 1.0}, {"length": 3.0}, bias=0.0)

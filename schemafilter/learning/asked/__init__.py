@@ -1,1 +1,0 @@
-"""Finds the fields that the user asks for by name."""

@@ -1,0 +1,72 @@
+"""Gives each name its leaf, or none: "not on the page" is always a rival."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemafilter.learning.columns.names import OTHER, Name
+from schemafilter.learning.columns.rating import Column, Rated, Rater
+from schemafilter.learning.leaves.leaf import Leaf
+
+LEAST = 0.25
+"""An asked name is left null if its best leaf is less likely to be right than this."""
+STAND_IN = 0.4
+"""The same for a leaf that fills the records in which the best one has no value."""
+MOST_RIVALS = 3
+
+
+def assign(rater: Rater, names: Sequence[Name], taken: Sequence[Leaf] = ()) -> list[Column]:
+    """Return a column for each name. The surest chooses first, and none gets a ``taken`` leaf."""
+    rated = {name.text: rater.rate(name) for name in names}
+    holders = [(rater.names(OTHER), leaf) for leaf in taken]
+    chosen: dict[str, Rated] = {}
+    pairs = ((name, found) for name in names for found in rated[name.text])
+    for name, found in sorted(pairs, key=lambda pair: -pair[1].score):
+        is_held = (
+            rater.are_one(found.leaf, leaf) and not _may_share(name, other)
+            for other, leaf in holders
+        )
+        if name.text not in chosen and rater.confidence(found) >= LEAST and not any(is_held):
+            chosen[name.text] = found
+            holders.append((name, found.leaf))
+    held = [leaf for _, leaf in holders]
+    return [column_of(rater, name, chosen.get(name.text), rated[name.text], held) for name in names]
+
+
+def _may_share(name: Name, other: Name) -> bool:
+    """A record's own link may be its agenda too, and a range of days has a start and an end."""
+    is_a_range = {"start", "end"} <= {*name.words, *other.words} and name.term.form == "date"
+    is_own_link = name.kind == other.kind == "link" and "url" in (name.meaning, other.meaning)
+    return name.meaning == other.meaning or is_a_range or is_own_link
+
+
+def column_of(
+    rater: Rater, name: Name, best: Rated | None, rated: Sequence[Rated], held: Sequence[Leaf]
+) -> Column:
+    """``held`` are the leaves that other names have."""
+    rivals: list[Leaf] = [best.leaf] if best else []
+    for found in rated:
+        rivals += [found.leaf] * (not any(rater.say_the_same(found.leaf, leaf) for leaf in rivals))
+    if best is None:
+        likeliest = max(map(rater.confidence, rated), default=0.0)
+        return Column(name.text, [], name.is_plural, 1 - likeliest, rivals=rivals[:MOST_RIVALS])
+    leaves = [best.leaf, *_stand_ins(rater, name, best.leaf, held)]
+    many = best.leaf.is_many and name.is_plural
+    return Column(
+        name.text, leaves, many, rater.confidence(best), rivals=rivals[1 : MOST_RIVALS + 1]
+    )
+
+
+def _stand_ins(rater: Rater, name: Name, best: Leaf, held: Sequence[Leaf]) -> list[Leaf]:
+    """A page that is built otherwise, as for a reduced price, is weighed by itself."""
+    found: list[Leaf] = []
+    for record in () if rater.leaves.is_list else rater.leaves.sample:
+        if not any(record in leaf.by_record for leaf in (best, *found)):
+            rated = rater.of_page(record).rate(name)[:1]
+            found += [
+                r.leaf
+                for r in rated
+                if rater.confidence(r) >= STAND_IN
+                and not any(leaf.cells.get(record) == r.leaf.cells[record] for leaf in held)
+            ]
+    return found

@@ -1,0 +1,225 @@
+"""Which leaves a table has when nobody has asked for any.
+
+The model tries the names that it knows, and the likely ones are kept. Beside them a list keeps all
+its other data, and a page those of its other values that are likeliest to be wanted.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemafilter.align.evidence import has_words
+from schemafilter.learning.columns.assignment import column_of
+from schemafilter.learning.columns.names import OTHER, Name
+from schemafilter.learning.columns.rating import Column, Rated, Rater
+from schemafilter.learning.columns.selection import data_leaves
+from schemafilter.learning.leaves.gathering import overlap
+from schemafilter.learning.leaves.leaf import Leaf
+from schemafilter.learning.page_index import index_of
+from schemafilter.plugin.parts import PRESUMED, declared
+
+WANTED_ON_A_LIST, WANTED_ON_A_PAGE = 0.15, 0.07
+"""A name is given unasked if its column is this likely to be one that a person would have listed.
+People list only the main ones, so that is far less likely than its being right."""
+RIGHT = 0.35
+"""It must also be this likely to be right."""
+WHOLE = 0.5
+"""A column that is this likely to be right stands for the leaves inside it."""
+OTHER_PIECE, OTHER_FACT = 0.25, 0.01
+"""How likely to be wanted a list's piece, or a page's value, must be without a known name."""
+LONE_PAGE_COLUMNS, PAGE_COLUMNS = 15, 30
+"""Past so many, a page keeps only labelled values. One page cannot show which others are data."""
+
+
+def named_columns(rater: Rater) -> list[Column]:
+    """Return the columns of the names that the model knows. Those a user taught it choose first."""
+    own = [rater.names(text) for text in rater.model.own_names]
+    names = [
+        n for n in (*own, *rater.pairs.tried) if n in own or n.text not in rater.model.own_names
+    ]
+    least = WANTED_ON_A_LIST if rater.leaves.is_list else WANTED_ON_A_PAGE
+    pairs = [(name, found) for name in names for found in rater.rate(name, is_asked=False)]
+    columns: dict[str, Column] = {}
+    for name, found in sorted(pairs, key=lambda pair: (pair[0] not in own, -pair[1].score)):
+        held = [leaf for column in columns.values() for leaf in column.leaves[:1]]
+        if found.probability < least or name.text in columns or _is_held(rater, found.leaf, held):
+            continue
+        rated = rater.rate(name)
+        asked = (
+            next((r for r in rated if r.leaf is found.leaf), None)
+            or rater.rate(name, among=[found.leaf])[0]
+        )
+        is_new = all(rater.names(text).meaning != name.meaning for text in columns)
+        if rater.confidence(asked) >= (RIGHT if is_new else WHOLE) or found.probability >= RIGHT:
+            best = Rated(_as_shown(asked.leaf, rated, rater, name), asked.score)
+            columns[name.text] = column_of(rater, name, best, rated, held)
+    return list(columns.values())
+
+
+def _as_shown(leaf: Leaf, rated: Sequence[Rated], rater: Rater, name: Name) -> Leaf:
+    """A value is given as the page shows it, and the first of a record's authors with the others."""
+    if leaf.address and leaf.kind == "text" and not leaf.is_many:
+        shown = (
+            found.leaf
+            for found in rated
+            if not found.leaf.address and not found.leaf.instances[0].attribute
+        )
+        return next(
+            (
+                other
+                for other in shown
+                if rater.say_the_same(leaf, other) and other.fill >= leaf.fill
+            ),
+            leaf,
+        )
+    if not rater.leaves.is_list or name.term.form not in ("name", "lines"):
+        return leaf
+    lists = (other for other in rater.leaves.basic if other.is_many and other.kind == "text")
+    cells = leaf.cells.items()
+    return next(
+        (o for o in lists if all(set(cell) <= set(o.cells.get(r, ())) for r, cell in cells)), leaf
+    )
+
+
+def _is_held(rater: Rater, leaf: Leaf, held: Sequence[Leaf]) -> bool:
+    """Short values, such as two counts, are the same only if they stand in one place."""
+    is_long = sum(map(len, set(leaf.values))) > 4 and not leaf.is_column
+    return any(
+        rater.say_the_same(leaf, other) and (is_long or overlap(leaf, other)) for other in held
+    )
+
+
+def other_leaves(rater: Rater, named: Sequence[Column], *, all_fields: bool) -> list[Leaf]:
+    """Return the leaves that the table has beside its named columns."""
+    leaves, held = rater.leaves, [leaf for column in named for leaf in column.leaves]
+    if all_fields:
+        labelled = [leaf for leaf in leaves.all if leaf.source == "labelled" and not leaves.is_list]
+        found = (leaf for leaf in (*leaves.basic, *labelled) if leaf not in held)
+        return [leaf for leaf in found if leaves.is_list or not leaf.address.startswith("script:")]
+    features = rater.registry.features_of("field")
+    data = data_leaves(leaves.basic, is_list=leaves.is_list)
+    votes = {leaf: declared(features, leaf) for leaf in leaves.basic}
+    forced = [leaf for leaf in leaves.basic if leaf.type.name or votes[leaf] > PRESUMED]
+    data = [
+        leaf for leaf in data if votes[leaf] > -PRESUMED and not _is_covered(rater, leaf, named)
+    ]
+    kept = _of_a_list(rater, data, held) if leaves.is_list else _of_pages(rater, data, named)
+    forced = [leaf for leaf in forced if leaf not in held and not _is_held(rater, leaf, held)]
+    return list(dict.fromkeys([*kept, *forced]))
+
+
+def _is_covered(rater: Rater, leaf: Leaf, named: Sequence[Column]) -> bool:
+    """Whether the named columns say all that the leaf does."""
+    if any(leaf in column.leaves for column in named):
+        return True
+    if rater.leaves.is_list and leaf.is_column:
+        return False
+    near = [(c, other) for c in named for other in c.leaves if other.kind == leaf.kind]
+    if any(leaf.fill <= other.fill for _, other in near if _is_held_by(rater, leaf, other)):
+        return True
+    near = [(column, other) for column, other in near if overlap(leaf, other)]
+    rests = []
+    for record in (record for record in rater.leaves.sample if record in leaf.cells and near):
+        texts = list(leaf.cells[record])
+        for column, other in near:
+            said = " ".join(other.cells.get(record, ()))
+            is_sure = column.confidence >= WHOLE or leaf.fill < 1 or not rater.leaves.is_list
+            texts = [
+                ""
+                if text in said and (is_sure or text == said)
+                else text.replace(said or "\0", "", 1)
+                for text in texts
+            ]
+        rests.append(" ".join(word for text in texts for word in text.split() if has_words(word)))
+    is_fixed = len(set(rests) - {""}) == 1 and not any(map(str.isdigit, "".join(rests)))
+    return bool(rests) and (not any(rests) or is_fixed)
+
+
+def _is_held_by(rater: Rater, leaf: Leaf, other: Leaf) -> bool:
+    is_comparable = leaf.is_many == other.is_many
+    return (
+        is_comparable
+        and not (leaf.label and leaf.label != other.label and not overlap(leaf, other))
+        and _is_held(rater, leaf, [other])
+    )
+
+
+def _of_a_list(rater: Rater, data: Sequence[Leaf], held: Sequence[Leaf]) -> list[Leaf]:
+    """All the data but links that no text has, such as those to share, and some pieces."""
+    other = rater.names(OTHER)
+    links = [leaf for leaf in data if leaf.kind == "link" and not leaf.address]
+    unwanted = {
+        found.leaf
+        for found in rater.rate(other, is_asked=False, among=links)
+        if found.probability < OTHER_FACT and not found.leaf.element.text and held
+    }
+    kept = [leaf for leaf in data if leaf not in unwanted]
+    for found in rater.rate(other, is_asked=False):
+        leaf = found.leaf
+        is_new = leaf not in rater.leaves.basic and not _is_held(rater, leaf, [*held, *kept])
+        is_free = not any(
+            overlap(leaf, o) and (o.whole or o in held) and leaf.values[0] in " ".join(o.values)
+            for o in (*held, *kept)
+        )
+        if found.probability >= OTHER_PIECE and is_new and is_free and not leaf.is_constant:
+            kept.append(leaf)
+    return kept
+
+
+def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> list[Leaf]:
+    leaves = rater.leaves
+    is_alone = len(leaves.sample) == 1
+    labelled = [
+        leaf for leaf in leaves.all if leaf.label and not leaf.whole and leaf not in leaves.basic
+    ]
+    labelled = [
+        leaf
+        for leaf in labelled
+        if not _is_covered(rater, leaf, named) and (is_alone or not leaf.is_constant)
+    ]
+    among = [leaf for leaf in (*data, *labelled) if not leaf.address.startswith("meta:")]
+    among = [leaf for leaf in among if leaf.kind == "text" or not leaf.address]
+    rated = rater.rate(rater.names(OTHER), is_asked=False, among=among)
+    room = (LONE_PAGE_COLUMNS if is_alone else PAGE_COLUMNS) - len(named)
+    kept: list[Leaf] = []
+    left = []
+    for found in rated:
+        leaf = found.leaf
+        near = [
+            other
+            for other in kept
+            if overlap(leaf, other) or (is_alone and leaf.cells == other.cells and not leaf.label)
+        ]
+        if any(not (leaf.lists and other.lists) for other in near):
+            continue
+        is_sure = _is_surely_data(leaf, is_alone)
+        if (
+            found.probability >= OTHER_FACT
+            and (len(kept) < room or (leaf.label and found.probability >= 5 * OTHER_FACT))
+        ) or (is_sure and (len(kept) < room or leaf.label)):
+            kept.append(leaf)
+        elif is_sure:
+            left.append(leaf)
+    # The parts of a list's elements, such as an amount and its unit, stay or go together.
+    lists = {leaf.lists[-1] for leaf in kept if leaf.lists and not is_alone}
+    kept += [
+        leaf
+        for leaf in data
+        if leaf.lists and leaf.lists[-1] in lists and leaf.kind == "text" and leaf not in kept
+    ]
+    if left := [leaf for leaf in left if leaf not in kept]:
+        rater.left_out = left
+    return kept
+
+
+def _is_surely_data(leaf: Leaf, is_alone: bool) -> bool:
+    """It stands in the main part or among the page's own facts, and differs from page to page."""
+    if is_alone or leaf.fill < 0.5 or 2 * len(set(leaf.cells.values())) <= len(leaf.cells):
+        return False
+    if leaf.address:
+        return (
+            leaf.address.count(".") == 1
+            and leaf.kind == "text"
+            and not leaf.address.startswith("script:")
+        )
+    return index_of(leaf.instances[0].page).furniture.worth(leaf.element) == 1

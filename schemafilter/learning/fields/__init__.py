@@ -1,1 +1,0 @@
-"""Which of a record's values become fields."""

@@ -1,0 +1,1 @@
+"""Every value of some records that could become a column."""

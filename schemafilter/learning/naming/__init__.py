@@ -1,1 +1,0 @@
-"""What each field is called."""

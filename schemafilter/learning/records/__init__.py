@@ -1,0 +1,1 @@
+"""The first two decisions: list or page, and which set holds the records."""

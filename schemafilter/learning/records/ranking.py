@@ -1,0 +1,84 @@
+"""How likely each set is to hold the records, and how likely it is that any does."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from schemafilter.classify.model import Model
+from schemafilter.classify.words import sigmoid
+from schemafilter.learning.records.features import measure_sets
+from schemafilter.learning.records.regions import RECORDS, Region
+from schemafilter.learning.records.scoring import MOSTLY, set_rows, shape_row
+from schemafilter.plugin.parts import Feature, declared
+from schemafilter.values.quoting import shortened
+
+DECISIVE = 100.0
+"""Log-odds that no fitted evidence outweighs."""
+
+
+@dataclass(frozen=True)
+class Ranked:
+    region: Region
+    number: int
+    """What ``--region`` calls it."""
+    probability: float
+    """That it gives the right records, if the pages have a list."""
+    score: float
+
+    def __str__(self) -> str:
+        records = self.region.records
+        return f'{len(records)} of {self.region}, like "{shortened(records[0].text)}"'
+
+
+class Ranking:
+    """The sets, likeliest first. Of several that give much the same records, only the best."""
+
+    def __init__(
+        self, regions: Sequence[Region], model: Model, features: Sequence[Feature]
+    ) -> None:
+        self.ranked: list[Ranked] = []
+        self.every: list[Ranked] = []
+        """All the sets. An example may fit only one of those that are much the same."""
+        self.list_probability = 0.0
+        self._model = model
+        if not regions:
+            return
+        table = measure_sets(regions, features)
+        self._rows = set_rows(table, model.set_words)
+        added = np.array(
+            [declared(features, r) + DECISIVE * (r.type.name == RECORDS) for r in regions]
+        )
+        fitted = model.sets.scores(self._rows)
+        scores = fitted + added.astype(np.float32)
+        order = [int(at) for at in np.argsort(-scores, kind="stable")]
+        self._shape = shape_row(table, self._rows, scores, model.page_words)
+        self.list_probability = float(sigmoid(model.shape.scores(self._shape) + added[order[0]])[0])
+        counts = np.array([len(region.records) for region in regions])
+        is_same = (
+            (table.inside >= MOSTLY)
+            & (counts[:, None] * MOSTLY <= counts)
+            & (counts * MOSTLY <= counts[:, None])
+        )
+        is_same = (is_same & is_same.T) | np.eye(len(regions), dtype=bool)
+        leaders: list[int] = []
+        for at in order:
+            if not is_same[at, leaders].any():
+                leaders.append(at)
+        self._leaders = leaders
+        # Each score is the log-odds of being right alone, and only one of the leaders can be.
+        odds = np.exp((scores - scores.max()).astype(float))
+        for at in order:
+            number = int(is_same[at, leaders].argmax()) + 1
+            found = Ranked(regions[at], number, odds[at] / odds[leaders].sum(), float(scores[at]))
+            self.every.append(found)
+            self.ranked += [found] * (at in leaders)
+
+    def reasons_for_the_best(self) -> list[str]:
+        rival = self._leaders[1] if len(self._leaders) > 1 else None
+        return self._model.sets.reasons(self._rows, self._leaders[0], rival)
+
+    def reasons_for_the_shape(self, *, is_list: bool) -> list[str]:
+        return self._model.shape.reasons(self._shape, 0, None, 1 if is_list else -1)

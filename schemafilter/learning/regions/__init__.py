@@ -1,1 +1,0 @@
-"""Which part of a page holds the records."""

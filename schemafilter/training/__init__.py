@@ -1,0 +1,1 @@
+"""Fits the models on sites with examples, and measures them on such sites."""
