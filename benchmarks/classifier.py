@@ -47,16 +47,24 @@ def try_site(folder, features):
     comparers = {size: Comparer(features, pages[:size]) for size in TRAINING_SIZES}
     for attribute, instances in located.items():
         own = list(filter(None, instances[5:]))
-        others = [one for name in located if name != attribute for one in located[name][5:] if one]
+        others = [
+            member
+            for name in located
+            if name != attribute
+            for member in located[name][5:]
+            if member
+        ]
         if not (all(instances[:2]) and own and others):
             continue
         for size in TRAINING_SIZES:
             seen = list(filter(None, instances[:size]))
             classifier = TypeClassifier(comparers[size], seen, is_basic=True)
-            accepted = fmean(classifier.judge(one).accepted for one in own)
-            refused = fmean(not classifier.judge(one).accepted for one in others)
+            accepted = fmean(classifier.judge(member).accepted for member in own)
+            refused = fmean(not classifier.judge(member).accepted for member in others)
             yield size, "judged", (accepted + refused) / 2
-            picks = [(classifier.find(one.page), truth[one.page.name][attribute]) for one in own]
+            picks = [
+                (classifier.find(member.page), truth[member.page.name][attribute]) for member in own
+            ]
             yield size, "found", fmean(any(x.text in true for x in found) for found, true in picks)
 
 
@@ -80,7 +88,7 @@ def try_matching(cases):
             pairs = assign(ours, theirs)
             right += sum(a.title == b.title for a, b, _ in pairs)
             made += len(pairs)
-            wanted += len({one.title for one in ours} & {one.title for one in theirs})
+            wanted += len({member.title for member in ours} & {member.title for member in theirs})
     print(f"match, by values alone: precision {right / made:.3f}, recall {right / wanted:.3f}")
 
 

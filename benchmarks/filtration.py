@@ -20,8 +20,8 @@ from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.schema.treefile import read_tree
 
 
-def addresses(one):
-    return frozenset((each.origin["page"], each.origin["xpath"]) for each in one.instances)
+def addresses(schema_type):
+    return frozenset((each.origin["page"], each.origin["xpath"]) for each in schema_type.instances)
 
 
 def run_case(tree_file, groups, registry, visual):
@@ -29,18 +29,18 @@ def run_case(tree_file, groups, registry, visual):
     source = read_tree(tree_file)
     add_boxes(source.pages, visual)
     truth = [frozenset(map(tuple, group)) for group in groups]
-    given = {one.id: addresses(one) for one in source.root.children}
-    sets = {one.id for one in source.root.children if one.kind is Kind.SET}
+    given = {child.id: addresses(child) for child in source.root.children}
+    sets = {child.id for child in source.root.children if child.kind is Kind.SET}
     context = Context([source], registry, inducer(registry))
     changes = run_passes(context, None, "source")
 
     named = {name for change in changes for name in change.types}
-    made = {addresses(one) for one in source.root.children if one.kind is Kind.SET}
+    made = {addresses(child) for child in source.root.children if child.kind is Kind.SET}
     tallies = {
         "sets": ({name for name in sets if given[name] not in truth}, named & sets),
         "non-sets": ({truth[0]}, made) if not sets else (set(), set()),
     }
-    type_of = {address: one.id for one in source.root.children for address in addresses(one)}
+    type_of = {address: child.id for child in source.root.children for address in addresses(child)}
     found = [[type_of.get(tuple(address)) for address in group] for group in groups]
     return found, tallies, changes, not run_passes(context, None, "source")
 
@@ -71,11 +71,16 @@ def main():
             shares[fault].append(is_repaired(found, fault))
             shares["unchanged by a second run"].append(stable)
             if args.v and not (shares[fault][-1] and stable):
-                print(truth_file.parent.name, fault, *(" ".join(one) for one in found), sep=" | ")
-                print(*(f"    {one.action}: {one.reason}\n" for one in changes), end="")
+                print(
+                    truth_file.parent.name,
+                    fault,
+                    *(" ".join(member) for member in found),
+                    sep=" | ",
+                )
+                print(*(f"    {change.action}: {change.reason}\n" for change in changes), end="")
             for step, pair in tallies.items():
                 for total, some in zip(site[step], pair, strict=True):
-                    total.update((fault, one) for one in some)
+                    total.update((fault, member) for member in some)
         for step, (faulty, flagged) in site.items():
             measures[step].append(recall_and_precision(faulty, flagged))
     for name, results in shares.items():

@@ -1,11 +1,13 @@
-"""A program that was written against a release keeps working."""
+"""A program that was written against a release keeps working, or is told what to change."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
+import schemafilter
 from interface import describe
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -41,17 +43,33 @@ def test_a_changed_signature_would_be_noticed(new):
     assert not still_takes("a b= *c=", new)
 
 
-def test_every_name_and_member_is_still_there(then, now):
-    assert sorted(then["names"].keys() - now["names"].keys()) == []
+def names_in(markdown):
+    """The dotted names in a text's code, and their parts."""
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", markdown, re.DOTALL))
+    return {*re.findall(r"\w+(?:\.\w+)+", code), *re.findall(r"\w+", code)}
 
 
-def test_every_call_still_fits(then, now):
-    changed = {
-        name: (old, now["names"].get(name))
+def test_whatever_is_gone_or_takes_other_arguments_has_an_upgrade_step(then, now):
+    changelog = (FIXTURES.parent / "CHANGELOG.md").read_text("utf-8")
+    steps = names_in(" ".join(re.findall(r"### What you must change([^#]*)", changelog)))
+    broken = {
+        name
         for name, old in then["names"].items()
-        if old is not None and not still_takes(old, now["names"].get(name))
+        if name not in now["names"]
+        or (old is not None and not still_takes(old, now["names"][name]))
     }
-    assert changed == {}
+    # The step for a class that is gone covers its members.
+    gone = then["names"].keys() - now["names"].keys()
+    own = (name for name in broken if name.rpartition(".")[0] not in gone)
+    short = {re.sub(r"^(?:schemafilter\.(?:testing\.)?|hook )", "", name) for name in own}
+    assert sorted(short - steps) == []
+
+
+def test_every_public_name_has_a_use_in_a_guide():
+    pages = (FIXTURES.parent / "docs").rglob("*.md")
+    others = ("reference.md", "architecture.md", "benchmarks.md")
+    guides = " ".join(page.read_text("utf-8") for page in pages if page.name not in others)
+    assert sorted(set(schemafilter.__all__) - names_in(guides)) == []
 
 
 def test_every_command_has_all_its_flags(then, now):

@@ -155,7 +155,8 @@ function examplesOf(table, sheets) {
     .join("");
 }
 
-function drawTable(table) {
+function drawTable(table, sheets) {
+  const isUpright = table.shape === "page";
   const heading = ({ key, name, colour }) => {
     const title = element(
       "span",
@@ -176,10 +177,12 @@ function drawTable(table) {
       const className = `${colour} ${row.touched.has(key) ? "touched" : ""}`;
       return linked(element("td", { className }, value), { field: key, ...record });
     };
-    return [element("th", { className: "number" }, number + 1), ...table.columns.map(cell)];
+    const title = isUpright
+      ? element("th", {}, sheets[row.sheet].name.split(/[/\\]/).pop())
+      : element("th", { className: "number" }, number + 1);
+    return [title, ...table.columns.map(cell)];
   };
   let grid = [[element("th"), ...table.columns.map(heading)], ...[...table.rows].map(line)];
-  const isUpright = table.shape === "page";
   if (isUpright) grid = grid[0].map((_, across) => grid.map((cells) => cells[across]));
   const [head, ...body] = grid.map((cells) => element("tr", {}, ...cells));
   const className = isUpright ? "upright" : "";
@@ -268,7 +271,7 @@ function correct(screen, { showSheet, letGo }) {
 
   function show() {
     const [table, isCorrected] = [history.at(-1), history.length > 1];
-    find(".records .scroll").replaceChildren(isCorrected ? drawTable(table) : extracted);
+    find(".records .scroll").replaceChildren(isCorrected ? drawTable(table, data.sheets) : extracted);
     for (const { key, name } of data.columns) {
       const kept = table.list === null && table.columns.find((column) => column.key === key);
       const node = find(`.node[data-field="${key}"]`);
