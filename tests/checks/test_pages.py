@@ -128,7 +128,9 @@ def test_each_page_goes_to_the_wrapper_that_it_fits(check, shop_wrapper, registr
     verdict = check(page(items(LATER)), other(LATER), wrapper=both)
     assert (verdict.passed, verdict.records) == (True, 24)
     verdict = check(page(items(LATER)), other(SWAPPED), wrapper=both)
-    assert {(found.kind, found.source) for found in verdict.failures} == {("swapped", "second.json")}
+    assert {(found.kind, found.source) for found in verdict.failures} == {
+        ("swapped", "second.json")
+    }
 
 
 def test_a_text_that_every_record_has_gained_is_a_note(check):

@@ -72,7 +72,9 @@ class Ranking:
         odds = np.exp((scores - scores.max()).astype(float))
         for at in order:
             number = int(is_same[at, leaders].argmax()) + 1
-            found = Ranked(regions[at], number, odds[at] / odds[leaders].sum(), float(scores[at]))
+            found = Ranked(
+                regions[at], number, float(odds[at] / odds[leaders].sum()), float(scores[at])
+            )
             self.every.append(found)
             self.ranked += [found] * (at in leaders)
 
