@@ -72,3 +72,8 @@ def doubts_held() -> Iterator[list[Doubt]]:
     finally:
         _listeners.reset(tokens[0])
         _is_held.reset(tokens[1])
+
+
+def doubts_so_far() -> list[Doubt]:
+    """Return what the innermost ``doubts_raised`` block has gathered."""
+    return next(reversed(_listeners.get()), [])

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 from schemafilter.batch.cores import run_job
 from schemafilter.batch.job import Job, Record
 from schemafilter.batch.tally import Tally, Watcher
-from schemafilter.doubts import Doubt, doubts_raised
+from schemafilter.doubts import Doubt, doubts_raised, doubts_so_far
 from schemafilter.errors import InputError, PageError
 from schemafilter.files import StrPath
 from schemafilter.outputs import Output, guard_outputs, is_folder
@@ -193,6 +193,8 @@ def extract(
             inputs,
             report,
             problems=result.failures,
+            doubts=doubts_so_far(),
+            given=pages,
             visual=learning.get("visual", "auto"),
             base_url=base_url,
             limits=limits,

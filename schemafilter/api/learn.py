@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from schemafilter.api.own_vocabulary import with_own_vocabulary
+from schemafilter.doubts import doubts_raised, doubts_so_far
 from schemafilter.errors import InputError, MisfitError, PageError
 from schemafilter.files import StrPath
 from schemafilter.learning.options import Choices
@@ -81,6 +82,7 @@ def learn(
     return study.wrapper
 
 
+@doubts_raised()
 def learn_in_detail(
     pages: Pages,
     choices: Choices,
@@ -139,7 +141,14 @@ def learn_in_detail(
         from schemafilter.report.records import report_records
 
         report_records(
-            study.wrapper, study.readings, report, problems=study.problems, visual=choices.visual
+            study.wrapper,
+            study.readings,
+            report,
+            problems=study.problems,
+            doubts=doubts_so_far(),
+            given=pages,
+            visual=choices.visual,
+            base_url=choices.base_url,
         )
     return study
 

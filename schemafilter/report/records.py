@@ -80,7 +80,7 @@ def report_records(
     *,
     problems: Iterable[PageError] = (),
     doubts: Iterable[Doubt] = (),
-    given: Iterable[object] | None = None,
+    given: object = None,
     visual: str = "auto",
     base_url: str | None = None,
     limits: Limits | None = None,
@@ -116,7 +116,7 @@ def report_records(
         parts=[_part(wrapper, read, visual) for wrapper, read in shares.items()],
         problems=list(reasons.items())[:MOST_PROBLEMS],
         doubts=list(dict.fromkeys(doubts))[:MOST_PROBLEMS],
-        command=_command(pages if given is None else given, base_url),
+        command=_command(given if isinstance(given, Sequence | os.PathLike) else pages, base_url),
         more_problems=max(len(reasons) - MOST_PROBLEMS, 0),
         first=MOST_READ if len(sources) > MOST_READ else None,
     )
@@ -129,7 +129,8 @@ def _sources(
         yield from [page] if isinstance(page, Page) else find_pages([page], limits)
 
 
-def _command(pages: Iterable[object], base_url: str | None) -> str:
+def _command(given: StrPath | Sequence[object], base_url: str | None) -> str:
+    pages = [given] if isinstance(given, str | os.PathLike) else given
     names = [page.name if isinstance(page, Page | PageSource) else str(page) for page in pages]
     paths = [f"./{name}" if name.startswith("-") and name != "-" else name for name in names]
     options = ["--base-url", base_url] if base_url else []

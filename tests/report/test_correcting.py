@@ -1,7 +1,11 @@
 """Point and click in the report, from the click to the examples that it saves."""
 
 import json
+import os
 import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -174,3 +178,49 @@ def test_confidence_and_doubts_are_shown(page, wrapper, tmp_path):
     assert seen.texts(within("node") + "/small") == ["97% sure", "42% sure"]
     assert seen.texts(within("unsure")) == ["42% sure"]
     assert seen.texts(within("doubts")) == [str(doubts[0])]
+
+
+def rename_and_drop(reader):
+    reader.click("$90.00")
+    reader.enter("list price")
+    reader.tab.locator(".node", has_text="price").click()
+    reader.tab.click(".drop")
+    reader.tab.locator(".node", has_text="title").click()
+    reader.enter("Lamp")
+    return [{"Lamp": name, "list price": was} for name, _, was, _ in LAMPS]
+
+
+def take_the_other_list(reader):
+    for text, name in zip(SHOPS[1], ("town", "phone"), strict=True):
+        reader.tab.fill(".search", text)
+        reader.tab.click(".matches button")
+        reader.enter(name)
+    return [{"town": town, "phone": phone} for town, phone in SHOPS]
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("correct", [rename_and_drop, take_the_other_list])
+def test_the_command_gives_the_table_that_the_report_previews(reader, correct, tmp_path):
+    wanted = correct(reader)
+    assert reader.texts(".records td") == [value for row in wanted for value in row.values()]
+    (tmp_path / "examples.jsonl").write_text(reader.save(), "utf-8")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    printed = subprocess.check_output(
+        ["bash", "-c", reader.texts(".command code")[0]],
+        cwd=tmp_path,
+        env={**os.environ, "PATH": path},
+    )
+    records = [json.loads(line) for line in printed.splitlines()]
+    assert [
+        {name: record[name] for name in record if name != "_page"} for record in records
+    ] == wanted
+
+
+@pytest.mark.parametrize("run", [schemafilter.learn, schemafilter.extract])
+def test_a_run_hands_over_its_doubts_and_its_pages_as_given(run, page, tmp_path, registry):
+    options = {"visual": "off", "report": tmp_path / "r.html", "registry": registry}
+    run(str(page.parent), examples={"price": "$40.00", "maker": "Nobody at all"}, **options)
+    seen = Report(tmp_path / "r.html")
+    assert "Nobody at all" in seen.texts(within("doubts"))[0]
+    command = json.loads(seen.root.xpath("//@data-table")[0])["command"]
+    assert shlex.split(command)[2] == str(page.parent)

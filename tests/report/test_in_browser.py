@@ -96,11 +96,9 @@ def test_boxes_hug_the_text_follow_a_split_and_leave_out_what_is_hidden(tmp_path
     item = '<li><a>{name}</a>{pay} net<span class="code">Z{pay}</span></li>'
     lists = ("".join(item.format(**row) for row in staff(4, start)) for start in (0, 4))
     pages = [parse_page(f"{style}<ul>{items}</ul>") for items in lists]
-    wrapper = schemafilter.learn(pages, visual="off", all_fields=True, registry=registry)
-    names = dict(zip(wrapper.columns, ("name", "pay", "code"), strict=True))
-    wrapper = wrapper.with_steps(
-        [Rename(names), Split("name", ("first", "last"), {"at a space": 1})]
-    )
+    example = {"name": "Farid Brandt", "pay": "$10.50 net", "code": "Z$10.50"}
+    wrapper = schemafilter.learn(pages, examples=[example], visual="off", registry=registry)
+    wrapper = wrapper.with_steps([Split("name", ("first", "last"), {"at a space": 1})])
     report_records(wrapper, pages[:1], tmp_path / "r.html", visual="on")
     seen = Report(tmp_path / "r.html")
     boxes = {

@@ -27,7 +27,10 @@ def report(tmp_path):
 @pytest.fixture(scope="module")
 def shop(registry):
     pages = [parse_page(shop_page(number)) for number in range(3)]
-    return schemafilter.learn(pages, visual="off", registry=registry)
+    wrapper = schemafilter.learn(pages, visual="off", registry=registry)
+    for field in wrapper.data.fields:
+        field.confidence = 0.9
+    return wrapper
 
 
 def test_without_a_browser_it_has_the_fields_and_the_records(report, shop, monkeypatch):
@@ -37,9 +40,9 @@ def test_without_a_browser_it_has_the_fields_and_the_records(report, shop, monke
     assert seen.texts("//h1") == ["4 records, 3 fields"]
     assert seen.texts("//svg") == []
     assert seen.rows(NODES) == [
-        ["title", "text", "100%", "Amber tales 7-0"],
-        ["url", "link", "100%", "/b/7/0"],
-        ["price", "text", "100%", "$10.50"],
+        ["title", "text", "100%", "90% sure", "Amber tales 7-0"],
+        ["url", "link", "100%", "90% sure", "/b/7/0"],
+        ["price", "text", "100%", "90% sure", "$10.50"],
     ]
     assert seen.rows(RECORDS)[1] == ["2", "Birch tales 7-1", "/b/7/1", "$11.50"]
 
@@ -47,7 +50,7 @@ def test_without_a_browser_it_has_the_fields_and_the_records(report, shop, monke
 def test_fields_have_the_names_that_the_steps_give_them(report, shop):
     steps = [Join(("title", "price")), Rename({"title": "offer"}), Columns({"offer": "offer"})]
     seen = report(shop.with_steps(steps), [parse_page(shop_page(7))])
-    assert seen.rows(NODES) == [["offer", "text", "100%", "Amber tales 7-0 $10.50"]]
+    assert seen.rows(NODES) == [["offer", "text", "100%", "90% sure", "Amber tales 7-0 $10.50"]]
 
 
 def test_a_large_run_is_sampled_and_says_so(report, shop, tmp_path):
@@ -78,7 +81,10 @@ def test_a_run_in_which_no_page_fits_still_has_a_report(report, shop):
 
 def test_each_wrapper_shows_the_pages_that_it_fits(report, shop, registry):
     jobs = schemafilter.learn(
-        [parse_page(jobs_page(number)) for number in range(3)], visual="off", registry=registry
+        [parse_page(jobs_page(number)) for number in range(3)],
+        fields=["role", "town"],
+        visual="off",
+        registry=registry,
     )
     pages = map(parse_page, [jobs_page(5), shop_page(5), shop_page(6)])
     assert report([shop, jobs], pages).texts("//h1") == [
@@ -103,7 +109,8 @@ def test_a_list_shows_each_item_and_a_gap_stays_empty(report, bookshop):
     seen = report(bookshop, [BOOKSHOP / "1.html"])
     assert seen.texts(f"({RECORDS})[3]//li") == ["Mark Twain", "C. D. Warner"]
     assert [row[-1] for row in seen.rows(RECORDS)] == ["", "Signed", "", ""]
-    assert seen.rows(NODES)[-1][1:] == ["text", "25%", "Signed"]
+    _, kind, fill, _, sample = seen.rows(NODES)[-1]
+    assert (kind, fill, sample) == ("text", "25%", "Signed")
 
 
 def test_long_values_are_cut_and_control_characters_show(report, shop):
@@ -130,7 +137,10 @@ def test_a_list_of_objects_is_a_branch_whose_values_have_its_keys(report, regist
     offer = '<li class="offer"><b class="seller">{name}</b> <span class="price">{pay}</span></li>'
     offers = ["".join(offer.format(**row) for row in staff(2 + n % 2, 3 * n)) for n in range(6)]
     pages = [parse_page(f"<h1>Lamp {n}</h1><ul>{one}</ul>") for n, one in enumerate(offers)]
-    seen = report(schemafilter.learn(pages, records="page", visual="off", registry=registry), pages)
+    wrapper = schemafilter.learn(
+        pages, records="page", all_fields=True, visual="off", registry=registry
+    )
+    seen = report(wrapper.with_steps([Columns({"title": "title", "items": "items"})]), pages)
     assert [row[0] for row in seen.rows(within("tree") + "/li/ul/li/div")] == ["seller", "price"]
     assert seen.root.xpath(NODES + "/@data-field") == ["0", "1", "1.0", "1.1"]
     assert seen.texts("//td[1]//*[@data-field='1.1']") == ["$10.50", "$11.50"]
