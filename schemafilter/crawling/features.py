@@ -86,7 +86,8 @@ def describe_controls(page: Page, registry: Registry) -> list[Control]:
         control.bags = [*_markup_bags(control), *((fact, "") for fact in known)]
         if control.address and here:
             control.bags += _address_bags(unquote(control.address), here)
-    return controls
+    # On a last page, "Next" may lead to that page itself, under another address.
+    return [control for control in controls if ("pager: leads on by 0", "") not in control.bags]
 
 
 def _controls(page: Page, here: str) -> Iterator[Control]:
@@ -144,7 +145,8 @@ def _pager_facts(numbers: dict[Node, int]) -> Iterator[tuple[Element, str]]:
     siblings = items[0].parent.children if items[0].parent else items
     behind = siblings[siblings.index(items[-1]) + 1 :]
     # Where addresses hold the page numbers as they are shown, they tell where a control leads.
-    is_literal = any(number in _numbers_linked(item) for item, number in numbers.items())
+    linked = [(_numbers_linked(item), number) for item, number in numbers.items()]
+    is_literal = {number in named for named, number in linked if named} == {True}
     for item in siblings:
         facts = ["behind the numbers" if item in behind else "ahead of them"]
         if item in numbers:

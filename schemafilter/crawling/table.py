@@ -18,9 +18,9 @@ from schemafilter.crawling.joining import Joiner, Record
 from schemafilter.crawling.lists import Follower
 from schemafilter.crawling.needs import OWN_DETAILS, OWN_ROWS, is_worth_a_trial, shows_more
 from schemafilter.doubts import doubt, doubts_raised
-from schemafilter.errors import InputError
+from schemafilter.errors import InputError, MisfitError
 from schemafilter.pages.base_url import is_web_address
-from schemafilter.pages.load import PageSource
+from schemafilter.pages.load import PageSource, load_page
 from schemafilter.values.kinds import ValueKind
 from schemafilter.wrapper.structured import structured_columns
 
@@ -69,7 +69,7 @@ class Table:
         while future:
             source = future.result()
             outcome = self._read(LIST, source)
-            records = _unseen(outcome.records, seen, has_note(source, "grown"))
+            records = _unseen(outcome.records, source, self.jobs[LIST], seen)
             # One odd page ends no list, but two in a row are another part of the site.
             if not records and (has_failed or not outcome.failure):
                 log.info("%s brings no new record, so the list ends there.", source.name)
@@ -186,20 +186,29 @@ class Table:
             self.save(kind, source)
         # A source with a problem fails before any wrapper is needed.
         outcome = self.jobs.get(kind, self.jobs[LIST]).run(source)
+        if kind == DETAILS and not (outcome.records or outcome.failure):
+            outcome = outcome._replace(failure=MisfitError(source.name, "it shows no record"))
         self.watcher.add(replace(Tally.of(outcome), records=0))
         return outcome
 
 
-def _unseen(records: Sequence[Record], seen: set[int], has_grown: bool) -> list[Record]:
+def _unseen(records: Sequence[Record], source: PageSource, job: Job, seen: set[int]) -> list[Record]:
     """Equal rows of one page are kept, unless that page came in portions, which may overlap."""
-    values = ([value for name, value in row.items() if name[0] != "_"] for row in records)
-    keys, unseen = [hash(repr(row)) for row in values], []
-    for key, record in zip(keys, records, strict=True):
+    rows = [repr([value for name, value in row.items() if name[0] != "_"]) for row in records]
+    if not all(row.get("url") for row in records):
+        # Two records may agree in the few columns that were asked for, so all their text counts.
+        found = job.wrappers[0].read(load_page(source, limits=job.limits)).found
+        texts = [" ".join(node.text for node in record.nodes) for record in found]
+        if len(texts) != len(rows):  # Embedded records repeat only if their whole page does.
+            texts = [f"{number} {hash(tuple(rows))}" for number in range(len(rows))]
+        rows = [row + text for row, text in zip(rows, texts, strict=True)]
+    unseen, has_grown = [], has_note(source, "grown")
+    for key, record in zip(map(hash, rows), records, strict=True):
         if key not in seen:
             unseen.append(record)
         if has_grown:
             seen.add(key)
-    seen.update(keys)
+    seen.update(map(hash, rows))
     return unseen
 
 

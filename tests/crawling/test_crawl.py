@@ -127,6 +127,15 @@ def test_a_list_without_an_end_stops_at_the_limit_or_when_it_repeats_itself(serv
     assert "/list?page=6" not in server.paths
 
 
+def test_records_that_agree_in_the_asked_column_are_no_repeats(server, crawl):
+    for page in (1, 2, 3):
+        rows = items(range(page * 4, page * 4 + 4))
+        rows = re.sub(r"\$\d+", lambda price: f"${int(price[0][1:]) % 4 + 5}", rows)
+        server.serve(f"/list?page={page}", list_page(rows, next_link(page, 3)))
+    records = crawl(server.url("/list?page=1"), fields=["price"])
+    assert [record["price"] for record in records] == ["$5.50", "$8.50", "$7.50", "$6.50"] * 3
+
+
 def test_a_page_that_does_not_fit_ends_no_list_and_is_not_kept(server, crawl, tmp_path):
     url = serve_shop(server, 6)
     whole = server.answers["/list?page=5"]

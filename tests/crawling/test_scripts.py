@@ -69,6 +69,14 @@ def test_a_button_that_swaps_the_list_gives_every_page(server, crawl):
     assert cells(crawl(url)) == table(server, range(9))
 
 
+def test_a_button_that_opens_the_next_page_is_followed_as_a_link(server, crawl):
+    def pager(page, pages):
+        go = f"function go() {{ location = '/list?page={page + 1}' }}"
+        return f'<button onclick="go()">Next page</button><script>{go}</script>' * (page < pages)
+
+    assert cells(crawl(serve_shop(server, 2, pager))) == table(server, range(8))
+
+
 def test_records_that_are_only_fetched_as_json_are_read(server, crawl, tmp_path):
     rows = [{"title": lamp(n)["title"], "price": lamp(n)["price"]} for n in range(6)]
     data = json.dumps({"note": "</script><p>", "lamps": rows})
