@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from loopback import Server
-from schemafilter.api import crawl as api
+import schemafilter
 from schemafilter.doubts import doubts_raised
 
 
@@ -32,4 +32,4 @@ def doubts():
 
 @pytest.fixture
 def crawl(registry):
-    return partial(api.crawl, delay=0, visual="off", registry=registry)
+    return partial(schemafilter.crawl, delay=0, visual="off", registry=registry)
