@@ -16,10 +16,11 @@ from schemafilter.batch.tally import Tally, Watcher
 from schemafilter.browser.fetcher import Fetch, Manners, fetching, site_of
 from schemafilter.crawling.cookies import read_cookies
 from schemafilter.crawling.lists import Follower
-from schemafilter.crawling.options import example_pages, shared_out
+from schemafilter.crawling.options import example_pages, shared_out, silent_on_absence
 from schemafilter.crawling.saving import Folder
 from schemafilter.crawling.state import kept_answers
 from schemafilter.crawling.table import DETAILS, LIST, Table
+from schemafilter.doubts import doubt, doubts_held
 from schemafilter.errors import InputError, unknown_name
 from schemafilter.files import StrPath
 from schemafilter.outputs import Output, guard_outputs
@@ -110,9 +111,9 @@ class Crawl:
         given = [wrappers] if isinstance(wrappers, str | os.PathLike | Wrapper) else wrappers
         self._given = [each if isinstance(each, Wrapper) else Wrapper.load(each) for each in given]
         self._fields = checked_names(learning["fields"]) if learning.get("fields") else ()
-        self._examples = read_examples(
-            {} if (taught := learning.get("examples")) is None else taught
-        )
+        taught = learning.get("examples")
+        self._examples = read_examples({} if taught is None else taught)
+        self._absent: set[str] = set()
         self._shares: dict[str, dict[str, Any]] = {}
         self._has_details, self._is_typed, self._learning = details, typed, learning
         self._render = render
@@ -164,8 +165,6 @@ class Crawl:
                 file.unlink(missing_ok=True)
 
     def _job_for(self, kind: str, sample: Sequence[PageSource]) -> Job:
-        from schemafilter.api.learn import learn
-
         if self._has_details and kind == LIST:
             self._shares = shared_out(self._examples, self._fields, sample)
         wrappers = [
@@ -173,17 +172,31 @@ class Crawl:
             for wrapper in self._given
             if not self._has_details or (wrapper.data.records == "page") == (kind == DETAILS)
         ]
-        if not wrappers:
-            options = {"limits": self.limits, "registry": self.registry, **self._learning}
-            options |= self._shares.get(kind, {})
-            wrappers = [learn(sample, **options)]
-            # The user named the first page. What its links led to may be of another template.
-            if kind == LIST and sample[1:] and Job(wrappers, self.limits).run(sample[0]).failure:
-                wrappers = [learn(sample[:1], **options)]
-            if self._folder:
-                wrappers[0].save(self._folder.path / f"{kind}.json")
+        wrappers = wrappers or [self._learn(kind, sample)]
         self.wrappers += wrappers
         return Job(wrappers, self.limits)
+
+    def _learn(self, kind: str, sample: Sequence[PageSource]) -> Wrapper:
+        from schemafilter.api.learn import learn
+
+        options = {"limits": self.limits, "registry": self.registry, **self._learning}
+        quiet = silent_on_absence if self._has_details else nullcontext
+        # The user named the first page. What its links led to may be of another template.
+        for pages in (sample, sample[:1]):
+            with doubts_held() as doubts, quiet():
+                wrapper = learn(pages, **options | self._shares.get(kind, {}))
+            if kind == DETAILS or not Job([wrapper], self.limits).run(sample[0]).failure:
+                break
+        absent = {field.name for field in wrapper.data.fields if not field.fill}
+        for held in doubts:
+            if not (self._has_details and held.field in absent):
+                doubt(**vars(held))
+        for name in sorted(absent & self._absent) if kind == DETAILS else ():
+            doubt(f"of {name}: it is found on neither kind of page, so it is null", field=name)
+        self._absent = absent
+        if self._folder:
+            wrapper.save(self._folder.path / f"{kind}.json")
+        return wrapper
 
 
 def _only(columns: Sequence[str], rows: Iterator[Record]) -> Iterator[Record]:

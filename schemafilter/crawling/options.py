@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from schemafilter.crawling.table import DETAILS, LIST
 from schemafilter.pages.base_url import is_web_address
 from schemafilter.pages.load import PageSource, load_page
 from schemafilter.tables.examples import Example, Examples
+
+log = logging.getLogger("schemafilter")
 
 _MOST_EXAMPLE_PAGES = 30
 """They are fetched for learning, and again in their turn."""
@@ -61,3 +65,17 @@ def _only(examples: Examples, columns: Sequence[str]) -> Example | list[Example]
     if examples.is_whole:
         return [{name: row.get(name, "") for name in columns} for row in examples.rows]
     return {name: value for row in examples.rows for name, value in row.items() if name in columns}
+
+
+@contextmanager
+def silent_on_absence() -> Iterator[None]:
+    """A column that one kind of page lacks is no news, because the other kind may have it."""
+
+    def is_other_news(record: logging.LogRecord) -> bool:
+        return "is not found" not in str(record.msg)
+
+    log.addFilter(is_other_news)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_other_news)

@@ -192,7 +192,9 @@ class Table:
         return outcome
 
 
-def _unseen(records: Sequence[Record], source: PageSource, job: Job, seen: set[int]) -> list[Record]:
+def _unseen(
+    records: Sequence[Record], source: PageSource, job: Job, seen: set[int]
+) -> list[Record]:
     """Equal rows of one page are kept, unless that page came in portions, which may overlap."""
     rows = [repr([value for name, value in row.items() if name[0] != "_"]) for row in records]
     if not all(row.get("url") for row in records):

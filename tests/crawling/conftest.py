@@ -2,8 +2,8 @@ from functools import partial
 
 import pytest
 
-from loopback import Server
 import schemafilter
+from loopback import Server
 from schemafilter.doubts import doubts_raised
 
 

@@ -193,12 +193,13 @@ def test_a_killed_run_goes_on_with_its_cookies_and_saves_none(server, crawl, tmp
     assert list(state.glob("*.answer")) == []  # Tomorrow's run sees tomorrow's site.
 
 
-def test_a_saved_crawl_is_repeated_offline_with_other_options(server, crawl, tmp_path):
+def test_a_saved_crawl_is_repeated_offline_with_other_options(server, crawl, tmp_path, caplog):
     live = crawl(serve_shop(server, 3), details=True, save=tmp_path)
     asked, wrappers = len(server.paths), [tmp_path / "details.json", tmp_path / "list.json"]
     assert crawl(tmp_path, details=True, wrappers=wrappers) == live
     named = crawl(tmp_path, details=True, fields=["material", "title"])
     assert cells(named) == table(server, range(12), ["material", "title"])
+    assert "not found" not in caplog.text  # The list lacks what the detail pages have.
     assert crawl(tmp_path, wrappers=wrappers[1], typed=True)[1]["price"]["amount"] == 23.5
     taught = crawl(tmp_path, details=True, examples={"cost": "$23.50", "metal": "Steel"})
     assert (taught[3]["cost"], taught[3]["metal"]) == ("$29.50", "Nickel")
