@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import schemafilter
-from generated_shop import books, items, page
+from generated_shop import books, items, named_like, page
 
 
 @pytest.fixture(scope="session")
@@ -44,4 +44,5 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session")
 def shop_wrapper(registry):
     pages = [schemafilter.parse_page(page(items(books(12, n))), name=f"{n}.html") for n in (0, 1)]
-    return schemafilter.learn(pages, visual="off", registry=registry)
+    wrapper = schemafilter.learn(pages, visual="off", all_fields=True, registry=registry)
+    return named_like(books(12)[0], wrapper, pages[0])

@@ -3,6 +3,8 @@
 from html import escape
 from random import Random
 
+import schemafilter
+
 WORDS = [
     "River",
     "Night",
@@ -80,3 +82,12 @@ def items(records, item=ITEM):
 def page(content, around='<ul class="results">{}</ul>'):
     main = around.format(content)
     return f"<html><body><h1>Shop</h1><main>{main}</main><footer>Since 1901</footer></body></html>"
+
+
+def named_like(record, wrapper, shown_on):
+    """The wrapper's fields that give this record's values, under its names."""
+    (read, *_) = wrapper.extract(shown_on)
+    own = {value: name for name, value in reversed(read.items()) if isinstance(value, str)}
+    names = {own[value]: name for name, value in record.items() if value in own}
+    kept = [name for name in wrapper.columns if name in names]
+    return schemafilter.edit(schemafilter.edit(wrapper, keep=kept), rename=names)

@@ -147,7 +147,7 @@ def _best_attempt(
     taught = [name for row, origin in known if origin != OLD_EXAMPLE for name in row]
     attempts = []
     for fresh in _learned_afresh(pages, region, {**learning, "registry": registry}):
-        offered = with_other_ways(Reading(fresh.data, pages, registry), old.data)
+        offered = with_other_ways(Reading(fresh.data, pages, registry), old.data, pages)
         new = Reading(offered, pages, registry)
         told = {name: name for name in taught if name in new.columns}
         attempts.append((new, told, places := place(old, new, told, registry)))
@@ -173,7 +173,7 @@ def _learned_afresh(
 ) -> Iterator[Wrapper]:
     """A wrapper for each likely list. Of learning's doubts, only those about an example matter."""
     with doubts_held() as doubts:
-        fresh = _learn(pages, region=region, all_fields=True, **learning)
+        fresh = learn(pages, region=region, all_fields=True, **learning)
     for held in doubts:
         if any(origin in held.message for origin in {*learning["examples"].places} - {OLD_EXAMPLE}):
             doubt(held.message, page=held.page, field=held.field)
@@ -183,13 +183,8 @@ def _learned_afresh(
     ):
         with suppress(InputError):  # The pages have no further list.
             with doubts_held():
-                fresh = _learn(pages, region=number, all_fields=True, **learning)
+                fresh = learn(pages, region=number, all_fields=True, **learning)
             yield fresh
-
-
-def _learn(pages: Sequence[Page], examples: Any, model: Any, **options: Any) -> Wrapper:
-    first = {name: str(cell) for row in examples.rows[:1] for name, cell in row.items()}
-    return learn(pages, examples=first, **options)
 
 
 def _advise(result: Repair, old: Reading, pages: int, accept: bool) -> None:

@@ -5,7 +5,13 @@ from typing import Any
 import click
 
 from schemafilter.cli.limits import with_limits
-from schemafilter.cli.options import example_option, name_value_pairs, pass_names, with_plugins
+from schemafilter.cli.options import (
+    example_option,
+    model_option,
+    name_value_pairs,
+    pass_names,
+    with_plugins,
+)
 
 
 @click.command("repair")
@@ -42,6 +48,7 @@ from schemafilter.cli.options import example_option, name_value_pairs, pass_name
     default="auto",
     help="Records are the items of a list, or whole pages. auto: as in the old wrapper.",
 )
+@model_option
 @with_limits
 @with_plugins
 def command(**options: Any) -> None:

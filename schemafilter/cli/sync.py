@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from schemafilter.cli.limits import with_limits
-from schemafilter.cli.options import learning_options, report_option, with_plugins
+from schemafilter.cli.options import example_option, learning_options, report_option, with_plugins
 
 
 @click.command("sync")
@@ -31,6 +31,7 @@ from schemafilter.cli.options import learning_options, report_option, with_plugi
     is_flag=True,
     help="Leave out the columns of a single source; with a reference, keep just its columns.",
 )
+@click.option("--typed", is_flag=True, help="Numbers, prices and dates instead of text.")
 @click.option("--matcher", metavar="NAME", help="turbo (the default), clusmatch or progmatch.")
 @click.option("--field-model", metavar="NAME", help="Default: hmm.")
 @click.option(
@@ -40,6 +41,7 @@ from schemafilter.cli.options import learning_options, report_option, with_plugi
     help="How boundaries move: by the evidence of whole columns, or by the paper's own search.",
 )
 @click.option("--rounds", type=click.IntRange(0), metavar="N", help="At most N; 0 only matches.")
+@example_option
 @learning_options
 @with_limits
 @report_option

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, median
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +12,7 @@ from schemafilter.checks.pages import leaf_fields, remembered_fields, without_st
 from schemafilter.checks.run import Run
 from schemafilter.checks.signs import plain
 from schemafilter.checks.symptoms import Observed
+from schemafilter.classify.field_pairs import Matrix
 from schemafilter.classify.field_profile import name_words
 from schemafilter.classify.matching import NEVER, best_pairs, odds_between, probability
 from schemafilter.plugin.sync_parts import SourceField
@@ -35,8 +36,8 @@ USUAL = 0.9
 """A field that fewer records had may just not be on these few pages."""
 KEPT = 0.6
 """With this share of the usual labels still on the pages, the site has kept its wording."""
-SURE_NAME = 0.8
-"""From this confidence on, the name that the model gave a new field counts as evidence."""
+GUESSED_NAME_ODDS = 1.5
+"""The most that a pair gets by a name which the page does not state. It is left in doubt."""
 LEAST_LEAD = 1.0
 """A pair is undecided if the best pairing without it is within these log-odds."""
 TWIN_SHARE = 0.9
@@ -93,8 +94,7 @@ def place(
     names = [name for name in new.columns if name not in told.values()]
     columns = [new.columns[name] for name in names]
     markups = [markup_words(column.field, new.data) for column in columns]
-    offered = [_for_the_matcher(*pair, registry) for pair in zip(columns, markups, strict=True)]
-    odds = odds_between(list(sought.values()), offered, one_site=True)
+    odds = _odds(list(sought.values()), columns, markups, registry)
     labels = {plain(field.label) for field in fields.values()} - {""}
     are_kept = keeps_its_labels(old, new)
     for row, (name, known) in enumerate(sought.items()):
@@ -119,6 +119,9 @@ def place(
             else:
                 rivals = [at, *([others[row]] if row in others else [])]
                 places[name] = Placement(None, rivals=tuple(names[rival] for rival in rivals))
+    # A selector that was added without pages has no values to know it by, but may still work.
+    untried = {name: f"{name}_as_before" for name in fields if name not in sought}
+    places |= {name: Placement(own, 1.0) for name, own in untried.items() if own in new.columns}
     return places | {name: Placement(found, 1.0) for name, found in told.items()}
 
 
@@ -130,23 +133,39 @@ def keeps_its_labels(old: Reading, new: Reading) -> bool:
 
 
 def _label_agreement(old: Field, new: Field, labels: set[str], are_kept: bool) -> float:
-    """From -1 to 1. A reworded label, as "Directed by" for "Director", counts half."""
+    """From -1 to 1. A reworded label counts half."""
     if old.kind != "text":
         return 0.0
     if plain(new.label) in labels:
         return 1.0 if plain(new.label) == plain(old.label) else -1.0
-    stems = [{word[:4] for word in name_words(field.label)} for field in (old, new)]
-    return 0.5 if stems[0] & stems[1] else -1.0 if old.label and are_kept else 0.0
+    return 0.5 if is_reworded(old.label, new.label) else -1.0 if old.label and are_kept else 0.0
 
 
-def _for_the_matcher(column: Column, markup: set[str], registry: Registry) -> SourceField:
-    """A name that learning only guessed must not decide between two look-alikes."""
-    field, name = column.field, column.field.name.removesuffix("_as_before")
-    is_stated = name_words(name) & name_words(" ".join([field.label, *markup]))
-    is_own = name != field.name or (field.confidence or 0) >= SURE_NAME
-    name = name if is_stated or is_own else ""
-    values = sample_of(column.texts, registry.kinds)
-    return SourceField("new", name, values, field.label, fill=column.fill).measured(registry)
+def is_reworded(old: str, new: str) -> bool:
+    """Whether two labels share the stem of a word, as "Director" and "Directed by" do."""
+    ours, theirs = ({word[:4] for word in name_words(label)} for label in (old, new))
+    return plain(old) != plain(new) and not ours.isdisjoint(theirs)
+
+
+def _odds(
+    sought: Sequence[SourceField],
+    columns: Sequence[Column],
+    markups: Sequence[set[str]],
+    registry: Registry,
+) -> Matrix:
+    """A name that learning only guessed may find a field, but not decide between look-alikes."""
+    guessed, stated = [], []
+    for column, markup in zip(columns, markups, strict=True):
+        field, name = column.field, column.field.name.removesuffix("_as_before")
+        values = sample_of(column.texts, registry.kinds)
+        given = SourceField("new", name, values, field.label, fill=column.fill).measured(registry)
+        is_stated = name != field.name or name_words(name) & name_words(
+            " ".join([field.label, *markup])
+        )
+        guessed.append(given)
+        stated.append(given if is_stated else replace(given, name="", term="", form=""))
+    by_guess = odds_between(sought, guessed, one_site=True).clip(max=GUESSED_NAME_ODDS)
+    return by_guess.clip(min=odds_between(sought, stated, one_site=True))
 
 
 def _outgrows(column: Column, known: SourceField, name: str, field: Field) -> bool:

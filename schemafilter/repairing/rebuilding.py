@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import combinations
@@ -10,14 +11,25 @@ from msgspec.structs import replace
 
 from schemafilter.checks.signs import plain
 from schemafilter.pages.nodes import TEXT
-from schemafilter.repairing.placement import USUAL, Column, Placement, Reading, keeps_its_labels
+from schemafilter.pages.page import Page
+from schemafilter.repairing.placement import (
+    USUAL,
+    Column,
+    Placement,
+    Reading,
+    is_reworded,
+    keeps_its_labels,
+)
+from schemafilter.wrapper.apply.by_label import labelled_in
 from schemafilter.wrapper.model import Field, Selector, WrapperFile
 
 
-def with_other_ways(fresh: Reading, old: WrapperFile) -> WrapperFile:
+def with_other_ways(fresh: Reading, old: WrapperFile, pages: Sequence[Page]) -> WrapperFile:
     """Offer more fields than learning found, since the old wrapper tells what to look for."""
     data = deepcopy(fresh.data)
-    ways = [way for field in old.fields for way in _old_ways(field, data)]
+    bodies = [page.body for page in pages] if data.records == "page" else []
+    labels = [label for body in bodies for label in labelled_in([body])]
+    ways = [way for field in old.fields for way in _old_ways(field, data, labels)]
     offered = {field.name: field for field in (*ways, *_either(fresh), *_whole_texts(data))}
     added = (replace(field, slot=f"offered:{name}", fact="") for name, field in offered.items())
     return replace(data, fields=[*data.fields, *added])
@@ -52,12 +64,15 @@ def _whole_texts(data: WrapperFile) -> Iterator[Field]:
             yield replace(whole, many=False, select=[Selector(slot=part.text)])
 
 
-def _old_ways(field: Field, fresh: WrapperFile) -> Iterator[Field]:
+def _old_ways(field: Field, fresh: WrapperFile, labels: Sequence[str]) -> Iterator[Field]:
     """Its selectors and its label may still work, and its cut may on another text."""
     if free := [selector for selector in field.select if not selector.slot]:
         yield replace(field, name=f"{field.name}_as_before", select=free)
     if field.label and field.kind == "text" and fresh.records == "page":
         yield replace(_by_its_label(field), name=f"{field.name}_by_label")
+        for label in (label for label in labels if is_reworded(field.label, label)):
+            name = "_".join([*re.findall(r"\w+", label.casefold()), "by_label"])
+            yield replace(_by_its_label(replace(field, label=label)), name=name)
     for way in (selector for selector in field.select[:1] if selector.cut or selector.find):
         for text in (text for text in fresh.fields if text.kind == "text"):
             source = _selectors(text)[0]

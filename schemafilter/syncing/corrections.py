@@ -1,4 +1,4 @@
-"""What the user says about the columns: ``--match`` and ``--shared-only``."""
+"""What the user says about the columns: ``--match``, ``--shared-only`` and their own names."""
 
 from __future__ import annotations
 
@@ -33,11 +33,13 @@ def read_corrections(given: Sequence[str], sources: Collection[str]) -> list[Cor
             raise InputError(
                 f"--match {text}: write SOURCE.FIELD=COLUMN, where COLUMN does not start with _"
             )
-        source = max((one for one in sources if place.startswith(f"{one}.")), key=len, default="")
+        source = max(
+            (name for name in sources if place.startswith(f"{name}.")), key=len, default=""
+        )
         if not source:
             raise unknown_name("source", place.rpartition(".")[0], sources)
         corrections.append(Correction(source, place[len(source) + 1 :], column))
-        if sum(one[::2] == (source, column) for one in set(corrections)) > 1:
+        if sum(other[::2] == (source, column) for other in set(corrections)) > 1:
             raise InputError(f"--match puts two fields of {source} in the column {column!r}")
     return corrections
 
@@ -57,6 +59,30 @@ def correct(filling: Filling, corrections: Sequence[Correction]) -> None:
             filling[next(name for name in names if name not in filling)] = {source: ousted}
 
 
+def with_own_names(
+    filling: Filling,
+    changes: Sequence[Change],
+    own: Mapping[str, Collection[str]],
+    fixed: Collection[str],
+) -> tuple[Filling, list[Change]]:
+    """A field that the user has named gives its name to its column, if that name is free."""
+    names = {column: column for column in filling}
+    for column, held in filling.items():
+        given = (field for source, field in held.items() if field in own[source])
+        free = (field for field in given if field == column or field not in names.values())
+        names[column] = column if column in fixed else next(free, column)
+
+    def renamed(change: Change) -> Change:
+        old = change.evidence["column"]
+        evidence = {**change.evidence, "column": names.get(old, old)}
+        return replace(
+            change, reason=change.reason.replace(old, evidence["column"], 1), evidence=evidence
+        )
+
+    told = [renamed(change) if is_match(change) else change for change in changes]
+    return {names[column]: held for column, held in filling.items()}, told
+
+
 def restated(
     changes: Sequence[Change], filling: Filling, corrections: Sequence[Correction], sources: int
 ) -> list[Change]:
@@ -66,7 +92,7 @@ def restated(
     for match in matches:
         for type_id, member in zip(match.types, match.evidence["members"], strict=False):
             members[member["source"], member["field"]] = type_id, member, match.evidence["column"]
-    told = {(one.source, one.field) for one in corrections}
+    told = {(told.source, told.field) for told in corrections}
     left = {members[place][2] for place in told & members.keys()}
     kept = [change for change in changes if not is_match(change)]
     for column, held in filling.items():

@@ -14,7 +14,7 @@ from schemafilter.plugin.registry import Registry
 from schemafilter.plugin.running import inducer, run_passes
 from schemafilter.schema.source import Change, Source
 from schemafilter.schema.steps import Columns, Record, Step
-from schemafilter.syncing.corrections import Correction, Filling, correct, restated
+from schemafilter.syncing.corrections import Correction, Filling, correct, restated, with_own_names
 from schemafilter.syncing.doubting import raise_doubts
 from schemafilter.syncing.rules import Rule, read_rules
 from schemafilter.syncing.sites import Site
@@ -57,15 +57,18 @@ def plan_table(
     for rule in rules:
         if rule.name not in filling:
             log.warning("no field meets the rule %r, so it has no column", rule.name)
-    correct(filling, corrections)
     lent = [name for source in trusted for name in _names(source)]
+    filling, changes = with_own_names(filling, changes, {s.name: s.own_names for s in sites}, lent)
+    correct(filling, corrections)
     if shared_only and lent:
         filling = {name: filling.get(name, {}) for name in lent}
     else:
         asked = {*lent, *(rule.name for rule in rules)}
         order = sorted(filling, key=lambda name: name not in asked and len(filling[name]) < 2)
         least = 2 if shared_only else 1
-        filling = {one: filling[one] for one in order if one in asked or len(filling[one]) >= least}
+        filling = {
+            name: filling[name] for name in order if name in asked or len(filling[name]) >= least
+        }
     if shared_only and not filling:
         raise InputError("no column is shared by two sources, so --shared-only would leave none")
     for source in sources:
@@ -74,7 +77,7 @@ def plan_table(
         )
     if corrections or shared_only:
         changes = restated(changes, filling, corrections, len(sources))
-    return TableLayout(list(filling), {one.name: one.steps for one in sources}, changes)
+    return TableLayout(list(filling), {source.name: source.steps for source in sources}, changes)
 
 
 def _take_columns(sources: Sequence[Source]) -> Filling:
@@ -92,7 +95,7 @@ def _take_columns(sources: Sequence[Source]) -> Filling:
 
 
 def _names(source: Source) -> list[str]:
-    return [one.id if one.name is None else one.name for one in source.root.children]
+    return [child.id if child.name is None else child.name for child in source.root.children]
 
 
 def join_table(
@@ -121,14 +124,14 @@ def join_table(
 
 def check_pass_is_on(registry: Registry, passes: Sequence[str] | None) -> None:
     """Without a pass over all sources, references and rules would be ignored."""
-    chosen = [one for name, one in registry.passes.items() if passes is None or name in passes]
-    if not any(one.scope == "all" for one in chosen):
+    chosen = [known for name, known in registry.passes.items() if passes is None or name in passes]
+    if not any(known.scope == "all" for known in chosen):
         raise InputError("--reference and --rules need a pass over all sources, and none is on")
 
 
 def _spelt_as_in(references: Sequence[Source], rules: Sequence[Rule]) -> list[Rule]:
     """The rule "price" fills a reference's column "Price", and does not leave it empty."""
-    columns = [one.name for source in references for one in source.root.children if one.name]
+    columns = [child.name for source in references for child in source.root.children if child.name]
     own = {rule.name for rule in rules}
     spellings = {name.casefold(): name for name in reversed(columns) if name not in own}
     return [

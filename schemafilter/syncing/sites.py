@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from schemafilter.errors import InputError, PageError, SchemafilterError
 from schemafilter.files import StrPath
 from schemafilter.schema.steps import Record
 from schemafilter.syncing.spool import Spool
-from schemafilter.tables.read import read_records
+from schemafilter.tables.read import is_frame, records_in
 
 if TYPE_CHECKING:
     from schemafilter.pages.limits import Limits
@@ -37,6 +37,8 @@ class Site:
     wrapper: Wrapper | None = None
     """For a source of pages."""
     problems: list[SchemafilterError] = field(default_factory=list)
+    own_names: Sequence[str] = ()
+    """The fields that the user has named. They name their columns."""
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,37 @@ def name_of(path: StrPath) -> str:
     return whole.name if whole.is_dir() else Path(whole.name.removesuffix(".gz")).stem
 
 
-def check_names(paths: Sequence[StrPath]) -> None:
+def named_sources(given: Any) -> dict[str, Any]:
     """Each name becomes a file's name, and some file systems ignore case."""
-    seen: dict[str, str] = {}
-    for path in map(str, paths):
-        name = name_of(path)
+    if isinstance(given, Mapping):
+        pairs = [(str(name), source) for name, source in given.items()]
+    else:
+        pairs = [
+            (name_of(source) if _is_path(source) else f"records_{number}", source)
+            for number, source in enumerate(listed(given), 1)
+        ]
+    seen: dict[str, Any] = {}
+    for name, source in pairs:
+        if not name or name != os.path.basename(name):
+            raise InputError(f"{name!r} cannot name a source, since it cannot name a file")
         if name.casefold() in seen:
-            both = f"{seen[name.casefold()]} and {path}"
-            raise InputError(f"two sources are called {name!r}: {both}. Rename one")
-        seen[name.casefold()] = path
+            both = f": {seen[name.casefold()]} and {source}" if _is_path(source) else ""
+            raise InputError(f"two sources are called {name!r}{both}. Rename one")
+        seen[name.casefold()] = source
+    return dict(pairs)
+
+
+def listed(given: Any) -> list[Any]:
+    """One source may stand for a list of them."""
+    return [given] if _is_path(given) or is_frame(given) else list(given)
+
+
+def _is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def is_pages(source: Any) -> bool:
+    return _is_path(source) and record_file(source) is None
 
 
 def record_file(path: StrPath) -> StrPath | None:
@@ -76,36 +100,40 @@ def record_file(path: StrPath) -> StrPath | None:
     return None if extension in _PAGE_EXTENSIONS else path
 
 
-def read_site(path: StrPath, learning: Learning) -> Site:
-    """Read a file of records, or learn a folder's wrapper with these options and apply it."""
-    if file := record_file(path):
-        return Site(name_of(path), Spool(read_records(file)))
+def read_site(name: str, source: Any, learning: Learning, wrapper: Wrapper | None = None) -> Site:
+    """Read records, or else pages, with a wrapper that is learned unless one is given."""
+    if not is_pages(source):
+        rows = records_in(record_file(source) if _is_path(source) else source)
+        return Site(name, Spool(map(dict, rows)))
     from schemafilter.pages.load import load_page
     from schemafilter.plugin.inputs import find_pages
 
-    log.info("%s: learning from its pages", name_of(path))
-    wrapper = learning.learn(path)
+    if wrapper is None:
+        log.info("%s: learning from its pages", name)
+    reader = wrapper or learning.learn(source)
     base_url, limits = learning.base_url, learning.limits
     problems: list[SchemafilterError] = []
 
     def records() -> Iterator[Record]:
-        for found in find_pages([path], limits, learning.registry):
+        for found in find_pages([source], limits, learning.registry):
             try:
-                yield from wrapper.extract(load_page(found, base_url=base_url, limits=limits))
+                yield from reader.extract(load_page(found, base_url=base_url, limits=limits))
             except PageError as error:
                 log.warning("%s", error)
                 problems.append(error)
 
-    return Site(name_of(path), Spool(records()), wrapper, problems)
+    return Site(name, Spool(records()), reader, problems)
 
 
-def read_references(paths: Sequence[StrPath], learning: Learning) -> list[Site]:
+def read_references(given: Any, learning: Learning) -> list[Site]:
     """An earlier sync's table counts as the several sources that it was made of."""
     sites = []
-    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        site = read_site(path, learning)
+    for source in listed(given):
+        site = read_site(name_of(source) if _is_path(source) else "reference", source, learning)
         if not site.records:
-            raise InputError(f"{os.fspath(path)}: this reference has no records")
+            raise InputError(
+                f"{source if _is_path(source) else 'a list'}: this reference has no records"
+            )
         parts: dict[str, list[Record]] = {}
         for record in site.records.sample(MOST_REFERENCE_RECORDS):
             parts.setdefault(str(record.get("_source") or site.name), []).append(record)

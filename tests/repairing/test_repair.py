@@ -133,5 +133,8 @@ def test_the_pages_can_be_learned_with_other_options_than_before(shop_wrapper, r
 def test_a_whole_list_is_not_joined_into_one_record(shop_wrapper, registry, caplog):
     pages = [parse_page(redesigned(some), name=f"{len(some)}.html") for some in (LATER, UNSEEN)]
     repair = schemafilter.repair(pages, shop_wrapper, records="page", registry=registry)
-    assert repair.unplaced == list(shop_wrapper.columns)
+    (record,) = repair.wrapper.extract(pages[0])
+    assert all(
+        record[key] in (None, *(book[key] for book in LATER)) for key in shop_wrapper.columns
+    )
     assert "Try without --records" in caplog.text

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import schemafilter
+from generated_shop import named_like
 from schemafilter import parse_page
 
 FIRST = ["Ana", "Luis", "Marta", "Chen", "Priya", "Tom", "Omar", "Greta", "Ivan", "Nora"]
@@ -53,7 +54,8 @@ def parsed(texts):
 @pytest.fixture(scope="module")
 def wrapper(registry):
     pages = parsed(old_page(film(seed)) for seed in range(5))
-    return schemafilter.learn(pages, visual="off", records="page", registry=registry)
+    learned = schemafilter.learn(pages, visual="off", records="page", registry=registry)
+    return named_like(film(0), learned, pages[0])
 
 
 def read(repair, html):
@@ -105,9 +107,9 @@ def test_an_optional_field_that_these_pages_lack_is_read_when_it_comes(registry)
         prize = f"<tr><th>Prize:</th><td>{WORDS[seed]} Lion</td></tr>" * (seed % 2)
         return old_page(film(seed)).replace("</table>", f"{prize}</table>")
 
-    wrapper = schemafilter.learn(
-        parsed(map(old, range(6))), visual="off", records="page", registry=registry
-    )
+    pages = parsed(map(old, range(6)))
+    wrapper = schemafilter.learn(pages, visual="off", records="page", registry=registry)
+    wrapper = named_like({**film(1), "prize": "Harbor Lion"}, wrapper, pages[1])
     repair = repaired(wrapper, registry, lambda one: new_page(one, LABELS))
     assert repair.unplaced == []
     winner = {**film(99), "prize": "Iron Bear"}
