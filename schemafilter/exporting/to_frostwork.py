@@ -10,6 +10,7 @@ from schemafilter.errors import InputError
 from schemafilter.exporting.modules import Module, function, laid_out, quoted, trims
 from schemafilter.exporting.paths import inexpressible, union
 from schemafilter.exporting.to_selectors import Rule, Rules
+from schemafilter.wrapper.columns import shown_names
 from schemafilter.wrapper.model import Compiled, WrapperFile
 
 _LABELLED = re.compile(r"(.*):contains\('([^'\\]*)'\)")
@@ -28,7 +29,10 @@ def to_frostwork(data: WrapperFile, form: Compiled) -> tuple[str, list[str]]:
         raise InputError(
             f"frostwork cannot find this wrapper's records ({paths}). Try: --to parsel"
         )
-    selectors, entries, lost = [], [], {}
+    selectors, lost = [], {}
+    values = {
+        f.name: "[]" if f.many else "None" for f in data.fields if f.name in shown_names(data)
+    }
     for rule in rules.all:
         key = quoted(rule.field.name)
         selector, label = _selector(rule, records[0] if records else "")
@@ -40,10 +44,11 @@ def to_frostwork(data: WrapperFile, form: Compiled) -> tuple[str, list[str]]:
             else f"row[{key}]"
         )
         selectors.append(f"{key}: {quoted(selector or '')}")
-        entries.append(f"{key}: {_value(module, rule, found)}")
+        values[rule.field.name] = _value(module, rule, found)
     if lost:
         raise inexpressible(lost, "frostwork")
     rows = "[row for record in RECORDS for row in found[record]]" if records else "[found]"
+    entries = [f"{quoted(name)}: {value}" for name, value in values.items()]
     body = [
         '"""Return the records of a page, given as bytes or as text."""',
         "found = PAGE.extract(html, encoding).to_dict()",

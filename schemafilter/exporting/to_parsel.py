@@ -202,6 +202,8 @@ class _Parsel(Module):
         return [f"{quoted(field.name)}: {self._value(field, source)}" for field in fields]
 
     def _value(self, field: Field, source: str | None) -> str:
+        if self.data.is_absent(field):
+            return "[]" if field.many else "None"
         repeats = False
         if field.select:
             found = " or ".join(self._selected(selector, field) for selector in field.select)
@@ -251,7 +253,8 @@ class _Parsel(Module):
         choices = repr(field.choices) if field and field.choices else ""
         found = self._source(selector, field)
         if selector.xpath:
-            found = self.call("offered", found, choices) if choices else found
+            if choices or selector.find == "availability":
+                found = self.call("offered", found, choices or "{}")
             if selector.attribute:
                 found = self._read(found, selector.attribute)
             elif selector.lines or selector.cents:

@@ -39,7 +39,8 @@ class Rules:
         self.records = self.paths.to_records(data.locator)
 
     def _rules(self, fields: Sequence[Field], start: Way | None) -> list[Rule]:
-        return [rule for field in fields if (rule := self._rule(field, start))]
+        filled = (field for field in fields if not self.data.is_absent(field))
+        return [rule for field in filled if (rule := self._rule(field, start))]
 
     def _rule(self, field: Field, start: Way | None) -> Rule | None:
         selector = field.select[0] if field.select else Selector(slot=field.slot)

@@ -62,6 +62,11 @@ class Part(_Data, kw_only=True):
         for child in self.children:
             yield from child.walk()
 
+    def slots(self) -> set[str]:
+        """Those that it and the parts below it fill."""
+        filled = ((part.text, *part.attributes.values(), *part.starts) for part in self.walk())
+        return {slot for slots in filled for slot in slots if slot}
+
 
 class Ancestor(_Data, kw_only=True):
     """One step on the way from the body to the element that holds the records."""
@@ -308,6 +313,10 @@ class WrapperFile(_Data, kw_only=True):
 
     def xpaths(self) -> set[str]:
         return {selector.xpath for selector in self.own_selectors() if selector.xpath}
+
+    def is_absent(self, field: Field) -> bool:
+        """Whether nothing fills a field, as when a name was asked for that the pages lack."""
+        return not (field.select or field.fact or field.slot in self.template.slots())
 
     def slots(self) -> set[str]:
         """The slots that the fields are made from. The template may have more."""

@@ -269,3 +269,16 @@ def test_a_step_that_segments_runs():
 def test_selectors_that_were_tried_on_no_page_raise_a_doubt(caplog):
     schemafilter.export(FIXTURES / "formats/wrapper-1.json", to="parsel")
     assert "Not sure that the selectors are right: they were tried on no page" in caplog.text
+
+
+def test_a_disabled_button_does_not_say_in_stock(cards):
+    stock = Field(name="stock", slot="stock", select=[Own(xpath="li/button", find="availability")])
+    cards.data.fields.append(stock)
+    html = page(sites.card, [12, 13]).replace("</li>", "<button>Add to cart</button></li>")
+    records = both(schemafilter.Wrapper(cards.data), html.replace("<button", "<button disabled", 1))
+    assert [record["stock"] for record in records] == [None, "InStock"]
+
+
+def test_a_field_that_the_pages_lack_is_null_as_in_the_wrapper(cards):
+    cards.data.fields.append(Field(name="isbn", slot="absent", fill=0))
+    assert both(schemafilter.Wrapper(cards.data), page(sites.card, [12]))[0]["isbn"] is None

@@ -37,10 +37,7 @@ class Reader:
             [] if data.locator.embedded else [field for field in data.fields if field.fact]
         )
         self._selected = [field for field in data.fields if field.select]
-        filled = {
-            s for part in data.template.walk() for s in (part.text, *part.attributes.values())
-        }
-        self._replaced = filled.intersection(field.slot for field in self._selected)
+        self._replaced = data.template.slots() & {field.slot for field in self._selected}
         self.expected = frozenset(
             role for part in data.template.walk() if part.share >= REQUIRED for role in part.classes
         )

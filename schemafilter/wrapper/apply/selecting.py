@@ -78,7 +78,7 @@ class Scope:
     ) -> list[str]:
         """Return all the values that a selector gives. ``many`` is whether a list is wanted."""
         found = self._find(selector, many)
-        if choices:
+        if choices or selector.find == "availability":
             found = [one for one in found if not is_withdrawn(one, choices)]
         values = [text for one in found for text in _texts(one, selector)]
         if selector.cut:
@@ -173,10 +173,12 @@ def choice_in(text: str, choices: Mapping[str, Sequence[str]]) -> str:
 
 
 def is_withdrawn(found: object, choices: Mapping[str, Sequence[str]]) -> bool:
-    """The last choice is the one that a button offers, and a disabled button does not."""
+    """A disabled button does not offer what it says: the last choice, or else being in stock."""
     if not isinstance(found, Element) or not _IS_DISABLED(found):
         return False
-    return choice_in(Node(found).text, choices) == list(choices)[-1]
+    if not choices:
+        return "InStock" in find_all("availability", text_in(found))
+    return choice_in(text_in(found), choices) == list(choices)[-1]
 
 
 def lines_in(nodes: Sequence[Node]) -> list[list[Node]]:
