@@ -49,7 +49,7 @@ def _number(text: str) -> int | None:
 
 def _containers(page: Page) -> list[Node]:
     """The elements that hold numbered links or buttons as items."""
-    containers = {}
+    containers: dict[Node | None, None] = {}
     for element in page.body.element.iter("a", "button"):
         if _number(" ".join("".join(map(str, element.itertext())).split())):
             node = page.node_of(element)

@@ -26,6 +26,8 @@ from schemafilter.crawling.cookies import for_browser, for_jar
 from schemafilter.crawling.politeness import Middleware
 from schemafilter.pages.load import parse_page
 
+_PASSED_HEADERS = ("content-type", "retry-after")
+
 
 class LateBrowser(PlaywrightBrowserProvider):  # type: ignore[misc]
     """Starts nothing before a page needs it, and then the Chromium that boxes use."""
@@ -81,7 +83,7 @@ class Renderer(Middleware):
             with suppress(Error):  # A browser refuses some that Python takes.
                 await page.context.add_cookies([cookie])
         # scrapy-playwright would wait for ever for a page whose script never returns.
-        page.content = partial(asyncio.sleep, 0, "")  # type: ignore[method-assign]
+        page.content = partial(asyncio.sleep, 0, "")  # type: ignore[method-assign, assignment]
 
     async def process_response(self, request: Request, response: Response) -> Response:
         return await self._finish(request, None) if "tab" in request.meta else response
@@ -110,7 +112,7 @@ class Renderer(Middleware):
                 for cookie in await tab.page.context.cookies(request.url):
                     self._jar.set_cookie(for_jar(cookie))
             await close_tab(tab.page)
-        kept = {name: headers[name] for name in ("content-type", "retry-after") if name in headers}
+        kept = {name: value for name, value in headers.items() if name in _PASSED_HEADERS}
         if "set-cookie" in headers:
             kept["set-cookie"] = ""  # The jar has it, and the state need only know of it.
         if tab.leads_to:

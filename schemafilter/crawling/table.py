@@ -121,9 +121,9 @@ class Table:
             window, sample = self._first_details(map(asked, rows))
         if sample:
             job = self._learn(DETAILS, sample, origin, browsing)
-            details = {future: job.run(future.result()).records for future in sample}
-            pairs = [(row, next(iter(details.get(future, ())), {})) for row, future in window]
-            self.joiner = Joiner(pairs, [name for read in job.wrappers for name in read.columns])
+            read = ((row, job.run(future.result()).records) for row, future in window if future)
+            pairs = [(row, next(iter(records), {})) for row, records in read]
+            self.joiner = Joiner(pairs, [name for each in job.wrappers for name in each.columns])
         while window:
             window.extend(map(asked, islice(rows, max(_AHEAD - len(window), 0))))
             row, future = window.popleft()
