@@ -4,6 +4,8 @@ pressable => {
   const REDRAW_MS = 200; // A list may wait this long after a scroll before it redraws.
 
   const pause = milliseconds => new Promise(done => setTimeout(done, milliseconds));
+  // Scroll events and observers are served with a frame, which comes late on a busy machine.
+  const frames = () => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
   // A form's controls hide its own members of the same name, such as "children".
   const everything = () => [...document.querySelectorAll("body *:not(form)")];
   const inert = document.implementation.createHTMLDocument("");
@@ -120,16 +122,23 @@ pressable => {
   };
 
   let ends = [];
-  const aim = () => {
+  const aim = async () => {
     const panes = everything().filter(
       pane => pane.scrollHeight > pane.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(pane).overflowY),
     );
     const page = document.scrollingElement ?? document.documentElement;
     ends = [page, document.body, ...panes].map(pane => [pane, pane.scrollHeight - pane.clientHeight]);
-    return look();
+    const before = look();
+    // Whatever loads on coming into view must first leave it.
+    for (const [pane, end] of ends) {
+      if (end > 0 && pane.scrollTop >= end - 1) pane.scrollBy({ top: -innerHeight, behavior: "instant" });
+    }
+    await frames();
+    return before;
   };
   // Less than a screen at a time, so that every row comes into view. Returns whether it moved.
   const step = async () => {
+    const before = growths;
     let hasMoved = false;
     for (const [pane, end] of ends) {
       const from = pane.scrollTop;
@@ -137,8 +146,8 @@ pressable => {
       if (top > from) pane.scrollTo({ top, behavior: "instant" });
       hasMoved ||= pane.scrollTop > from;
     }
-    for (let waited = 0; hasMoved && !isStale && waited < REDRAW_MS; waited += 10) await pause(10);
-    look();
+    await frames();
+    for (let waited = 0; look() == before && hasMoved && waited < REDRAW_MS; waited += 20) await pause(20);
     return hasMoved;
   };
 

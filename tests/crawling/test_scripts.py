@@ -5,6 +5,8 @@ import json
 import pytest
 
 from lamp_site import cells, detail_body, document, item, items, lamp, list_page, serve_shop, table
+from schemafilter.browser.fetcher import Browsing, Manners, fetching
+from schemafilter.pages.load import load_page
 
 pytestmark = pytest.mark.browser
 
@@ -95,3 +97,41 @@ def test_only_the_pages_that_scripts_fill_go_to_the_browser(server, crawl):
         server.serve(f"/lamp/{number}", document(f"<script>{fill}</script>"))
     assert cells(crawl(url, details=True)) == table(server, range(6), tuple(lamp(0)))
     assert server.paths.count("/list?page=1") == 1
+
+
+LATE_LISTS = {
+    "rows that are used again, after a pause": """
+        <div id=pane style="height: 400px; overflow: auto; position: relative">
+        <div id=list style="height: 2000px"></div></div><script>
+        const slots = [...Array(6)].map(() => list.appendChild(document.createElement("div")));
+        function draw() {
+            const first = Math.floor(pane.scrollTop / 100);
+            for (let n = first; n < Math.min(20, first + 6); n++) {
+                slots[n % 6].style = `position: absolute; height: 100px; top: ${n * 100}px`;
+                slots[n % 6].innerHTML = rows[n];
+            }
+        }
+        let timer; pane.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 100) };
+        draw()</script>""",
+    "an observer, beside a clock": f"""
+        <p id=clock></p><ul id=list></ul><p id=end>.</p>{TALL}<script>
+        setInterval(() => clock.textContent = Date.now(), 300);
+        const add = () => list.insertAdjacentHTML("beforeend", rows.splice(0, 7).join("")); add();
+        new IntersectionObserver(([seen]) => seen.isIntersecting && setTimeout(add, 500))
+            .observe(end)</script>""",
+    "a div for a button": """
+        <ul id=list></ul><div id=more style="cursor: pointer">Show 7 more lamps</div><script>
+        let shown = 0; const add = () => list.innerHTML = rows.slice(0, shown += 7).join("");
+        add(); more.addEventListener("click", add)</script>""",
+}
+
+
+def test_lists_that_draw_late_give_each_row_once_and_in_order(server):
+    rows = f"<script>const rows = {json.dumps([item(n) for n in range(20)])}</script>"
+    with fetching(Manners(delay=0)) as fetch:
+        pages = {
+            name: fetch(server.serve(f"/{number}", document(rows + body)), Browsing(loads=9))
+            for number, (name, body) in enumerate(LATE_LISTS.items())
+        }
+        links = {name: load_page(pages[name].result()).root.xpath("//h2/a/@href") for name in pages}
+    assert links == {name: [f"/lamp/{n}" for n in range(20)] for name in pages}
