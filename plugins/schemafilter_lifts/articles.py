@@ -51,9 +51,18 @@ def find(bodies: Sequence[Element]) -> tuple[str] | None:
 
 
 def _holder(body: Element, markup: str) -> Node | None:
-    sizes = _sizes(filter(_is_paragraph, Node(body).walk()))
+    holders = {above for paragraph in body.iter("p") for above in paragraph.iterancestors()}
+    sizes = _sizes(filter(_is_paragraph, _children_within(Node(body), holders)))
     marked = set(with_markup(body, markup))
     return _lowest({node: size for node, size in sizes.items() if node.element in marked})
+
+
+def _children_within(node: Node, holders: set[Element]) -> Iterator[Node]:
+    """The nodes of a whole page are dear, so only these elements are looked into."""
+    for child in node.children:
+        yield child
+        if not child.is_text and child.element in holders:
+            yield from _children_within(child, holders)
 
 
 def _main_paragraphs(node: Node) -> Iterator[Node]:

@@ -86,11 +86,12 @@ def content_of(element: Node) -> list[Node]:
     """The children, as if ``tbody`` were not there: browsers add it, and authors leave it out."""
     if element.tag != "table":
         return element.children
-    return [
-        row
-        for child in element.children
-        for row in (child.children if child.tag == "tbody" else [child])
-    ]
+    return without_bodies(element.children)
+
+
+def without_bodies(nodes: Sequence[Node]) -> list[Node]:
+    """Put its rows in the place of each ``tbody``."""
+    return [row for node in nodes for row in (node.children if node.tag == "tbody" else [node])]
 
 
 def holder_of(node: Node) -> Node | None:

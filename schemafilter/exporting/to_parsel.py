@@ -23,6 +23,7 @@ from schemafilter.wrapper.apply.selecting import fact_texts
 from schemafilter.wrapper.model import Branch, Compiled, Field, Selector, WrapperFile
 from schemafilter.wrapper.selectors.running import as_selected
 from schemafilter.wrapper.selectors.spelling import CHILD, Path, Plain, literal
+from schemafilter.wrapper.selectors.traits import CLASSLESS
 
 if TYPE_CHECKING:
     from schemafilter.plugin.registry import Registry
@@ -35,6 +36,10 @@ class _Dialect(Plain):
     """Parsel has ``has-class``. The module adds ``label``, ``is`` and a ``text`` element."""
 
     loose_text = Path("text", "text")
+
+    def test(self, trait: str) -> Path:
+        test = super().test(trait)
+        return test._replace(css=None) if trait == CLASSLESS else test  # A class may be empty.
 
     def has_class(self, name: str) -> str:
         return f"has-class({literal(name)})"

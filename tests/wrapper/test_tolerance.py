@@ -285,3 +285,15 @@ def test_look_alikes_are_told_apart_by_their_content_in_each_record_anew():
         {"title": "Emma", "author": "Jane Austen", "editor": None},
         {"title": "Odes", "author": None, "editor": "Ann Lee"},
     ]
+
+
+def test_each_tbody_of_a_table_may_be_a_record():
+    def render(title, author, price):
+        return (
+            f'<tbody><tr><td class="title">{title}</td></tr>'
+            f'<tr><td><i class="author">{author}</i> <b class="price">{price}</b></td></tr></tbody>'
+        )
+
+    wrapper = learn_books(render, around="<table>{}</table>")
+    found = records(wrapper, listing(THIRD, render, "<table>{}</table>"))
+    assert [set(record.values()) for record in found] == list(map(set, THIRD))

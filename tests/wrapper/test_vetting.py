@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import schemafilter
+from schemafilter.wrapper.model import FORMAT, Field, Learned, Locator, Part, Selector, WrapperFile
 from sites import BOOKS, THIRD, as_records, card, learn, learn_books, listing, records, shell
 
 SCRIPT = "<script>start()</script>"
@@ -233,3 +234,20 @@ def test_strict_fails_a_notice_that_is_only_taken_to_mean_no_results(run, tmp_pa
     (tmp_path / "1.html").write_text(shell("<p>The shelf is bare!</p>"))
     done = run("extract", "1.html", "-w", "shop.json", "--strict", "--quiet")
     assert (done.returncode, done.stderr[:21]) == (1, "Not sure about 1.html")
+
+
+def test_a_wrapper_of_only_selectors_refuses_another_sites_page():
+    own = shell("<h1>Walden</h1>")
+    field = Field(name="title", slot="s1", select=[Selector(xpath="//h1")])
+    locator = Locator(weights={"s1": 1.0}, landmarks=[".top", ".foot", "#content"])
+    data = WrapperFile(
+        format=FORMAT,
+        records="page",
+        learned=Learned(),
+        fields=[field],
+        locator=locator,
+        template=Part(tag="body"),
+    )
+    assert records(schemafilter.Wrapper(data), own) == [{"title": "Walden"}]
+    with pytest.raises(schemafilter.MisfitError):
+        schemafilter.Wrapper(data).extract(html="<body><main><h1>Emma</h1></main></body>")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from schemafilter.align.siblings import holder_of
+from schemafilter.align.siblings import holder_of, markup_name, without_bodies
 from schemafilter.learning.compile.paths import pin_down
 from schemafilter.pages.landmarks import marks_of, phrases_of
 from schemafilter.pages.nodes import LIFTED, TEXT, Node
@@ -46,7 +46,7 @@ def calibrate(data: WrapperFile, records: Sequence[Instance], pages: Sequence[Pa
     for part in data.template.walk():  # A heading above a look-alike does not make it a record.
         noted = (slot for name, slot in part.attributes.items() if name.startswith(LIFTED))
         locator.weights.update(dict.fromkeys(noted, 0.0))
-    firsts = {record.nodes[0] for record in records}
+    firsts = {(without_bodies(record.nodes) or record.nodes)[0] for record in records}
     reader = Reader(data)
     aligners = list(map(reader.aligner_for, pages))
     found = [record for aligner in aligners for record in reader.unvetted(aligner)]
@@ -83,8 +83,12 @@ def _passed_over(
     headers = leftovers.headers_in((row, headers) for (row, _), headers in tables)
     labels = (label for record in found for label in leftovers.labels_in([record]))
     strays = {stray.markup for record in found for stray in record.match.strays}
-    is_list = len(found) > len(aligners)
-    return {*headers, *labels, *(strays - {TEXT} if is_list else ())}
+    if len(found) <= len(aligners):
+        return {*headers, *labels}
+    # Learning has passed over these siblings. One with a record's own markup is still worth a word.
+    spare = {markup_name(node) for node in leftovers.beside(found)}
+    own = {markup_name(record.nodes[0]) for record in found}
+    return {*headers, *labels, *(strays | spare) - own - {TEXT}}
 
 
 def note_surroundings(locator: Locator, pages: Sequence[Page], content: Sequence[Node]) -> None:
@@ -101,6 +105,8 @@ def note_surroundings(locator: Locator, pages: Sequence[Page], content: Sequence
 
 def _exclusive_class(records: Sequence[Instance], pages: Sequence[Page]) -> str:
     """Return a class that all the records have and nothing else does, if there is one."""
+    if records[0].nodes[0].tag == "tbody":
+        return ""  # The wrapper sees only its rows.
     shared = set.intersection(*(set(record.nodes[0].classes) for record in records))
     for name in sorted(shared & records[0].nodes[0].roles, key=lambda name: (-len(name), name))[:3]:
         if sum(len(with_class(page.body, name)) for page in pages) == len(records):

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from schemafilter.align.siblings import content_of, holder_of, link_in, markup_name
+from schemafilter.align.siblings import content_of, holder_of, link_in, markup_name, without_bodies
 from schemafilter.learning.compile.parts import Member, describe_parts, drop_needless_evidence
 from schemafilter.pages.nodes import TEXT, Node
 from schemafilter.schema.types import Instance, Kind, SchemaType
@@ -82,12 +82,12 @@ def build_template(records: SchemaType, slots: Mapping[str, str], *, is_list: bo
     for child in records.children:
         for one in child.walk():
             marks.add(one)
-    if is_list:
-        for record in records.instances:
-            marks.starts[record.nodes[0]].insert(0, RECORD)
-            marks.repeated.update(record.nodes)
+    runs = [without_bodies(record.nodes) or record.nodes for record in records.instances]
+    for nodes in runs if is_list else ():
+        marks.starts[nodes[0]].insert(0, RECORD)
+        marks.repeated.update(nodes)
     root = Part(tag="")
-    _add_children(root, [record.nodes for record in records.instances], marks)
+    _add_children(root, runs, marks)
     if not is_list:
         return root.children[0] if root.children else root
     return root

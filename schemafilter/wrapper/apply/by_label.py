@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
+from lxml import etree
+
 from schemafilter.align.evidence import has_words, label_of, spellings_of
 from schemafilter.align.siblings import markup_name
-from schemafilter.pages.nodes import Node, text_of
+from schemafilter.pages.nodes import Node, settable, text_of
 from schemafilter.values.labels import split_label
 from schemafilter.wrapper.apply.aligner import Hit
 from schemafilter.wrapper.model import Field
@@ -19,6 +21,8 @@ CLIMB = 3
 """How many elements may wrap a label."""
 FEWEST_ROWS = 3
 
+_AROUND = etree.XPath("descendant::text()[contains(., $word)]/ancestor::*", regexp=False)
+
 
 def hits_by_label(body: Node, fields: Sequence[Field], found: Sequence[Hit]) -> list[Hit]:
     usual = (one for one in fields if one.fill >= USUAL and not one.select)
@@ -27,7 +31,8 @@ def hits_by_label(body: Node, fields: Sequence[Field], found: Sequence[Hit]) -> 
     missing = {one.label: one for one in labelled if one.slot not in filled}
     if 2 * len(missing) <= len(labelled):
         return []
-    found_by_label = labelled_in([body])
+    words = {label.split()[0] for label in missing if label.strip()}
+    found_by_label = labelled_in([body], words.pop() if len(words) == 1 else "")
     return [
         Hit(missing[label].slot, value.text, value.nodes)
         for label, value in found_by_label.items()
@@ -50,8 +55,8 @@ class LabelledValue:
         return [text for text in texts if has_words(text) and text in self.text] or [self.text]
 
 
-def labelled_in(tops: Sequence[Node]) -> dict[str, LabelledValue]:
-    """Return what follows each would-be label. Of several, the first that is marked counts.
+def labelled_in(tops: Sequence[Node], word: str = "") -> dict[str, LabelledValue]:
+    """Return what follows each would-be label with this word. The first that is marked counts.
 
     >>> from schemafilter import parse_page
     >>> page = parse_page("<p><b>Pay:</b> £21k<br>Place: Leeds</p>")
@@ -59,7 +64,7 @@ def labelled_in(tops: Sequence[Node]) -> dict[str, LabelledValue]:
     {'Pay': '£21k', 'Place': 'Leeds'}
     """
     found: dict[str, LabelledValue] = {}
-    for node in (node for top in tops for node in top.walk() if node.is_text):
+    for node in (node for top in tops for node in _texts_with(top, word)):
         label = label_of([node])
         if label is None:
             continue
@@ -78,12 +83,22 @@ def labelled_in(tops: Sequence[Node]) -> dict[str, LabelledValue]:
     return found
 
 
-def value_by_label(
-    tops: Sequence[Node], label: str, labelled: Mapping[str, LabelledValue] | None = None
-) -> LabelledValue | None:
+def value_by_label(tops: Sequence[Node], label: str) -> LabelledValue | None:
     """Return what follows a label, in the singular or the plural."""
-    labelled = labelled_in(tops) if labelled is None else labelled
+    word = max(spellings_of(label)[0].split() or [""], key=len)
+    labelled = labelled_in(tops, word)
     return next(filter(None, map(labelled.get, (label, *spellings_of(label)))), None)
+
+
+def _texts_with(top: Node, word: str) -> Iterator[Node]:
+    """Only the elements that hold the word are looked into, since nodes are dear."""
+    holders = set(_AROUND(top.element, word=settable(word))) if word else None
+    waiting = [top]
+    while waiting:
+        if (node := waiting.pop()).is_text:
+            yield from [node] * (word in node.raw)
+        elif holders is None or node.element in holders:
+            waiting += reversed(node.children)
 
 
 def _opens_a_row(node: Node) -> bool:

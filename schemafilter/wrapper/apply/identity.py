@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from schemafilter.align.evidence import form_of
 from schemafilter.pages.landmarks import marks_of, phrases_of
-from schemafilter.pages.nodes import Node, unnumbered
+from schemafilter.pages.nodes import Node, read_class, unnumbered
 from schemafilter.pages.page import Page
 from schemafilter.wrapper.apply.assembly import trimmed
 from schemafilter.wrapper.apply.locating import Found, is_like
@@ -71,9 +71,12 @@ class Surroundings:
 
     def content_share_on(self, nodes: Sequence[Node]) -> float | None:
         """The same for the names inside the records."""
-        inside = [node for top in nodes for node in top.walk()]
-        marks = {f".{role}" for node in inside for role in node.roles}
-        ids = {f"#{unnumbered(name)}" for node in inside if (name := node.get("id"))}
+        if len(self.content) < FEWEST_SIGNS:
+            return None
+        inside = [element for top in nodes if not top.is_text for element in top.element.iter()]
+        names = {element.get("class") for element in inside}
+        marks = {f".{role}" for name in names for role in read_class(name)[1]}
+        ids = {f"#{unnumbered(name)}" for element in inside if (name := element.get("id"))}
         return _share(self.content, marks | ids)
 
 

@@ -55,17 +55,16 @@ class Leftovers:
         strays = (node for record in found for stray in record.match.strays for node in stray.nodes)
         markup = markup_name(found[0].nodes[0])
         inner = [node for top in strays for node in top.walk() if markup_name(node) == markup]
-        taken = {node for one in found for node in one.nodes}
-        holders = dict.fromkeys(holder_of(one.nodes[0]) for one in found)
-        spare = [
-            node
-            for holder in holders
-            if holder
-            for node in content_of(holder)
-            if node not in taken and not node.is_text
-        ]
-        alike = [node for node in (*spare, *inner) if markup_name(node) not in self._known]
+        taken = {node for record in found for node in record.nodes}
+        alike = (n for n in (*self.beside(found), *inner) if markup_name(n) not in self._known)
         return [n for n in alike if self._is_record_like(n) and taken.isdisjoint(n.walk())]
+
+    def beside(self, found: Sequence[Found]) -> list[Node]:
+        """Return the other elements in the records' lists."""
+        taken = {node for record in found for node in record.nodes}
+        holders = filter(None, dict.fromkeys(holder_of(record.nodes[0]) for record in found))
+        siblings = (node for holder in holders for node in content_of(holder))
+        return [node for node in siblings if node not in taken and not node.is_text]
 
     def _has_room_for_a_record(self, node: Node) -> bool:
         """Whether it is shown, is no table's header, and has about as many texts as a record."""

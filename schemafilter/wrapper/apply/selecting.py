@@ -14,12 +14,12 @@ from lxml.etree import _Element as Element
 from schemafilter.pages.addresses import address_in
 from schemafilter.pages.embedded.facts import EmbeddedData
 from schemafilter.pages.embedded.paths import text_of_value, values_at
-from schemafilter.pages.nodes import LIFTED, Node, settable, text_of, tidy
+from schemafilter.pages.nodes import Node, settable, text_of, tidy
 from schemafilter.pages.page import Page
 from schemafilter.values.finding import find_all, nth_value
 from schemafilter.values.vocabulary import any_of, plain_words
 from schemafilter.wrapper.apply.aligner import START, BareHit, Hit
-from schemafilter.wrapper.apply.by_label import LabelledValue, labelled_in, value_by_label
+from schemafilter.wrapper.apply.by_label import value_by_label
 from schemafilter.wrapper.apply.texts import text_in
 from schemafilter.wrapper.model import Field, Selector
 
@@ -29,6 +29,7 @@ LONGEST_CHOICE = 120
 _IS_DISABLED = etree.XPath(
     "boolean((ancestor-or-self::* | descendant::button)[@disabled or @aria-disabled='true'])"
 )
+_LEAVES = re.compile(r"::|\.\.|\||[(\[,=]\s*/")
 _CENTS = re.compile(r"(?<=\d)\s*([.,]?)\s+([.,]?)(?=\d\d(?!\d))")
 
 
@@ -42,12 +43,9 @@ class Scope:
         self.nodes = list(nodes) or [page.body]
         self.is_page = self.nodes[0].tag == "body"
         self.slots: dict[str, list[str]] = {}
-        self.inherited: list[str] = []
-        """The slots that a lift fills, such as that of the heading above a list's record."""
         for slot, value, _, attribute in hits:
             if value and attribute != START:
                 self.slots.setdefault(slot, []).append(value)
-                self.inherited += [slot] * (attribute or "").startswith(LIFTED)
 
     @cached_property
     def root(self) -> Element:
@@ -59,10 +57,6 @@ class Scope:
     @cached_property
     def embedded(self) -> EmbeddedData:
         return EmbeddedData(self.page)
-
-    @cached_property
-    def labelled(self) -> dict[str, LabelledValue]:
-        return labelled_in(self.nodes)
 
     def hits_of(self, field: Field) -> list[Hit]:
         """Return what the first of the field's selectors that finds anything gives."""
@@ -98,10 +92,12 @@ class Scope:
 
     def _find(self, selector: Selector, many: bool) -> Sequence[Any]:
         if selector.xpath:
-            found = compiled(selector.xpath)(self.root)
+            first, *others = self.nodes
+            own = None if others or first.is_text or self.is_page else _in_place(selector.xpath)
+            found = own(first.element) if own else compiled(selector.xpath)(self.root)
             return found if isinstance(found, list) else [found]
         if selector.label:
-            value = value_by_label(self.nodes, selector.label, self.labelled)
+            value = value_by_label(self.nodes, selector.label)
             return [] if value is None else value.items() if selector.lines else [value.text]
         if selector.fact:
             return fact_texts(
@@ -145,6 +141,13 @@ def fact_texts(
 @lru_cache(maxsize=1024)
 def compiled(xpath: str) -> etree.XPath:
     return etree.XPath(xpath, smart_strings=False, regexp=False)
+
+
+@lru_cache(maxsize=1024)
+def _in_place(xpath: str) -> etree.XPath | None:
+    """The same from the record's own element, if it cannot leave that. It spares a copy."""
+    is_downward = re.match(r"\.//[\w*]", xpath) and not _LEAVES.search(xpath)
+    return compiled(f"self::{xpath[3:]} | {xpath}") if is_downward else None
 
 
 def cut_out(pattern: str, text: str) -> str:

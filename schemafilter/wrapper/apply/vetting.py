@@ -134,6 +134,8 @@ class Vetter:
         content = self.surroundings.content_share_on([page.body])
         is_site, is_whole = share is None or share >= SAME_SITE, found.fit >= PLAIN_FIT
         is_marked = (content or 0) >= CONVINCING
+        if not is_site and not self._data.template.slots():
+            return False  # Any site has a heading and embedded data for its selectors to find.
         if is_marked and is_whole:
             return True
         # An error page puts its notice where the title or the first text would be.
@@ -189,11 +191,16 @@ class Vetter:
         """Name the fields that nearly all learned records had, and that most of these lack."""
         for name, column in self._usual.items() if len(records) >= FEWEST_COMPARED else ():
             empty = [bool(record[name]) for record in records].count(False)
-            if 2 * empty > len(records):
+            if 2 * empty > len(records) and not self._was_often_empty(name):
                 text = (
                     f"{column} is empty in {empty} of {len(records)} records, though it seldom was"
                 )
                 yield Remark("empty", text, column)
+
+    def _was_often_empty(self, name: str) -> bool:
+        """A field's fill is that in the schema tree. The baseline has what the wrapper gave."""
+        fields = (self._data.expects or {}).get("fields", {})
+        return bool(fields.get(name, {}).get("usual", {}).get("missing", 0) > 1 - REQUIRED)
 
     def _add_labels(self, reading: Reading) -> None:
         if labels := self.leftovers.labels_in(reading.found):

@@ -20,7 +20,7 @@ from schemafilter.wrapper.apply.selecting import compiled
 from schemafilter.wrapper.apply.unloaded import Margins
 from schemafilter.wrapper.model import RECORD, Branch, Compiled, WrapperFile
 from schemafilter.wrapper.selectors.excerpts import Excerpt, Excerpter
-from schemafilter.wrapper.selectors.walking import GuardError, Walker
+from schemafilter.wrapper.selectors.walking import COMMON, GuardError, Walker
 
 MISNESTED = "misnested"
 """Among the complaints, it stands for markup that libxml2 nests wrongly without any."""
@@ -33,7 +33,8 @@ def as_selected(data: WrapperFile, form: Compiled) -> WrapperFile:
     """The wrapper without the slots and the lifts that its selectors do without."""
     locator, kept = data.locator, {*form.slots, *(field.slot for field in data.fields)}
     weights = {slot: weight for slot, weight in locator.weights.items() if slot in kept}
-    classes = {slot: role for slot, role in locator.own_classes.items() if slot in kept}
+    common = {slot for slot, weight in weights.items() if weight >= COMMON**2}
+    classes = {slot: role for slot, role in locator.own_classes.items() if slot in common}
     lifts = [lift for lift in data.lifts if lift not in form.idle_lifts]
     return replace(
         data, lifts=lifts, locator=replace(locator, weights=weights, own_classes=classes)
