@@ -46,10 +46,12 @@ GROUPS = 18
 SHRINKAGE, UNITS = 1.5e-4, 6
 NON_MATCHES = 100
 """Of each group, about this many pairs that are no match are fitted on."""
+UNKNOWN_MATCHES = 0.5
+"""Log-odds for the matches among minor fields, which the truth lacks and the fit takes for none."""
 LARGEST_PAGE = 250_000
 """Bytes. Larger pages of `wild` take long to learn, and teach the matcher nothing more."""
 AGAINST = """other_vocabulary kind_clash size_gap spread_gap digits_gap variety_gap other_names
-    other_targets spoken_for other_terms other_forms place_gap crowd fill_gap""".split()
+    other_labels other_targets spoken_for other_terms other_forms place_gap crowd fill_gap""".split()
 EITHER = ["both_links", "both_short", "both_long", "few_values"]
 """Every other feature can only speak for a pair, which keeps the fit sane in other domains."""
 OF_ORDER = ["both_lead", "both_titles", "first_of_their_sort", "place_gap"]
@@ -336,6 +338,7 @@ def fit_all(across, within):
     cross_validate("one site", within, OF_ORDER)
     # A redesign may also write a value in a new way, as another site would.
     models = {"several sites": fit(across), "one site": fit(within + across[::12], OF_ORDER)}
+    models["several sites"]["second look"][-1] += UNKNOWN_MATCHES
     text = json.dumps(models, indent=1).replace("\n    ", "").replace("\n   ]", "]")
     matching.WEIGHTS.write_text(text + "\n", encoding="utf-8")
 

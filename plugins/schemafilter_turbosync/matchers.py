@@ -19,7 +19,7 @@ CLUSTER_ODDS = 1.0
 """ClusMatch needs these log-odds, since nothing else keeps a source's own fields apart."""
 SAME_MODEL_ODDS = 1.6
 """For two fields that one field model explains, where there are no names to go by."""
-VACANCY_ODDS = 1.0
+VACANCY_ODDS = 2.5
 """For two groups, per nat of surprise that they never meet in a source."""
 MOST_SURPRISE = 2.5
 """Even a perfect fit into the vacancies needs some likeness."""
@@ -61,6 +61,9 @@ def turbo_match(fields: Sequence[SourceField]) -> Groups:
     same_model = (models[:, None] == models) & ~np.outer(named, named)
     links = _links(_odds(fields) + SAME_MODEL_ODDS * same_model)
     groups = _agglomerate(np.where(owners[:, None] == owners, -np.inf, links))
+    # A rating is not the offer that its source lacks, if both have names of their own.
+    kinds = numbered(field.kind for field in fields)
+    links = np.where(np.outer(named, named) & (kinds[:, None] != kinds), links.clip(max=0), links)
     while pair := _complementary(groups, links, owners):
         groups[pair[0]] += groups.pop(pair[1])
     return _named(fields, groups)

@@ -16,7 +16,7 @@ from schemafilter.plugin.sync_parts import SourceField
 
 Matrix = NDArray[Any]
 
-VIEWS = ("words", "grams", "shapes", "edges", "lengths", "word_counts", "habits", "texts")
+VIEWS = ("words", "grams", "shapes", "edges", "lengths", "habits", "texts")
 HALF_ALIKE = 4.0
 """The cost at which the registered features speak neither for a pair nor against it."""
 STEM = 3
@@ -103,7 +103,12 @@ def _of_names(fields: Sequence[SourceField], profiles: Sequence[FieldProfile]) -
     named = _both(np.array(list(map(bool, words))) & ~np.array([f.is_recut for f in fields]))
     same_name = _same([_plain_name(field) for field in fields])
     same_term = _same([field.term for field in fields])
-    same_label = _same([name_words(field.label) for field in fields])
+    labels = [name_words(field.label) for field in fields]
+    # A label is the page's own word, and so is worth more than a name that learning gave.
+    same_label = _same([name_words(field.label or field.name) for field in fields])
+    same_label &= ~_both(np.array([not label for label in labels]))
+    habits = [name_words(" ".join(profile.bags["habits"])) for profile in profiles]
+    named_in = np.array([[bool(name & said) for said in habits] for name in words])
     # A "director" is not the "actor" of a source that has a "director" too.
     owners = owners_of(fields)
     namesakes = same_name | same_label
@@ -114,6 +119,8 @@ def _of_names(fields: Sequence[SourceField], profiles: Sequence[FieldProfile]) -
     return {
         "same_name": same_name,
         "same_label": same_label,
+        "other_labels": _differ(labels) & (_cosines([Counter(label) for label in labels]) == 0),
+        "named_in_values": named_in | named_in.T,
         "name_words": _cosines([Counter(some) for some in words]),
         "name_stems": stems,
         "other_names": named & ~stems & ~same_term,

@@ -82,7 +82,6 @@ def _profile(values: tuple[str, ...]) -> FieldProfile:
         views["habits"] += sorted({token.word for token in tokens if token.kind == "a"})
         views["shapes"] += [*shapes, *map(" ".join, pairwise(shapes))]
         views["edges"] += (f"^{shapes[0]}", f"{shapes[-1]}$")
-        views["word_counts"].append(str(round(3 * log2(value.count(" ") + 1))))
         length = round(2 * log2(len(value) or 1))
         views["lengths"] += (str(length), str(length + 1))
     bags = defaultdict(Counter, {view: Counter(keys) for view, keys in views.items()})
@@ -90,6 +89,7 @@ def _profile(values: tuple[str, ...]) -> FieldProfile:
     bags["habits"] = Counter(word for word, count in bags["habits"].items() if count > usual)
     bags["texts"] = Counter(sorted({text.casefold() for text in values if len(text) >= TELLING}))
     kinds = Counter(filter(None, map(kind_of_text, values)))
+    kinds["date"] += kinds["year"] // 2  # A year alone may be a short date.
     sizes = [log(len(value) + 1) for value in values]
     return FieldProfile(
         bags,
@@ -98,7 +98,7 @@ def _profile(values: tuple[str, ...]) -> FieldProfile:
         median(sizes),
         pstdev(sizes),
         fmean(any(map(str.isdigit, value)) for value in values),
-        {kind: count / len(values) for kind, count in kinds.items()},
+        {kind: count / len(values) for kind, count in kinds.items() if count},
     )
 
 
