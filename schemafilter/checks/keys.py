@@ -97,7 +97,7 @@ class Runs:
 
     def _sound_keys(self, fields: Sequence[str]) -> Iterator[Pairing]:
         """Single fields first, and combinations only while no key has settled the matter."""
-        keys = [(field,) for field in fields]
+        keys: list[tuple[str, ...]] = [(field,) for field in fields]
         for _ in range(LONGEST_KEY):
             values, is_settled = {}, False
             for pairing in map(self.paired_by, keys):

@@ -49,7 +49,8 @@ def forbidden_pairs(fields: Sequence[SourceField]) -> Matrix:
     """An old price is no current one, and an address is no text, whatever they are called."""
     links = _are_links([profile_of(field.values) for field in fields])
     sites = np.array([field.kind == "display_url" for field in fields])  # With or without http://
-    return _differ([field.role for field in fields]) | ((links[:, None] != links) & ~_both(sites))
+    other_form = (links[:, None] != links) & ~_both(sites)
+    return np.asarray(_differ([field.role for field in fields]) | other_form)
 
 
 def strangers(features: Mapping[str, Matrix]) -> Matrix:

@@ -109,7 +109,8 @@ def place(
     pairs, total = best_pairs(odds)
     places = dict.fromkeys(fields, Placement(None))
     for row, name in enumerate(sought):
-        if (at := pairs.get(row)) is not None:
+        if row in pairs:
+            at = pairs[row]
             without = odds.copy()
             without[row, [_are_twins(columns[at], column) for column in columns]] = NEVER
             others, second = best_pairs(without)
