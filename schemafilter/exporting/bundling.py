@@ -93,7 +93,9 @@ class Bundle:
             heading = lines[statement.lineno - 1]
             lines[statement.lineno - 1] = heading.replace(f" {old}".encode(), f" {own}".encode(), 1)
         late = {
-            n.lineno for n in ast.walk(statement) if _is_copied(getattr(n, "module", ""), module)
+            node.lineno
+            for node in ast.walk(statement)
+            if isinstance(node, ast.ImportFrom) and _is_copied(node.module, module)
         }
         first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
         kept = (at for at in range(first, (statement.end_lineno or first) + 1) if at not in late)

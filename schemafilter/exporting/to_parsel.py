@@ -78,8 +78,7 @@ class _Parsel(Module):
         self.form, self.registry, self.paths = form, registry, _Paths(form, _Dialect())
         self.readers: list[str] = []
         self.lost: dict[str, str] = {}
-        selectors, is_embedded = data.own_selectors(), bool(data.locator.embedded)
-        has_facts = is_embedded or any(source.fact for source in (*data.fields, *selectors))
+        selectors, has_facts = data.own_selectors(), data.has_facts()
         has_address = any(selector.address for selector in selectors)
         self.context = ["url"] + ["data"] * has_facts + ["address"] * has_address
         self.needs_box = any(selector.xpath or selector.label for selector in selectors)

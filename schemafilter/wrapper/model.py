@@ -311,6 +311,10 @@ class WrapperFile(_Data, kw_only=True):
         selectors = [selector for field in self.fields for selector in field.select]
         return selectors + [selector.unit for selector in selectors if selector.unit]
 
+    def has_facts(self) -> bool:
+        """Whether any field is read from the embedded data."""
+        return any(f.fact for f in self.fields) or any(s.fact for s in self.own_selectors())
+
     def xpaths(self) -> set[str]:
         return {selector.xpath for selector in self.own_selectors() if selector.xpath}
 

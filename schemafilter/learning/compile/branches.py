@@ -165,7 +165,7 @@ def _cutting(part: Part) -> Branch:
     """A branch that cuts its children into siblings as the aligner does for this part."""
     if not any(child.tag == TEXT and child.text for child in part.children):
         return Branch(folds=part.folds)
-    stops = set()
+    stops: set[str] = set()
     for child in part.children:
         stops.update(f"{child.tag}.{role}" for role in (*child.classes, *child.also))
         stops.update([child.tag] * (not child.classes))

@@ -38,7 +38,7 @@ def _ways(path: Sequence[Ancestor], *, is_short: bool) -> list[Path]:
     """Spell a path, with and without the ``tbody`` that its last table may have."""
     kept = _telling(path) if is_short else set(range(len(path)))
     last_row = max((at for at, step in enumerate(path) if step.tag == "tr"), default=0)
-    choices = []
+    choices: list[list[Path]] = []
     for at in sorted(kept):
         if at - 1 not in kept:
             joints = [DESCENDANT if choices else Path("//", "")]

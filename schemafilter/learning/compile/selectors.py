@@ -131,7 +131,7 @@ def _try_the_list_alone(
 
 
 def _complaints(sources: Iterable[bytes]) -> list[str]:
-    found = set()
+    found: set[str] = set()
     for root, complaints in map(read_plainly, sources):
         found.update(complaints, [MISNESTED] * (root is not None and is_misnested(root, ())))
     return sorted(found)

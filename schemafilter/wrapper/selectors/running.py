@@ -48,14 +48,14 @@ class Runner:
         self._reader = Reader(as_selected(data, form), reader.registry)
         guarded = {RECORD, *data.slots()} if is_guarded else set()
         self._record = Walker(form.record, guarded)
-        self._holder = form.holder and Walker(form.holder, guarded)
+        self._holder = Walker(form.holder, guarded) if form.holder else None
         tops = self._record.children
         self._tags = {tag for top in tops for part in (top, *top.children) for tag in part.tags}
         self._roles = {f".{role}" for role in self._record.roles}
         is_tried = data.xpaths() <= set(form.xpaths)
         self._trusts_libxml2 = is_tried and form.needs in ("list", "plain tree")
-        has_facts = any(source.fact for source in (*data.fields, *data.own_selectors()))
-        self._excerpter = Excerpter(form) if form.needs == "list" and not has_facts else None
+        needs_no_more = form.needs == "list" and not data.has_facts()
+        self._excerpter = Excerpter(form) if needs_no_more else None
 
     def read(self, given: Markup | Page) -> Reading:
         guard = "the wrapper has no selectors"
@@ -150,9 +150,8 @@ class Runner:
         found = Found([], Match())
         tops = self._record.children
         is_sole = len(tops) == len(siblings) == 1 and not self._form.has_siblings
-        for at, walker in (
-            [(0, *tops)] if is_sole else self._record.choose(siblings, found.match)[0]
-        ):
+        taken = [(0, tops[0])] if is_sole else self._record.choose(siblings, found.match)[0]
+        for at, walker in taken:
             found.nodes += siblings[at].nodes
             walker.read_sibling(siblings[at], found.match)
         found.fit = self._reader.finder.fit(found.match.hits)
