@@ -130,7 +130,9 @@ class _Parsel(Module):
         for lift in lifts_for(etree.Element("body"), [*data.lifts, *signs], (), self.registry):
             arguments = ['page.root.find("body")', *map(quoted, lift.split()[1:])]
             run = f"list({self.use(function_of(lift, self.registry))}({', '.join(arguments)}))"
-            is_met = f"if page.css({quoted(', '.join(signs.get(lift, ())))}):"
+            tags = signs.get(lift, ())
+            styled = ["[style*=line-through]"] * ("s" in tags)
+            is_met = f"if page.css({quoted(', '.join([*tags, *styled]))}):"
             yield f"{is_met}\n    {run}" if lift in signs else run
         if "data" in self.context:
             yield f'data = {self.use(EmbeddedData)}({self.use(Page)}("", page.root))'

@@ -12,6 +12,8 @@ from functools import cache
 from inspect import unwrap
 from typing import TYPE_CHECKING
 
+from lxml import etree
+
 from schemafilter.errors import InputError
 from schemafilter.pages.page import Page
 from schemafilter.plugin.parts import Lift as Lift
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 SIGNS = {"cents": ("sup",), "marks": ("sup",), "old-prices": ("del", "s", "strike")}
 """The signs that the wrapper format knows. Any other lift in ``lifts_if_met`` names its own."""
+
+_IS_CROSSED_OUT = etree.XPath("boolean(descendant::*/@style[contains(., 'line-through')])")
 
 
 def lifted(
@@ -49,12 +53,19 @@ def lifts_for(
     element: Element, lifts: Sequence[str], if_met: Sequence[str], registry: Registry | None = None
 ) -> list[str]:
     """Return a wrapper's lifts, and those whose signs are in the element, in their order."""
-    met = [lift for lift in if_met if next(element.iter(*signs_of(lift)), None) is not None]
+    met = [lift for lift in if_met if _has_signs(element, signs_of(lift))]
     needed = [*lifts, *map(_name, met)]
     if not needed:
         return []
     order = list(_offered(frozenset(map(_name, needed)), registry))
     return sorted(needed, key=lambda lift: order.index(_name(lift)))
+
+
+def _has_signs(element: Element, tags: Sequence[str]) -> bool:
+    """A style that crosses an element out counts as the tag ``s``."""
+    if next(element.iter(*tags), None) is not None:
+        return True
+    return "s" in tags and bool(_IS_CROSSED_OUT(element))
 
 
 def signs_of(lift: str) -> Sequence[str]:

@@ -245,8 +245,11 @@ def test_a_fields_own_selector_is_carried(cards, selector, value):
     assert both(schemafilter.Wrapper(cards.data), html)[0]["own"] == value
 
 
-def test_a_crossed_out_price_on_a_later_page_is_lifted_out(cards):
-    html = page(sites.card, [13]).replace("$13.50", "<del>$20.00</del> $13.50")
+@pytest.mark.parametrize(
+    "old", ["<del>$20.00</del>", '<b style="text-decoration: line-through">$20.00</b>']
+)
+def test_a_crossed_out_price_on_a_later_page_is_lifted_out(cards, old):
+    html = page(sites.card, [13]).replace("$13.50", f"{old} $13.50")
     assert both(cards, html)[0]["price"] == "$13.50"
 
 

@@ -214,7 +214,8 @@ class Walker:
             is_plain = is_plain and not is_stray
             if is_stray and sibling.has_content:
                 match.strays.append(sibling)
-                if is_new and any(walker.could_be(sibling) for walker in plan.missing):
+                emptied = [walker for at, walker in taken if not siblings[at].has_content]
+                if is_new and any(walker.could_be(sibling) for walker in (*plan.missing, *emptied)):
                     raise GuardError(f"a new {sibling.markup} stands where a field is missing")
         return taken, is_plain
 
