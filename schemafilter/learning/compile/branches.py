@@ -7,9 +7,11 @@ from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from schemafilter.align.siblings import Sibling, content_of, holder_of, link_in
 from schemafilter.learning.compile.picks import Family, picks_for
-from schemafilter.pages.nodes import HEADINGS, TEXT, Node
+from schemafilter.pages.nodes import HEADINGS, TEXT, Node, unnumbered
 from schemafilter.wrapper.apply.aligner import START
 from schemafilter.wrapper.apply.locating import Found
 from schemafilter.wrapper.apply.patterns import may_go_on
@@ -102,7 +104,11 @@ class Grower:
             {record.nodes[0] for record in self._found},
             {record.nodes[0] for record in self._look_alikes},
         )
-        start = Branch(picks=picks_for(head, families, template), starts=[RECORD], repeats=True)
+        start = Branch(
+            picks=picks_for(_as_written(head, self._found[0].nodes[0]), families, template),
+            starts=[RECORD],
+            repeats=True,
+        )
         firsts = set(children.picked_by(start))
         start.headers = _headers(head, firsts)
         holder.children, holder.passed = [start], children.passed(firsts, template)
@@ -127,7 +133,9 @@ class Grower:
         for nodes in members.values():
             inner = self._part_of.get(next(iter(nodes)))
             if inner and (wanted := nodes & own):
-                child = self._branch_for(inner, part, children.families(wanted, nodes))
+                first = next(s.nodes[0] for s in children.all if s.nodes[0] in wanted)
+                families = children.families(wanted, nodes)
+                child = self._branch_for(_as_written(inner, first), part, families)
                 taken.update(found := children.picked_by(child))
                 child.headers, self._picked[id(child)] = _headers(inner, found), set(found)
                 below = {node for above in wanted for node in content_of(above)} & self._wanted
@@ -159,6 +167,12 @@ class Grower:
             if is_telling and not (others or pick.slice or pick.lacks or pick.has[1:]):
                 branch.is_unique = bearers[pick.tag, "".join(pick.has)] == self._picked[id(branch)]
         return record
+
+
+def _as_written(part: Part, node: Node) -> Part:
+    """Put its roles in the page's order. Authors write first what an element is."""
+    order = list(map(unnumbered, node.classes))
+    return replace(part, classes=[role for role in order if role in part.classes])
 
 
 def _cutting(part: Part) -> Branch:

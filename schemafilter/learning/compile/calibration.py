@@ -107,8 +107,10 @@ def _exclusive_class(records: Sequence[Instance], pages: Sequence[Page]) -> str:
     """Return a class that all the records have and nothing else does, if there is one."""
     if records[0].nodes[0].tag == "tbody":
         return ""  # The wrapper sees only its rows.
-    shared = set.intersection(*(set(record.nodes[0].classes) for record in records))
-    for name in sorted(shared & records[0].nodes[0].roles, key=lambda name: (-len(name), name))[:3]:
+    first = records[0].nodes[0]
+    shared = first.roles.intersection(*(record.nodes[0].classes for record in records))
+    # Authors write first what an element is, and then how it looks.
+    for name in [name for name in first.classes if name in shared][:3]:
         if sum(len(with_class(page.body, name)) for page in pages) == len(records):
             return name
     return ""

@@ -98,6 +98,7 @@ class _Picker:
         named = [f"label:{part.label}", f"under:{part.after}", f"after:{part.after}"]
         named *= part.strict and part.column is None
         roles = by_trust(f".{role}" for role in part.classes if not role.startswith(ROW_CLASS))
+        roles.sort(key=lambda trait: (is_shaky(trait), part.classes.index(trait[1:])))
         marks = [f"#{part.id}"] * bool(part.id) + roles
         if part.column is not None or (part.tag == "img" and is_usual):
             marks = []  # Scripts restyle images, and a cell goes by its column.
