@@ -61,9 +61,6 @@ def turbo_match(fields: Sequence[SourceField]) -> Groups:
     same_model = (models[:, None] == models) & ~np.outer(named, named)
     links = _links(_odds(fields) + SAME_MODEL_ODDS * same_model)
     groups = _agglomerate(np.where(owners[:, None] == owners, -np.inf, links))
-    # A rating is not the offer that its source lacks, if both have names of their own.
-    kinds = numbered(field.kind for field in fields)
-    links = np.where(np.outer(named, named) & (kinds[:, None] != kinds), links.clip(max=0), links)
     while pair := _complementary(groups, links, owners):
         groups[pair[0]] += groups.pop(pair[1])
     return _named(fields, groups)

@@ -25,6 +25,8 @@ UNCROWDED = 5
 """To have fewer fields than this does not make a source's pairs any likelier."""
 RECURRING = 0.5
 """With this share of repeated values, a field's vocabulary has been seen."""
+CLASH = 0.9
+"""A field is another thing if this share of its values has a kind, or digits, unlike the other."""
 FLOOR = 0.05
 """Added to a likeness before its logarithm is taken."""
 
@@ -56,10 +58,12 @@ def forbidden_pairs(fields: Sequence[SourceField]) -> Matrix:
 def strangers(features: Mapping[str, Matrix]) -> Matrix:
     """Pairs of two sites whose names are unrelated, and whose values share only their form.
 
-    All links look alike, as do all small counts and all sets of a few words. A wrong merge is
-    worse than a spare column, so these are not left to the fit.
+    All links look alike, as do all small counts and all sets of a few words, and a rating may
+    look like an offer. A wrong merge is worse than a spare column, so the fit has no say in these.
     """
     only_form = (features["both_short"] > 0) | (features["other_vocabulary"] >= RECURRING)
+    only_form |= (features["kind_clash"] >= CLASH) & (features["both_identifiers"] == 0)
+    only_form |= features["digits_gap"] >= CLASH
     return np.asarray((features["other_targets"] > 0) | (only_form & (features["other_names"] > 0)))
 
 
