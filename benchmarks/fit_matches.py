@@ -51,7 +51,8 @@ UNKNOWN_MATCHES = 0.5
 LARGEST_PAGE = 250_000
 """Bytes. Larger pages of `wild` take long to learn, and teach the matcher nothing more."""
 AGAINST = """other_vocabulary kind_clash size_gap spread_gap digits_gap variety_gap other_names
-    other_labels other_targets spoken_for other_terms other_forms place_gap crowd fill_gap""".split()
+    other_labels other_targets spoken_for other_terms other_forms place_gap crowd
+    fill_gap""".split()
 EITHER = ["both_links", "both_short", "both_long", "few_values"]
 """Every other feature can only speak for a pair, which keeps the fit sane in other domains."""
 OF_ORDER = ["both_lead", "both_titles", "first_of_their_sort", "place_gap"]

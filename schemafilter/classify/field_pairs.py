@@ -63,7 +63,7 @@ def strangers(features: Mapping[str, Matrix]) -> Matrix:
     """
     only_form = (features["both_short"] > 0) | (features["other_vocabulary"] >= RECURRING)
     only_form |= (features["kind_clash"] >= CLASH) & (features["both_identifiers"] == 0)
-    only_form |= (features["digits_gap"] >= CLASH) & (features["both_titles"] == 0)
+    only_form |= features["digits_gap"] >= CLASH
     return np.asarray((features["other_targets"] > 0) | (only_form & (features["other_names"] > 0)))
 
 

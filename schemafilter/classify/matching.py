@@ -29,6 +29,8 @@ WEIGHTS = Path(__file__).with_name("matching.json")
 """As benchmarks/fit_matches.py wrote them."""
 NEVER = -50.0
 """The log-odds of a pair that must not be made."""
+HARDLY = -12.0
+"""Those of a pair that only the rest of a column can bring together."""
 FAR_BEHIND = 4.0
 """To be further behind a rival than this says no more."""
 MOST_REASONS = 3
@@ -80,9 +82,11 @@ def compare_fields(fields: Sequence[SourceField], *, one_site: bool = False) -> 
     With ``one_site``, the sources are the same site at different times.
     """
     model = _fitted()["one site" if one_site else "several sites"]
-    features, forbidden = pair_features(fields), forbidden_pairs(fields)
-    forbidden |= not one_site and strangers(features)
-    return scored(features, owners_of(fields), forbidden, model)
+    features = pair_features(fields)
+    scores = scored(features, owners_of(fields), forbidden_pairs(fields), model)
+    if not one_site:
+        scores.odds[strangers(features) & (scores.odds > HARDLY)] = HARDLY
+    return scores
 
 
 def scored(
