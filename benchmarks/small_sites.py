@@ -25,8 +25,15 @@ LABELS = {
     "bedrooms": ["Bedrooms", "Beds", "Schlafzimmer"],
     "bathrooms": ["Bathrooms", "Baths"],
 }
-UNITS = {"bedrooms": "bedrooms beds", "bathrooms": "bathrooms baths", "views": "views", "replies": "replies",
-         "review_count": "reviews ratings Bewertungen", "comments": "comments", "likes": "likes"}  # fmt: skip
+UNITS = {
+    "bedrooms": "bedrooms beds",
+    "bathrooms": "bathrooms baths",
+    "views": "views",
+    "replies": "replies",
+    "review_count": "reviews ratings Bewertungen",
+    "comments": "comments",
+    "likes": "likes",
+}
 SUBJECTS = {
     "product": "price old_price rating review_count sku availability brand description",
     "article": "author date category description date_modified views comments",
@@ -47,8 +54,30 @@ TOLD_BY_FORM = {
     "area",
     "salary",
 }
-STOCK = {"In stock": "InStock", "Sold out": "OutOfStock", "Auf Lager": "InStock", "Out of stock": "OutOfStock",
-         "Not currently in stock": "OutOfStock", "Only 3 left in stock": "InStock"}  # fmt: skip
+MAY_NOT_VARY = ("author", "location", "category", "company", "brand")
+OWN_VALUES = [
+    "{n}",
+    "{n}",
+    "{s}",
+    "{s}",
+    "{n}%",
+    "{s} cm",
+    "${n}.50",
+    "{w}",
+    "{w}",
+    "{W}",
+    "{W} {s}",
+    "{s}h {n}m",
+    "{y}",
+]
+STOCK = {
+    "In stock": "InStock",
+    "Sold out": "OutOfStock",
+    "Auf Lager": "InStock",
+    "Out of stock": "OutOfStock",
+    "Not currently in stock": "OutOfStock",
+    "Only 3 left in stock": "InStock",
+}
 
 
 class Site:
@@ -71,6 +100,14 @@ class Site:
             self.fields.insert(0, "price")
         if "date" not in self.fields and "date_modified" in self.fields:
             self.fields.remove("date_modified")
+        self.own = {
+            self.words(1) + self.words(1): self.pick(OWN_VALUES)
+            for _ in range(self.pick([0, 0, 1, 2, 3]))
+        }
+        """Fields of the site's own, which look like known ones but for their names."""
+        self.fields += self.own
+        self.fixed = {name: self.words(2).title() for name in MAY_NOT_VARY if self.chance(0.2)}
+        self.has_ranges = self.subject == "event" and self.chance(0.4)
         self.absent = [name for name in every if name not in self.fields and self.chance(0.4)]
         self.forms = {name: self.form_of(name) for name in self.fields}
         self.cell = self.pick(["p", "p", "span", "div"])
@@ -95,6 +132,15 @@ class Site:
 
     def value(self, name):
         n = self.number
+        if name in self.own:
+            word = self.words(1)
+            return self.own[name].format(
+                n=n(2, 99), s=n(0, 9), w=word, W=word.title(), y=n(1950, 2024)
+            )
+        if name in self.fixed:
+            return self.fixed[name]
+        if name == "date" and self.has_ranges and self.chance(0.7):
+            return f"{n(1, 14)}–{n(15, 28)} {self.pick(MONTHS)} {n(2024, 2026)}"
         if name.startswith("date"):
             return self.day.format(y=n(2019, 2025), m=n(1, 9), d=n(10, 28), M=self.pick(MONTHS))
         if name.endswith("price"):
@@ -133,8 +179,13 @@ class Site:
             "author": ["by {}", "By {}", 'by <a href="/who/1">{}</a>', "von {}"] * 2,
             "rating": ["{} out of 5 stars", '<i aria-label="{} out of 5 stars"></i>', "★ {}"] * 2,
             "review_count": ["({})", "({} reviews)"] * 2 * ("rating" in self.fields),
+            "area": ["{} built", "{} living space", "approx. {}"] * 2,
             "date": ["Published {}", "Posted on {}", "<time>{}</time>"],
-            "salary": [f"{self.words(5).capitalize()} pays {{}} and {self.words(3)}."] * 2,
+            "salary": [
+                f"{self.words(5).capitalize()} {word} {{}} {self.words(3)}."
+                for word in ("pays", "salary range is", "base pay for this role is")
+            ]
+            * 2,
         }.get(name, [])
         only = {
             "old_price": ["<del>{}</del>", "<s>{}</s>", f"{label} {{}}"],
@@ -155,6 +206,12 @@ class Site:
             if name in row and self.chance(0.3)
         }
         shown = {name: self.forms[name].format(value) for name, value in row.items() if value}
+        if "availability" in row and self.chance(0.3):
+            shown["availability"] = (
+                f"<span hidden>{self.pick(list(STOCK))}</span>{shown['availability']}"
+            )
+        if self.has_ranges and "date" in row:
+            row["start_date"] = row["end_date"] = row["date"]
         if "availability" in row:
             row["availability"] = STOCK[row["availability"]]
         return row | dict.fromkeys(self.absent), shown
@@ -175,7 +232,8 @@ class Site:
     def page(self, title, content):
         menu = f"<{self.menu_tag}>{self.menu}</{self.menu_tag}>" * bool(self.menu)
         head = "" if self.brand is None else f"<title>{title}{self.brand}</title>"
-        return f"<html><head>{head}</head><body>{menu}<{self.main}>{content}</{self.main}>{self.footer}"
+        main = f"<{self.main}>{content}</{self.main}>"
+        return f"<html><head>{head}</head><body>{menu}{main}{self.footer}"
 
 
 def list_site(seed):
@@ -190,11 +248,15 @@ def list_site(seed):
     button = site.pick(["", "", "<button>Add to basket</button>", '<a href="/save">Save this</a>'])
     has_image, has_side, is_data = site.chance(0.3), site.chance(0.3), site.chance(0.12)
     files = site.random.sample(["agenda", "minutes", "video"], 2) if site.subject == "event" else []
+    is_dated = site.chance(0.15)
     size = site.pick([2, 3, 3, 4, 4, 5, 6, 8, 12])
 
     def render():
         row, shown = site.record()
-        title, url = site.name(), f"/item/{site.number(1, 9000)}"
+        title, url = (
+            site.name() + f" {site.pick(MONTHS)} 2024" * is_dated,
+            f"/item/{site.number(1, 9000)}",
+        )
         row |= {"title": title} | ({"url": url} if is_linked else {})
         link, after = f'<a href="{url}">{title}</a>' if is_linked else title, []
         for file in files * (not is_data):
@@ -224,6 +286,75 @@ def list_site(seed):
         elif site.chance(0.15):
             side += as_script(None, site.random)
         pages.append((site.page(name, heading + content + side), rows))
+    return pages
+
+
+def table_site(seed):
+    """A table of data under headers of its own, at times in sections, whose headings are titles."""
+    site = Site(seed)
+    forms = [
+        site.pick(["{W}", "{W} {w}"]),
+        *(site.pick([*OWN_VALUES, "Yes", "{W}"]) for _ in range(site.number(1, 5))),
+    ]
+    site.own = {site.words(1) + site.words(1): form for form in forms}
+    are_meetings = site.chance(0.25)
+    names = ["date", "location"] if are_meetings else list(site.own)
+    head = "".join(f"<th>{site.pick(LABELS.get(name, [name.title()]))}</th>" for name in names)
+    intro, name = f"<p>{site.sentence()}</p>" * site.number(0, 2), site.name()
+    sections = site.number(2, 3) if are_meetings else 1
+    pages = []
+    for _ in range(site.pick([1, 1, 1, 2])):
+        rows, content = [], f"<h1>{name}</h1>" * site.chance(0.7) + intro
+        for _ in range(sections):
+            some, title = (
+                [{n: site.value(n) for n in names} for _ in range(site.number(3, 10))],
+                site.name(),
+            )
+            cells = "".join(
+                "<tr>" + "".join(f"<td>{v}</td>" for v in row.values()) + "</tr>" for row in some
+            )
+            content += f"<h2>{title}</h2>" * are_meetings + f"<table><tr>{head}</tr>{cells}</table>"
+            rows += [row | ({"title": title} if are_meetings else {}) for row in some]
+        pages.append((site.page(name, content), rows))
+    return pages
+
+
+def thread_site(seed):
+    """Posts under a heading of their own, in a row or each inside the post that it answers."""
+    site = Site(seed)
+    is_nested, is_dated, tag = (
+        site.chance(0.6),
+        site.chance(0.5),
+        site.pick(["li", "div", "article"]),
+    )
+    post, holder = (
+        site.pick(["comment", "post", "message", "reply"]),
+        "ol" if tag == "li" else "div",
+    )
+
+    def posts(count, rows):
+        found = ""
+        for _ in range(count):
+            row = {"author": site.words(1), "text": site.sentence()} | (
+                {"date": site.value("date")} if is_dated else {}
+            )
+            rows.append(row)
+            inside = "".join(
+                '<{0} class="{1}">{2}</{0}>'.format("p" if n == "text" else "span", n, row[n])
+                for n in sorted(row)
+            )
+            inside += (
+                posts(site.number(1, 2), rows)
+                if is_nested and site.chance(0.35) and len(rows) < 12
+                else ""
+            )
+            found += f'<{tag} class="{post}">{inside}</{tag}>'
+        return f'<{holder} class="{post}s">{found}</{holder}>'
+
+    pages = []
+    for _ in range(site.pick([1, 2])):
+        rows, title = [], site.name() + site.pick(["?", ""])
+        pages.append((site.page(title, f"<h1>{title}</h1>{posts(site.number(3, 6), rows)}"), rows))
     return pages
 
 
@@ -270,26 +401,38 @@ def detail_site(seed):
         name for name in site.fields if name in LABELS and "price" not in name and site.chance(0.4)
     ]
     labels = {name: site.pick(LABELS.get(name, [name.title()])) for name in (*moved, *sheet)}
-    around, line = site.pick([("table", "<tr><th>{}</th><td>{}</td></tr>"), ("dl", "<dt>{}</dt><dd>{}</dd>"), ("ul", "<li><b>{}:</b> {}</li>"), ("div", "<div><span>{}</span><span>{}</span></div>")])  # fmt: skip
-    extras = site.random.sample(["related", "reviews", "cards", "instalments"], site.number(0, 2))
+    around, line = site.pick(
+        [
+            ("table", "<tr><th>{}</th><td>{}</td></tr>"),
+            ("dl", "<dt>{}</dt><dd>{}</dd>"),
+            ("ul", "<li><b>{}:</b> {}</li>"),
+            ("div", "<div><span>{}</span><span>{}</span></div>"),
+        ]
+    )
+    extras = site.random.sample(
+        ["related", "reviews", "cards", "instalments", "money"], site.number(0, 2)
+    )
     has_teasers_first, has_groups = site.chance(0.3), site.chance(0.5)
 
     def extra(kind):
         if kind == "instalments":
             return f"<p>or 4 payments of {site.money.format(1, 25)}</p>" * ("price" in site.fields)
+        if kind == "money":
+            sums = (f"${site.number(2, 40)} million", f"${site.number(1, 5)},000")
+            return "".join(f"<p>{site.name()} {amount} {site.sentence()}</p>" for amount in sums)
         if kind == "related":
             return site.tag("div", kind, site.links(site.number(2, 5), 2))
         items = (
             f"<b>{site.value('author')}</b> <p>{site.sentence()}</p>"
             if kind == "reviews"
-            else f'<a href="/{site.words(1)}">{site.name()}</a> {site.facts(dict(list(site.record()[1].items())[:1]))}'
+            else f'<a href="/{site.words(1)}">{site.name()}</a> '
+            + site.facts(dict(list(site.record()[1].items())[:1]))
             for _ in range(site.number(2, 4))
         )
         lines = "".join(f"<li>{item}</li>" for item in items)
-        return (
-            f"<h2>{'Reviews' if kind == 'reviews' else site.pick(['More', 'Related', 'See also'])}</h2>"
-            + site.tag("ul", kind, lines)
-        )
+        return "<h2>{}</h2>".format(
+            "Reviews" if kind == "reviews" else site.pick(["More", "Related", "See also"])
+        ) + site.tag("ul", kind, lines)
 
     def listed(name, items, tag):
         cut = (
@@ -338,3 +481,20 @@ def detail_site(seed):
         )
         pages.append((site.page(row["title"], content), [row]))
     return pages
+
+
+KINDS = (
+    list_site,
+    detail_site,
+    list_site,
+    detail_site,
+    table_site,
+    list_site,
+    detail_site,
+    table_site,
+    list_site,
+    detail_site,
+    detail_site,
+    thread_site,
+)
+"""In turn."""

@@ -19,8 +19,7 @@ from schemafilter.pages.attributes import LARGEST_SOURCE
 from schemafilter.pages.nodes import BODY
 from schemafilter.training.sites import Site
 
-SMALL_SITES = 260
-"""Of each shape."""
+SMALL_SITES = 780
 STATED = {
     "image": ["meta:og:image"],
     "description": [f"jsonld:{kind}.description" for kind in ("Product", "Recipe", "Event")],
@@ -66,7 +65,7 @@ def sites_in(data, scratch):
     ):
         for case in sorted((data / suite).iterdir()):
             yield read, case, scratch / suite / case.name
-    for seed in range(2 * SMALL_SITES):
+    for seed in range(SMALL_SITES):
         yield _small, seed, scratch / "small" / str(seed)
 
 
@@ -78,7 +77,7 @@ def _saved(folder, pages):
 
 
 def _small(seed, folder):
-    pages = (small_sites.list_site if seed % 2 else small_sites.detail_site)(seed)
+    pages = small_sites.KINDS[seed % len(small_sites.KINDS)](seed)
     rows = [{"_page": f"{n}.html", **row} for n, (_, found) in enumerate(pages, 1) for row in found]
     yield Site(
         _saved(folder, [page for page, _ in pages]), rows, f"small {seed}", 0.5, is_derived=True
@@ -92,6 +91,8 @@ def _singles(case, _folder):
         {name: cell for name, cell in zip(names, row, strict=True) if cell} for row in truth["rows"]
     ]
     yield Site(case, rows, firm_of(case), names_all=False)
+    if len(list(case.iterdir())) > 2:  # It has its style sheets.
+        yield Site(case, rows, firm_of(case), names_all=False, is_derived=True, visual="on")
 
 
 def _lists(case, folder):
@@ -176,7 +177,7 @@ def _stated(text, case):
     }
     if case.name.startswith(("article", "documentation")):
         lifting = Lifting([page], load_plugins())
-        row |= {"body": node.get(BODY) for node in lifting.bodies()}
+        row.update(("body", node.get(BODY)) for node in lifting.bodies())
     return row | ({"url": page.address} if page.address else {})
 
 

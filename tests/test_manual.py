@@ -38,6 +38,7 @@ def folder(tmp_path):
 def test_the_tutorial_runs_from_pages_to_a_repair(tmp_path):
     printed = shell("".join(blocks("docs/tutorial.md", "sh")), tmp_path)
     assert "the check failed" in printed
+    assert "something has changed" in printed and "$4.95" in printed
     assert "Walden" in (tmp_path / "report.html").read_text("utf-8")
     with open(tmp_path / "books-2.csv", encoding="utf-8-sig", newline="") as table:
         rows = list(csv.reader(table))
@@ -92,3 +93,13 @@ def test_the_readmes_columns_by_name_are_what_comes_out(tmp_path):
     (command,) = (one for one in blocks("README.md", "sh") if "--fields" in one)
     shutil.copytree(REPO / "fixtures/sites/lamp-shop", tmp_path / "fixtures/sites/lamp-shop")
     assert blocks("README.md", "csv")[0] in shell(command, tmp_path)
+
+
+@pytest.mark.parametrize("page", ["corrections", "models"])
+def test_the_commands_of_a_page_run_and_raise_no_doubt(folder, page):
+    assert "Not sure" not in shell("exec 2>&1\n" + "".join(blocks(f"docs/{page}.md", "sh")), folder)
+
+
+def test_the_python_of_the_extracting_page_runs(folder):
+    script = blocks("docs/extracting.md", "python")[0]
+    subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)

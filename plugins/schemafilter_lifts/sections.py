@@ -71,7 +71,13 @@ def find(items: Sequence[Element]) -> tuple[str, str] | None:
         found = [_headings_of(page, markup) for page in pages]
         texts = [{text_in(heading) for heading in set(page.values())} for page in found]
         covered = sum(map(len, found))
-        if (
+        # A heading in the midst of a list parts its rest from the start, as "Similar results" does.
+        is_a_break = markup.partition(".")[0] in HEADINGS and all(
+            page[0] not in under and page[-1] in under and 1 < len(under) < len(page)
+            for page, under in zip(pages, found, strict=True)
+            if under
+        )
+        if (is_a_break and covered) or (
             all(page[0] in under for page, under in zip(pages, found, strict=True) if under)
             and covered >= COVERED * len(items)
             and covered >= LEAST_GROUP * sum(len(set(page.values())) for page in found)

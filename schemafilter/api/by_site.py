@@ -53,7 +53,7 @@ class Sites:
         groups = (
             {"": self._sources} if len(self._sources) == 1 else sorter.by_template(self._sources)
         )
-        examples = {name: choices.known for name in groups}
+        examples = dict.fromkeys(groups, choices.known)
         if len(groups) > 1 and choices.known.rows:
             pages = {name: self._pages_of(group) for name, group in groups.items()}
             examples = share_out(choices, pages, registry)

@@ -1,4 +1,4 @@
-"""Makes a vocabulary of the user's rules and reference tables, for columns that are asked by name."""
+"""Makes a vocabulary of the user's rules and reference tables, for columns asked by name."""
 
 from __future__ import annotations
 

@@ -55,6 +55,7 @@ def _labelled(site: Site, base: Model, registry: Registry) -> Labelled:
     )
     if lost := [name for name in site.columns if name not in known]:
         doubt(
-            f"of {site.folder}: no leaf has the examples' {', '.join(lost)}, so it teaches nothing of that"
+            f"of {site.folder}: no leaf has the examples' {', '.join(lost)}"
+            ", so it teaches nothing of that"
         )
     return labelled

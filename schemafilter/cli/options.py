@@ -91,7 +91,7 @@ def example_option(command: Command) -> Command:
 
         known = read_examples(examples)
         return command(
-            examples=[dict.fromkeys(known.columns) | row for row in (*known.rows, example)],
+            examples=[dict.fromkeys(known.columns) | row for row in [*known.rows, dict(example)]],
             **others,
         )
 

@@ -52,7 +52,7 @@ class Option:
     @cached_property
     def leaves(self) -> Leaves:
         shown = [record for record, _ in self.pairs.values()]
-        return self.candidates.leaves_of(self.ranked and self.ranked.region, shown)
+        return self.candidates.leaves_of(self.ranked.region if self.ranked else None, shown)
 
     @cached_property
     def rater(self) -> Rater:
@@ -166,7 +166,11 @@ def _rank(candidates: Candidates, model: Model, wanted: Sequence[Node] = ()) -> 
     is_close = (
         bool(regions) and ranking.ranked[0].probability < CLOSE and ranking.list_probability > 0.5
     )
-    can_look = choices.visual == "auto" and all(p.has_style_sheet and not p.boxes for p in pages)
+    can_look = (
+        "visible" in model.sets.names
+        and choices.visual == "auto"
+        and all(p.has_style_sheet and not p.boxes for p in pages)
+    )
     if is_close and can_look and add_boxes(pages, "auto"):
         return Ranking(regions, model, features)
     return ranking
@@ -189,7 +193,7 @@ def _options(
         is_list = 1.0
     options = [Option(candidates, model, ranked, is_list * ranked.probability) for ranked in lists]
     page = [Option(candidates, model, None, 1 - is_list)] * (
-        is_list < 1 or choices.records == "auto" and not candidates.has_only_lists
+        is_list < 1 or (choices.records == "auto" and not candidates.has_only_lists)
     )
     return [*options, *page] if is_list >= 0.5 else [*page, *options]
 

@@ -203,6 +203,7 @@ def check_count(chosen: int, readings: Collection[Reading]) -> None:
     found = sum(len(reading.records) for reading in readings)
     if not any(reading.misfit for reading in readings) and abs(found - chosen) > MISCOUNT * chosen:
         doubt(
-            f"that the wrapper takes the right records: the list has {chosen}, and it finds {found}",
+            f"that the wrapper takes the right records: the list has {chosen},"
+            f" and it finds {found}",
             remedy="--report report.html",
         )

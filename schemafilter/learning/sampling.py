@@ -71,7 +71,7 @@ def _sources(
 
 
 def sample_of(sources: Iterable[Source]) -> list[Source]:
-    """Draw pages by a hash of their names, so that neither their order nor a rhythm in it counts."""
+    """Draw pages by a hash of their names, so that no order or rhythm among them counts."""
     counted = enumerate(sources, 1)
     total = 0
 

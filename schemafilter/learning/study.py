@@ -104,18 +104,17 @@ def _refuse_if_empty(chosen: Option) -> None:
     """Asked names get their nulls from any page that has content."""
     pages = chosen.candidates.pages
     leaves = [leaf for column in chosen.columns for leaf in column.all_leaves]
-    has_data = any(
-        leaf.source != "address" and not leaf.address.startswith("meta:") for leaf in leaves
-    )
-    is_a_shell = all(
+    values = [
+        leaf for leaf in leaves if leaf.source != "address" and not leaf.address.startswith("meta:")
+    ]
+    is_bare = all(
         page.root.find(".//script") is not None and len(page.body.text) <= SHELL_TEXT
         for page in pages
     )
     if (
-        is_a_shell
-        and not chosen.ranked
-        and not any(leaf.address and not leaf.address.startswith("meta:") for leaf in leaves)
-        and (not has_data or len(leaves) < 3)
+        is_bare
+        and len(values) < 2
+        and not any(leaf.address or leaf.value_kind() for leaf in values)
     ):
         raise InputError(
             f"{pages[0].name}: the page is an empty shell that its scripts would fill. Save it once"
@@ -123,8 +122,8 @@ def _refuse_if_empty(chosen: Option) -> None:
         )
     if not leaves and not chosen.choices.columns:
         raise InputError(
-            f"{pages[0].name}: nothing on these pages looks like data. Give pages that show different"
-            " records. If scripts fill them, save them with: schemafilter capture URL -o pages/"
+            f"{pages[0].name}: nothing on these pages looks like data. Give pages that show"
+            " different records. If scripts fill them, use: schemafilter capture URL -o pages/"
         )
 
 

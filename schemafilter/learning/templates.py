@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
+from schemafilter.align.siblings import table_headers
 from schemafilter.pages.furniture import FURNITURE, Furniture
 from schemafilter.pages.landmarks import marks_of
 from schemafilter.pages.nodes import Node
@@ -47,12 +48,17 @@ class Layout:
         self._texts: list[tuple[str, _Spot]] = []
         self._roles: set[str] = set()
         self._markup = marks_of(page)
+        self._headers: set[str] = set()
+        self._texts_in_tables = 0
         for node in page.body.walk():
             above = spots.get(node.parent)
             if above is None:
                 continue
             if not node.is_text:
                 self._roles |= node.roles
+                if node.tag == "tr" and not self._texts_in_tables:
+                    self._headers.update(table_headers(node).values())
+                self._texts_in_tables += node.tag == "td"
                 self._markup.update(
                     f"{node.tag}>{one.tag}" for one in node.children if not one.is_text
                 )
@@ -72,6 +78,13 @@ class Layout:
         smaller = min(len(self._markup), len(other._markup))
         if len(self._markup & other._markup) < SAME_SITE * smaller:
             return 0.0
+        are_tables = all(
+            2 * page._texts_in_tables > len(page) and page._headers for page in (self, other)
+        )
+        if are_tables and 3 * len(self._headers & other._headers) < min(
+            len(self._headers), len(other._headers)
+        ):
+            return 0.0  # Tables all have the same markup. Their headers tell them apart.
         return max(self._share_at_home_in(other), other._share_at_home_in(self))
 
     def _share_at_home_in(self, other: Layout) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from schemafilter.learning.page_index import index_of
-from schemafilter.pages.nodes import HEADINGS, Node, unnumbered
+from schemafilter.pages.nodes import HEADINGS, ROW_CLASS, Node, unnumbered
 from schemafilter.schema.types import Instance
 from schemafilter.values.labels import LABEL, LONGEST_LABEL
 
@@ -82,7 +82,7 @@ def _position(node: Node, record: Instance) -> str:
 
 
 def section_under(heading: Node) -> tuple[str, list[Node]]:
-    """Return the paragraphs and lists up to the next such heading, and the XPath from its parent."""
+    """Return the XPath from its parent to the blocks up to the next such heading, and those."""
     siblings = heading.parent.children if heading.parent else []
     ends, blocks = HEADINGS[: HEADINGS.index(heading.tag) + 1], []
     for node in siblings[siblings.index(heading) + 1 :]:
@@ -101,7 +101,8 @@ def roles_of(node: Node) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def _lasting(classes: tuple[str, ...], roles: frozenset[str]) -> tuple[str, ...]:
-    """A generated class is still better than none."""
+    """A generated class is still better than none, but for the digest of a table's headers."""
+    classes = tuple(name for name in classes if not name.startswith(ROW_CLASS))
     lasting = tuple(name for name in classes if name in roles and not _GENERATED.search(name))
     generated = (name for name in classes if unnumbered(name) in roles)
     return lasting or tuple(name for name in generated if not _NUMBERED.search(name))

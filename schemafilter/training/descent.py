@@ -76,7 +76,8 @@ def fit_words(
 def _vocabulary(
     lessons: Sequence[Lesson], base: WordWeights | None
 ) -> tuple[Hashes, tuple[str, ...]]:
-    words, asked = defaultdict(list), defaultdict(set)
+    words: dict[str, list[Hashes]] = defaultdict(list)
+    asked: dict[str, set[str]] = defaultdict(set)
     for lesson in lessons:
         words[lesson.group] += [lesson.bags.distinct[0], lesson.match_hashes]
         asked[lesson.group].update(trait for q in lesson.questions for trait in q.traits)
@@ -112,7 +113,7 @@ class _Step:
         by_question, words = (self.mix @ weights) * kept, self.matrix.shape[1]
         scores = self.matrix @ by_question[:, :words].T
         for at, question in enumerate(self.questions):
-            if question.matches is not None:
+            if question.matches is not None and question.offsets is not None:
                 scores[:, at] += question.matches @ by_question[at, words:] + question.offsets
         shares = chances(scores)
         hits = (shares + 1e-12) * self.right
@@ -122,5 +123,4 @@ class _Step:
         for at, question in enumerate(self.questions):
             if question.matches is not None:
                 gradient[at, words:] = error[:, at] @ question.matches
-        by_trait: Floats = self.mix.T @ (gradient * kept)
-        return by_trait
+        return np.asarray(self.mix.T @ (gradient * kept), np.float32)

@@ -37,9 +37,9 @@ TREES = {
     "sets": {"max_iter": 200, "max_leaf_nodes": 16, "learning_rate": 0.05, "min_samples_leaf": 30},
     "shape": {"max_iter": 250, "max_leaf_nodes": 6, "learning_rate": 0.03, "min_samples_leaf": 20},
     "columns": {
-        "max_iter": 250,
+        "max_iter": 200,
         "max_leaf_nodes": 40,
-        "learning_rate": 0.06,
+        "learning_rate": 0.075,
         "min_samples_leaf": 40,
     },
 }
@@ -61,7 +61,7 @@ class Fit:
     folds: int = FOLDS
 
     def __post_init__(self) -> None:
-        self._fitted: dict[tuple[str, int | None], WordWeights | Forest] = {}
+        self.fitted: dict[tuple[str, int | None], WordWeights | Forest] = {}
         self._fold = {id(site): fold_of(site.site.group, self.folds) for site in self.sites}
 
     def model(self, without: int | None = None) -> Model:
@@ -76,20 +76,23 @@ class Fit:
         )
 
     def words(self, part: str, without: int | None) -> WordWeights:
-        if (part, without) not in self._fitted:
+        if (part, without) not in self.fitted:
             taught = _lessons(part, self._sites(without), self.names, None)
-            self._fitted[part, without] = fit_words(taught, SCHEDULES[part])
-        words = self._fitted[part, without]
+            self.fitted[part, without] = fit_words(taught, SCHEDULES[part])
+        words = self.fitted[part, without]
         assert isinstance(words, WordWeights)
         return words
 
     def forest(self, part: str, without: int | None) -> Forest:
-        if (part, without) not in self._fitted:
+        if (part, without) not in self.fitted:
             batches = [batch for batch in getattr(self, f"_{part}") if batch.fold != without]
-            self._fitted[part, without] = fit_forest(batches, **EVERY_FOREST | TREES[part])
-        forest = self._fitted[part, without]
+            self.fitted[part, without] = fit_forest(batches, **EVERY_FOREST | TREES[part])
+        forest = self.fitted[part, without]
         assert isinstance(forest, Forest)
         return forest
+
+    def part(self, part: str, without: int | None) -> WordWeights | Forest:
+        return self.words(part, without) if part in SCHEDULES else self.forest(part, without)
 
     def _sites(self, without: int | None) -> list[Labelled]:
         return [site for site in self.sites if self._fold[id(site)] != without]
@@ -135,16 +138,15 @@ class Fit:
 
     @cached_property
     def _columns(self) -> list[Batch]:
-        return [
-            self._batch(site, rows, right)
-            for site in self.sites
-            if site.leaves
-            for rows, right in lessons.column_rows(site, self.pairs(site), self.names)
-        ]
+        return [batch for site in self.sites if site.leaves for batch in self.column_batches(site)]
+
+    def column_batches(self, site: Labelled) -> list[Batch]:
+        found = lessons.column_rows(site, self.pairs(site), self.names)
+        return [self._batch(site, rows, right) for rows, right in found]
 
     @cached_property
     def _choices(self) -> list[tuple[int, float, float]]:
-        """For each name that a real site asks for: the fold, the best score, and how right it is."""
+        """For each name of a real site: the fold, the best score, and how right it is."""
         choices = []
         for site in (site for site in self.sites if site.leaves and not site.site.is_derived):
             fold, pairs = self._fold[id(site)], self.pairs(site)
@@ -215,7 +217,7 @@ def _lessons(
 def _name_counts(sites: Sequence[Labelled], base: Model | None = None) -> dict[str, dict[str, int]]:
     """A user's own spelling of a name counts as it is."""
     found: dict[str, set[tuple[str, str]]] = {"list": set(), "page": set()}
-    for site in sites:
+    for site in (site for site in sites if not site.site.is_derived):
         named = lessons.names_in(site)
         spelt = named.values() if base else named
         found["list" if site.is_list else "page"] |= {(name, site.site.group) for name in spelt}

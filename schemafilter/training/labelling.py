@@ -82,7 +82,7 @@ def label_site(site: Site, registry: Registry, is_list: bool | None = None) -> L
     best: Region | None = None
     if regions:
         labelled.sets = measure_sets(regions, registry.features_of("region"))
-        scores = [_set_f1(rows, region.records) * is_list for region in regions]
+        scores = [set_f1(rows, region.records) * is_list for region in regions]
         labelled.set_f1 = np.array(scores, np.float32)
         best = regions[int(np.argmax(scores))] if max(scores) else None
     if is_list and best is None:
@@ -101,7 +101,7 @@ def label_site(site: Site, registry: Registry, is_list: bool | None = None) -> L
     return labelled
 
 
-def _set_f1(rows: Sequence[Row], records: Sequence[Instance]) -> float:
+def set_f1(rows: Sequence[Row], records: Sequence[Instance]) -> float:
     text = letters("".join(record.text for record in records))
     cells = (
         cell

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from schemafilter.learning.columns.names import OTHER, Name
 from schemafilter.learning.columns.rating import Column, Rated, Rater
 from schemafilter.learning.leaves.leaf import Leaf
+from schemafilter.learning.leaves.pieces import cut_leaf
+from schemafilter.values.dates import iso_date
+from schemafilter.wrapper.model import Selector
 
 LEAST = 0.25
 """An asked name is left null if its best leaf is less likely to be right than this."""
@@ -30,7 +34,43 @@ def assign(rater: Rater, names: Sequence[Name], taken: Sequence[Leaf] = ()) -> l
             chosen[name.text] = found
             holders.append((name, found.leaf))
     held = [leaf for _, leaf in holders]
-    return [column_of(rater, name, chosen.get(name.text), rated[name.text], held) for name in names]
+    columns = [
+        column_of(rater, name, chosen.get(name.text), rated[name.text], held) for name in names
+    ]
+    _share_ranges(columns, rater)
+    keep_times(columns, rater)
+    return columns
+
+
+def _share_ranges(columns: Sequence[Column], rater: Rater) -> None:
+    """A range of days is one value, with both a start and an end."""
+    ends = [c for c in columns if rater.names(c.name).meaning in ("start_date", "end_date")]
+    for column, other in permutations(ends, 2):
+        is_a_range = other.leaves and any(
+            "/" in (iso_date(text) or "") for text in other.leaves[0].values
+        )
+        if is_a_range and not column.leaves:
+            column.leaves, column.confidence = other.leaves, other.confidence
+
+
+def keep_times(columns: Sequence[Column], rater: Rater) -> None:
+    """A date keeps its time and its zone, unless the table has a column for the time."""
+    if any(
+        leaf.way.find == "time" or leaf.value_kind() == "time" for c in columns for leaf in c.leaves
+    ):
+        return
+    for column in columns:
+        for at, leaf in enumerate(column.leaves):
+            if leaf.whole and leaf.way.find == "day":
+                way = Selector(find="date", match=leaf.way.match)
+                whole = cut_leaf(leaf.whole, way, list(leaf.by_record))
+                if whole and all(
+                    text[0] in whole.cells.get(r, [""])[0] for r, text in leaf.cells.items()
+                ):
+                    whole.fill = leaf.fill
+                    column.leaves[at] = (
+                        leaf.whole if whole.cells.items() <= leaf.whole.cells.items() else whole
+                    )
 
 
 def _may_share(name: Name, other: Name) -> bool:

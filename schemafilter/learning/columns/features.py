@@ -329,7 +329,7 @@ def _spans(leaves: Leaves) -> NDArray[np.int32]:
 def _with_neighbours(
     measures: Measures, agreeing: NDArray[np.int32], spans: NDArray[np.int32]
 ) -> Measures:
-    """Add how a leaf stands among the others: which date it is, or whether it is the lower price."""
+    """Add how a leaf stands among the others: which date it is, or if it is the lower price."""
     place, is_fact = spans[:, 0], measures["source"] == SOURCES.index("fact")
     is_below = ~(measures["from_the_heading"] < 0) & (place >= 0)
     found = {
@@ -352,7 +352,7 @@ def _with_neighbours(
         found["against_near_prices"][leaf] = (
             2 + int(size[at] > near.min()) - int(size[at] < near.max())
         )
-    return measures.beside(found)  # type: ignore[arg-type]
+    return measures.beside(found)
 
 
 def _topic_of(leaves: Leaves, said: Sequence[Said]) -> Iterator[int]:

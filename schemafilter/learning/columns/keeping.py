@@ -1,7 +1,6 @@
-"""Which leaves a table has when nobody has asked for any.
+"""Which leaves a plain table has beside the columns that the model has named.
 
-The model tries the names that it knows, and the likely ones are kept. Beside them a list keeps all
-its other data, and a page those of its other values that are likeliest to be wanted.
+A list keeps all its other data, and a page those values that are likeliest to be wanted.
 """
 
 from __future__ import annotations
@@ -9,84 +8,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from schemafilter.align.evidence import has_words
-from schemafilter.learning.columns.assignment import column_of
-from schemafilter.learning.columns.names import OTHER, Name
-from schemafilter.learning.columns.rating import Column, Rated, Rater
+from schemafilter.learning.columns.names import OTHER
+from schemafilter.learning.columns.rating import Column, Rater
 from schemafilter.learning.columns.selection import data_leaves
+from schemafilter.learning.columns.unasked import is_held
 from schemafilter.learning.leaves.gathering import overlap
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.page_index import index_of
 from schemafilter.plugin.parts import PRESUMED, declared
 
-WANTED_ON_A_LIST, WANTED_ON_A_PAGE = 0.15, 0.07
-"""A name is given unasked if its column is this likely to be one that a person would have listed.
-People list only the main ones, so that is far less likely than its being right."""
-RIGHT = 0.35
-"""It must also be this likely to be right."""
 WHOLE = 0.5
 """A column that is this likely to be right stands for the leaves inside it."""
 OTHER_PIECE, OTHER_FACT = 0.25, 0.01
 """How likely to be wanted a list's piece, or a page's value, must be without a known name."""
 LONE_PAGE_COLUMNS, PAGE_COLUMNS = 15, 30
 """Past so many, a page keeps only labelled values. One page cannot show which others are data."""
-
-
-def named_columns(rater: Rater) -> list[Column]:
-    """Return the columns of the names that the model knows. Those a user taught it choose first."""
-    own = [rater.names(text) for text in rater.model.own_names]
-    names = [
-        n for n in (*own, *rater.pairs.tried) if n in own or n.text not in rater.model.own_names
-    ]
-    least = WANTED_ON_A_LIST if rater.leaves.is_list else WANTED_ON_A_PAGE
-    pairs = [(name, found) for name in names for found in rater.rate(name, is_asked=False)]
-    columns: dict[str, Column] = {}
-    for name, found in sorted(pairs, key=lambda pair: (pair[0] not in own, -pair[1].score)):
-        held = [leaf for column in columns.values() for leaf in column.leaves[:1]]
-        if found.probability < least or name.text in columns or _is_held(rater, found.leaf, held):
-            continue
-        rated = rater.rate(name)
-        asked = (
-            next((r for r in rated if r.leaf is found.leaf), None)
-            or rater.rate(name, among=[found.leaf])[0]
-        )
-        is_new = all(rater.names(text).meaning != name.meaning for text in columns)
-        if rater.confidence(asked) >= (RIGHT if is_new else WHOLE) or found.probability >= RIGHT:
-            best = Rated(_as_shown(asked.leaf, rated, rater, name), asked.score)
-            columns[name.text] = column_of(rater, name, best, rated, held)
-    return list(columns.values())
-
-
-def _as_shown(leaf: Leaf, rated: Sequence[Rated], rater: Rater, name: Name) -> Leaf:
-    """A value is given as the page shows it, and the first of a record's authors with the others."""
-    if leaf.address and leaf.kind == "text" and not leaf.is_many:
-        shown = (
-            found.leaf
-            for found in rated
-            if not found.leaf.address and not found.leaf.instances[0].attribute
-        )
-        return next(
-            (
-                other
-                for other in shown
-                if rater.say_the_same(leaf, other) and other.fill >= leaf.fill
-            ),
-            leaf,
-        )
-    if not rater.leaves.is_list or name.term.form not in ("name", "lines"):
-        return leaf
-    lists = (other for other in rater.leaves.basic if other.is_many and other.kind == "text")
-    cells = leaf.cells.items()
-    return next(
-        (o for o in lists if all(set(cell) <= set(o.cells.get(r, ())) for r, cell in cells)), leaf
-    )
-
-
-def _is_held(rater: Rater, leaf: Leaf, held: Sequence[Leaf]) -> bool:
-    """Short values, such as two counts, are the same only if they stand in one place."""
-    is_long = sum(map(len, set(leaf.values))) > 4 and not leaf.is_column
-    return any(
-        rater.say_the_same(leaf, other) and (is_long or overlap(leaf, other)) for other in held
-    )
 
 
 def other_leaves(rater: Rater, named: Sequence[Column], *, all_fields: bool) -> list[Leaf]:
@@ -104,7 +40,7 @@ def other_leaves(rater: Rater, named: Sequence[Column], *, all_fields: bool) -> 
         leaf for leaf in data if votes[leaf] > -PRESUMED and not _is_covered(rater, leaf, named)
     ]
     kept = _of_a_list(rater, data, held) if leaves.is_list else _of_pages(rater, data, named)
-    forced = [leaf for leaf in forced if leaf not in held and not _is_held(rater, leaf, held)]
+    forced = [leaf for leaf in forced if not _is_covered(rater, leaf, named)]
     return list(dict.fromkeys([*kept, *forced]))
 
 
@@ -114,6 +50,8 @@ def _is_covered(rater: Rater, leaf: Leaf, named: Sequence[Column]) -> bool:
         return True
     if rater.leaves.is_list and leaf.is_column:
         return False
+    if leaf.instances[0].attribute and any(o.whole is leaf for c in named for o in c.leaves):
+        return True
     near = [(c, other) for c in named for other in c.leaves if other.kind == leaf.kind]
     if any(leaf.fill <= other.fill for _, other in near if _is_held_by(rater, leaf, other)):
         return True
@@ -140,7 +78,7 @@ def _is_held_by(rater: Rater, leaf: Leaf, other: Leaf) -> bool:
     return (
         is_comparable
         and not (leaf.label and leaf.label != other.label and not overlap(leaf, other))
-        and _is_held(rater, leaf, [other])
+        and is_held(rater, leaf, [other])
     )
 
 
@@ -153,17 +91,40 @@ def _of_a_list(rater: Rater, data: Sequence[Leaf], held: Sequence[Leaf]) -> list
         for found in rater.rate(other, is_asked=False, among=links)
         if found.probability < OTHER_FACT and not found.leaf.element.text and held
     }
-    kept = [leaf for leaf in data if leaf not in unwanted]
+    kept = _with_whole_cells([leaf for leaf in data if leaf not in unwanted], rater)
     for found in rater.rate(other, is_asked=False):
-        leaf = found.leaf
-        is_new = leaf not in rater.leaves.basic and not _is_held(rater, leaf, [*held, *kept])
-        is_free = not any(
-            overlap(leaf, o) and (o.whole or o in held) and leaf.values[0] in " ".join(o.values)
-            for o in (*held, *kept)
+        piece, whole = found.leaf, found.leaf.whole
+        is_labelled = (
+            whole is not None and piece.label not in ("", whole.label) and not piece.is_constant
         )
-        if found.probability >= OTHER_PIECE and is_new and is_free and not leaf.is_constant:
-            kept.append(leaf)
+        is_new = not any(
+            o.whole and overlap(piece, o) and piece.values[0] in o.values[0] for o in (*held, *kept)
+        )
+        if (
+            is_labelled
+            and found.probability >= OTHER_PIECE
+            and is_new
+            and not is_held(rater, piece, [*held, *kept])
+        ):
+            kept.append(piece)
     return kept
+
+
+def _with_whole_cells(leaves: Sequence[Leaf], rater: Rater) -> list[Leaf]:
+    """The cells of a column are one value, if their parts differ from row to row."""
+    for cell in (leaf for leaf in rater.leaves.all if leaf.is_column and leaf.header):
+        parts = [
+            leaf
+            for leaf in leaves
+            if leaf.header == cell.header and leaf.kind == "text" and leaf is not cell
+        ]
+        if (
+            len(parts) > (cell not in leaves)
+            and all(part.fill < cell.fill for part in parts)
+            and not any(part.label for part in parts)
+        ):
+            leaves = [*(leaf for leaf in leaves if leaf not in parts and leaf is not cell), cell]
+    return list(leaves)
 
 
 def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> list[Leaf]:
@@ -178,7 +139,11 @@ def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> li
         if not _is_covered(rater, leaf, named) and (is_alone or not leaf.is_constant)
     ]
     among = [leaf for leaf in (*data, *labelled) if not leaf.address.startswith("meta:")]
-    among = [leaf for leaf in among if leaf.kind == "text" or not leaf.address]
+    among = [
+        leaf
+        for leaf in among
+        if (leaf.kind == "text" or not leaf.address) and leaf.node.tag != "th"
+    ]
     rated = rater.rate(rater.names(OTHER), is_asked=False, among=among)
     room = (LONE_PAGE_COLUMNS if is_alone else PAGE_COLUMNS) - len(named)
     kept: list[Leaf] = []

@@ -82,7 +82,7 @@ class Names:
         words = plain_words(text).split()
         whole = look_up("".join(words), self._known)
         parts = [look_up(word, self._known) for word in words]
-        # The head of "room number" is its last word. In "date filed" and "price per night" it leads.
+        # The head of "room number" is its last word. In "date filed" it is the first.
         leads = [part for part in parts[:1] if part and part.form in ("date", "money")]
         head = next(filter(None, (*leads, *parts[-1:])), Term(text))
         if words[:2] == ["number", "of"]:

@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import tanh
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from schemafilter.classify.model import Model
-from schemafilter.classify.words import sigmoid, words_in
+from schemafilter.classify.words import words_in
 from schemafilter.learning.columns.features import measure_leaves
 from schemafilter.learning.columns.names import OTHER, Name, Names
 from schemafilter.learning.columns.scoring import MATCHES, Pairs, usual_names
@@ -32,13 +33,22 @@ DECLARED = 3.0
 """Log-odds for values that look as a user's rule, table or vocabulary says that they should."""
 
 
+_AT_THE_LEAF = [
+    at
+    for at, name in enumerate(MATCHES)
+    if not name.endswith(("outer", "heading", "hinted", "unlike"))
+]
+_WHOLE = r"(?!(?<=\d)[.,]?\d|(?<=\d[.,])\d)({})(?!(?<=\d)[.,]?\d)"
+"""A pattern may not start or end inside a number."""
+
+
 class Rated(NamedTuple):
     leaf: Leaf
     score: float
 
     @property
     def probability(self) -> float:
-        return float(sigmoid(np.float32(self.score)))
+        return (1 + tanh(self.score / 2)) / 2
 
 
 @dataclass(eq=False)
@@ -54,6 +64,8 @@ class Column:
     type: SchemaType | None = None
     """The set of the objects."""
     rivals: list[Leaf] = field(default_factory=list)
+    wanted: float = 1.0
+    """For a name that nobody asked for, the probability that a person would have given it."""
     support: float | None = None
     """If an example has settled it, the confidence that it would have had."""
 
@@ -72,7 +84,7 @@ class Rater:
         for name in asked:
             if name.pattern or name.term.choices:
                 way, sample = (
-                    Selector(cut=f"({name.pattern})" if name.pattern else ""),
+                    Selector(cut=_WHOLE.format(name.pattern) if name.pattern else ""),
                     leaves.sample,
                 )
                 texts = [leaf for leaf in leaves.all if leaves.may_be_cut(leaf) and not leaf.whole]
@@ -129,8 +141,13 @@ class Rater:
 
     def says(self, leaf: Leaf, name: Name) -> bool:
         """Whether a leaf's label or header has the name, or a vocabulary's word for it."""
-        matches = self.pairs.matches(name)[self._numbers[leaf]]
-        return bool(matches[MATCHES.index("said_in_label")])
+        number, where = self._numbers.get(leaf), MATCHES.index("said_in_label")
+        return number is not None and bool(self.pairs.matches(name)[number, where])
+
+    def is_named(self, leaf: Leaf, name: Name) -> bool:
+        """The same for any of the words at the leaf, or at another that has its values."""
+        number = self._numbers.get(leaf)
+        return number is not None and self.pairs.matches(name)[number, _AT_THE_LEAF].max() > 0.4
 
     def say_the_same(self, leaf: Leaf, other: Leaf) -> bool:
         agreeing, numbers = self.table.agreeing, self._numbers
@@ -163,6 +180,7 @@ class Rater:
             return 0.0
         added = declared(self._title_features, leaf) if name.term.form == "title" else 0.0
         if name.is_declared:
+            added += DECLARED * self.is_named(leaf, name)
             added += DECLARED * (
                 bool(name.pattern or name.term.choices) + name.term.often_unlabelled / 2
             )

@@ -115,8 +115,8 @@ class Pairs:
     def _shares(self, name: Name) -> Floats:
         """For each leaf, the words' probability for its value, in whichever leaf."""
         agreeing = self.table.agreeing
-        shares: Floats = np.bincount(agreeing, chances(self.scores(name)[:, None])[:, 0])[agreeing]
-        return shares
+        own = chances(self.scores(name)[:, None])[:, 0]
+        return np.bincount(agreeing, own)[agreeing].astype(np.float32)
 
     @cached_property
     def _rivals(self) -> Floats:

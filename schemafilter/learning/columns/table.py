@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from schemafilter.learning.columns.keeping import named_columns, other_leaves
+from schemafilter.learning.columns.keeping import other_leaves
 from schemafilter.learning.columns.own_names import OwnNames
 from schemafilter.learning.columns.rating import Column, Rater
+from schemafilter.learning.columns.unasked import named_columns
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.page_index import index_of
 from schemafilter.learning.spelling import plural, singular, spellings
@@ -16,9 +17,11 @@ from schemafilter.plugin.parts import PRESUMED, declared
 FIRST = ("title", "name", "url", "price")
 """The names that lead a record. The others keep the page's order, with links and images last."""
 EXPECTED = ("title", "url", "price", "old_price", "date", "author", "image")
-"""People expect these names, whatever the page's label or class says."""
-OVER_A_LABEL = 0.6
-"""One of those replaces a label if it is this likely to be right."""
+"""People expect these names, whatever the page's classes say."""
+OVER_A_CLASS = 0.6
+"""Any other name of the model's replaces a class if it is this likely."""
+BEYOND_DOUBT = 0.9
+"""And a class that is a known name of its own, if a person would so likely have given it."""
 UNUSUAL = 0.1
 """In log-odds, how far each spelling is behind the one before it. Any evidence outweighs it."""
 RARE = 0.25
@@ -76,7 +79,7 @@ def _is_address(column: Column) -> bool:
 
 def _place_of(column: Column) -> tuple[bool, int]:
     leaf = _first_leaf(column)
-    page = leaf and leaf.instances[0].page
+    page = leaf.instances[0].page if leaf else None
     if leaf is None or page is None:
         return False, 0
     return _is_address(column), page.order.get(leaf.node, 0) - page.order[
@@ -148,17 +151,19 @@ class _Namer:
             column.many = True
         spelt = plural if column.many else str
         keyed = [name for name in self.own.keyed(leaf) if name]
+        suggested = [name for name in self.own.suggested(leaf) if name]
         if column.name == "title" and [*stated, *keyed][:1] == ["name"]:
             yield "name"
-        if column.name and self._goes_before(column, stated):
+        if column.name and not self._is_borne_out(column, [*keyed, *suggested]):
+            yield from (*stated, *keyed, *map(spelt, suggested))
+        if column.name and self._goes_before(column):
             yield spelt(column.name)
         yield from stated
-        suggested = [name for name in self.own.suggested(leaf) if name]
-        if column.name and self.rater.leaves.is_list:  # The page's word for the same thing.
+        if (
+            column.name and self.rater.leaves.is_list and column.name not in EXPECTED
+        ):  # The page's word for the same thing.
             own = (*keyed, *suggested)
-            yield from (
-                spelt(name) for name in own if self.rater.names(name).meaning == known.meaning
-            )
+            yield from (spelt(n) for n in own if self.rater.names(n).meaning == known.meaning)
         yield from (spelt(column.name),) * bool(
             column.name and not leaf.address.startswith("script:")
         )
@@ -168,21 +173,37 @@ class _Namer:
         yield from (spelt(name) for name in self._likeliest(leaf))
         yield "items" * column.many
 
-    def _goes_before(self, column: Column, stated: Sequence[str]) -> bool:
-        """Whether the model's name goes before the page's own."""
+    def _is_borne_out(self, column: Column, own: Sequence[str]) -> bool:
+        """Unless the page says so too, the model's name must be likely to beat the page's own."""
+        name = self.rater.names(column.name)
+        if column.name in ("title", *self.rater.model.own_names) or self.rater.is_named(
+            column.leaves[0], name
+        ):
+            return True
+        others = [other for other in map(self.rater.names, own) if other.meaning != name.meaning]
+        if column.name in EXPECTED:
+            return column.wanted >= BEYOND_DOUBT or not any(
+                other.is_known for other in others[:1] if other.text == own[0]
+            )
+        return column.wanted >= OVER_A_CLASS
+
+    def _goes_before(self, column: Column) -> bool:
+        """Whether the model's name goes before a header or a label."""
         leaf = column.leaves[0]
         if column.name in self.rater.model.own_names:
             return True
         if leaf.type.name and not leaf.instances[0].attribute:
             return False
-        if column.name not in EXPECTED:
-            return column.many and not leaf.header and column.confidence >= OVER_A_LABEL
-        if leaf.is_column and leaf.header:  # "Titel" only says that it is the title.
-            return column.name == "title" and self.rater.says(leaf, self.rater.names("title"))
-        is_of_its_kind = (
-            column.name != "date" or leaf.value_kind() == "date" or not leaf.values[0].isdigit()
-        )
-        return not (stated and leaf.label) or (column.confidence >= OVER_A_LABEL and is_of_its_kind)
+        if column.name == "title":  # "Titel" only says that it is the title.
+            return (
+                not (leaf.header or leaf.prefix)
+                or self.rater.says(leaf, self.rater.names("title"))
+                or not leaf.is_column
+                and not leaf.prefix
+            )
+        if leaf.header and not leaf.is_column:  # It is one of several values in its cell.
+            return column.name in EXPECTED and not column.many and "/" not in leaf.header
+        return not self.rater.leaves.is_list and column.many and column.confidence >= OVER_A_CLASS
 
     def _likeliest(self, leaf: Leaf) -> list[str]:
         """For a leaf that nothing names, the name that it is likelier to have than not."""

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 FAITHFUL = 0.95
 """A slot should give its leaf's value in this share of the records."""
 LEAST_KEYS = 0.3
-"""An embedded object with less than this share of the usual keys is no record, but an advert or so."""
+"""An embedded object with less than this share of the usual keys is an advert or the like."""
 
 
 def compile_wrapper(

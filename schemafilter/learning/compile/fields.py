@@ -29,7 +29,7 @@ class FieldWriter:
     def __init__(self, leaves: Leaves) -> None:
         self.leaves = leaves
         self.slots: dict[str, str] = {}
-        self._basic = set(leaves.basic)
+        self._basic = {leaf for leaf in leaves.basic if not leaf.address}
         self._count = 0
         self._filled: set[str] = set()
         self._scopes: dict[Instance, Scope] = {}
@@ -54,10 +54,12 @@ class FieldWriter:
         )
         field.samples = [text[:SAMPLE_LENGTH] for text in dict.fromkeys(leaf.values)][:SAMPLES]
         field.prefix, field.suffix = leaf.prefix, leaf.suffix
-        if by_template and len(self.leaves.records.instances) == 1 and not (above or is_a_part):
-            # One page shows no template, so a path by labels and classes lasts longer.
-            if (by_path := self.field(column, by_template=False)).select or by_path.fact:
-                return by_path
+        # One page shows no template, so there a path by labels and classes lasts longer.
+        is_alone = (
+            by_template and len(self.leaves.records.instances) == 1 and not (above or is_a_part)
+        )
+        if is_alone and ((by_path := self.field(column, by_template=False)).select or by_path.fact):
+            return by_path
         is_plain = (
             len(column.leaves) == 1
             and not leaf.whole
@@ -148,7 +150,8 @@ class FieldWriter:
 
     def _best_paths(self, leaf: Leaf, whole: Leaf, way: Selector) -> list[Selector]:
         """Of the XPaths that give the leaf's values equally well, the most durable."""
-        sample, tried = self.leaves.sample, []
+        sample = self.leaves.sample
+        tried: list[tuple[Selector, dict[Instance, list[str]]]] = []
         for selector in islice(self._paths(whole, way), MOST_TRIED * (1 + (len(sample) == 1))):
             values = {record: self._read(selector, leaf, record) for record in sample}
             tried.append((selector, values))
@@ -158,7 +161,7 @@ class FieldWriter:
             ):
                 return [selector]
         chosen: list[Selector] = []
-        given: dict[Instance, Sequence[str]] = {}
+        given: dict[Instance, list[str]] = {}
         while tried and len(chosen) < MOST_SELECTORS:
             merged = [
                 (selector, {r: given.get(r) or values[r] for r in sample})

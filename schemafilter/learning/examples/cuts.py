@@ -79,7 +79,7 @@ def _joined(
     cell: str, record: Instance, texts: Sequence[Leaf], sample: Sequence[Instance]
 ) -> Leaf | None:
     """The leaf that puts several elements' texts in a row, as for a day and its distant month."""
-    rest, parts = letters(cell), []
+    rest, parts = letters(cell), list[Leaf]()
     said = {
         letters(leaf.cells[record][0]): leaf
         for leaf in texts

@@ -44,6 +44,6 @@ def share_out(
         shares = {site: shown(site, number) for site in sites}
         best = [site for site, share in shares.items() if share == max(shares.values())]
         if len(best) > 1:
-            best.sort(key=lambda site: -likelihood(site, number))  # noqa: B023 (it is called at once)
+            best.sort(key=lambda site: -likelihood(site, number))
         owned[best[0]].append(number)
     return {site: only(numbers) for site, numbers in owned.items()}

@@ -29,7 +29,7 @@ from schemafilter.values.quoting import shortened
 FEW_ROWS = 6
 """Up to so many rows, every record is tried for each. More of them are paired by their text."""
 EXACTNESS = 12.0
-"""Log-odds for each unit of the logarithm of agreement: the very text beats a likelier near miss."""
+"""Log-odds for each unit of the logarithm of agreement: the very text beats a near miss."""
 COVERAGE = 2.0
 """The same for the share of the records that a leaf fills. An example stands for them all."""
 NEAREST = 3
@@ -108,29 +108,30 @@ class Steering:
 
     def remark_on(self, columns: Sequence[Column]) -> None:
         """Name each row and each cell that the table does not have."""
-        for number, place in enumerate(self.examples.places):
-            if number not in self.records and self.examples.rows[number].keys() - {"_page"}:
-                values = [str(v) for k, v in self.examples.rows[number].items() if k != "_page"]
-                doubt(
-                    f"of {place}: no record has {shortened(values[0])!r}{self._nearest(values[0], self.leaves.sample)}"
+        for number, row in enumerate(self.examples.rows):
+            values = [str(cell) for name, cell in row.items() if name != "_page"]
+            if values and number not in self.records:
+                place, nearest = (
+                    self.examples.places[number],
+                    self._nearest(values[0], self.leaves.sample),
                 )
+                doubt(f"of {place}: no record has {shortened(values[0])!r}{nearest}")
         for name, told in self.told.items():
             column = next((column for column in columns if column.name == name), Column(name))
-            missed = (
-                []
-                if column.columns
-                else [t for t in told if self.agrees(t, column.leaves) < NEARLY * SAME]
-            )
-            met = [cell for cell in told if cell not in missed]
-            for cell in missed[:FEW_ROWS]:
-                text = cell.cell if isinstance(cell.cell, str) else ", ".join(cell.cell)
-                if met and self._best(cell.cell, cell.record) >= NEARLY:
-                    why = f"{cell.place} and {met[0].place} contradict each other: no one place gives both. {met[0].place} is followed"
-                else:
-                    why = f"{cell.place} has {shortened(text)!r}, which is not in its record{self._nearest(text, [cell.record])}"
-                doubt(
-                    f"of {name}: {why}", field=name, page=cell.record.page and cell.record.page.name
-                )
+            met = [
+                c for c in told if column.columns or self.agrees(c, column.leaves) >= NEARLY * SAME
+            ]
+            for missed in (cell for cell in told if cell not in met):
+                page = missed.record.page.name if missed.record.page else None
+                doubt(f"of {name}: {self._why_missed(missed, met)}", field=name, page=page)
+
+    def _why_missed(self, missed: Told, met: Sequence[Told]) -> str:
+        if met and self._best(missed.cell, missed.record) >= NEARLY:
+            places = f"{missed.place} and {met[0].place}"
+            return f"{places} contradict each other, and the second is followed"
+        text = missed.cell if isinstance(missed.cell, str) else ", ".join(missed.cell)
+        nearest = self._nearest(text, [missed.record])
+        return f"{missed.place} has {shortened(text)!r}, which is not in its record{nearest}"
 
     def _nearest(self, text: str, records: Sequence[Instance]) -> str:
         values = {

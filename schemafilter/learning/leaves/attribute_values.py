@@ -169,7 +169,7 @@ def _stated(node: Node, attribute: str, name: str) -> Offer:
 
 
 def _said_near(node: Node, reach: int) -> list[str]:
-    """The texts and values in the element and in those around it, short of a list's other records."""
+    """The texts and values in the element and around it, short of a list's other records."""
     top = node
     for _ in range(reach):
         parent = top.parent

@@ -125,10 +125,10 @@ def overlap(leaf: Leaf, other: Leaf) -> bool:
         return bool(leaf.address) and leaf.address == other.address
     index = index_of(record.page)
     ours, theirs = leaf.by_record[record], other.by_record[record]
-    if ours[0].attribute or theirs[0].attribute:
-        if BODY not in (ours[0].attribute, theirs[0].attribute):
-            is_alike = ours[0].attribute == theirs[0].attribute or leaf.kind == other.kind != "text"
-            return is_alike and ours[0].nodes == theirs[0].nodes
+    attributes = {ours[0].attribute, theirs[0].attribute}
+    if any(attributes) and BODY not in attributes:
+        is_alike = len(attributes) == 1 or leaf.kind == other.kind != "text"
+        return is_alike and ours[0].nodes == theirs[0].nodes
     start, end = index.span([ours[0].nodes[0], ours[-1].nodes[-1]])
     their_start, their_end = index.span([theirs[0].nodes[0], theirs[-1].nodes[-1]])
     return start < their_end and their_start < end

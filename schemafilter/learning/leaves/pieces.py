@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from os.path import commonprefix
 
 from schemafilter.learning.leaves.leaf import Leaf
@@ -34,12 +35,18 @@ _CUTS = (
     )),
     (re.compile(r"[(\[]"), LINE, (r"^([^(\[]+?),?\s*(?:[(\[]|$)", r"[(\[]([^()\[\]]+)[)\]]")),
     (re.compile(r",\s"), FEW_WORDS, (r"^(.+?)(?:,\s|$)", r"^.+?,\s(.+)$")),
-    (re.compile(r"^[-–—|·•,:]\s|\s[-–—|·•]$|[,:]$"), SHORT, (r"^[-–—|·•,:\s]*(.+?)[-–—|·•,:\s]*$",)),
+    (re.compile(r"^[-–—|·•,:]\s|\s[-–—|·•]$|[,:]$"), SHORT, (
+        r"^[-–—|·•,:\s]*(.+?)[-–—|·•,:\s]*$",
+    )),
+    (re.compile(r"\d ?[^\W\d]\w{0,5} \w|\w \d[\d.,]* ?[^\W\d]"), FEW_WORDS // 2, (
+        r"(?<![\w.,])(\d+(?:[.,]\d+)* ?[^\W\d]\w{0,5})(?!\w)",
+    )),
     (re.compile(r"^[^\W\d]{2,4} \w|[a-z] by \w"), FEW_WORDS + 30, (
         r"^(?:.*?\bby|[^\W\d]{2,4}) (.+?)(?: on | in | at |\s?[|·•(]| [-–—] |,? \w+\.? \d|,? \d|$)",
     )),
 )  # fmt: skip
-"""A sign in a text up to some length, and the cuts that it suggests. The last is for a byline."""
+"""A sign in a text up to some length, and the cuts that it suggests. The last two are for a measure
+with its unit, and for a byline."""
 _AFTER_LABEL = r"\s*[:：]\s*(.+?)(?:\s*[|;•·]|,? [^\s\d]+[:：]|$)"
 _LOOSE_KINDS = ("number", "code", "rating")
 
@@ -70,7 +77,7 @@ def cut_leaf(
             else:
                 text = cut_out(way.cut, whole.text) if way.cut else whole.text
                 text = nth_value(way.find, text, way.match) if way.find else text
-            if text:
+            if text and not _is_withdrawn(whole, text):
                 value = Instance(
                     whole.page, whole.nodes, record, attribute=whole.attribute, text=text
                 )
@@ -84,6 +91,14 @@ def cut_leaf(
     if (label := LABEL.search(before[-FEW_WORDS:])) and before.rstrip().endswith((":", "：")):
         piece.label = label[1] if label.end() >= len(before.rstrip()) else ""
     return piece
+
+
+def _is_withdrawn(whole: Instance, text: str) -> bool:
+    """A button that is disabled offers nothing, and nor does a notice that is hidden."""
+    if text != "InStock" or whole.text == text:
+        return False
+    nodes = (*whole.nodes[0].ancestors(), *islice(whole.nodes[0].walk(), 4))
+    return whole.nodes[0].hidden or any(node.get("disabled") is not None for node in nodes)
 
 
 def words_around(piece: Leaf) -> tuple[str, str]:

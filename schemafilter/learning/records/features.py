@@ -218,9 +218,9 @@ def own_words(page: Page) -> Iterator[int]:
         yield from hashed("query", address.query, 6)
         yield hash_of(f"steps {len(steps)} {min(''.join(steps[-1:]).count('-'), 4)}")
     for node in page.data.children if page.data else ():
-        address = node.get(FACT) or ""
-        yield hash_of(f"states {address}")
-        if address == "meta:og:type":
+        fact = node.get(FACT) or ""
+        yield hash_of(f"states {fact}")
+        if fact == "meta:og:type":
             yield hash_of(f"is {node.text}")
     yield from (hash_of(f"rel {link.get('rel')}") for link in page.root.iter("link"))
     if heading := index.heading:

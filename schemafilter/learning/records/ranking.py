@@ -63,6 +63,15 @@ class Ranking:
             & (counts * MOSTLY <= counts[:, None])
         )
         is_same = (is_same & is_same.T) | np.eye(len(regions), dtype=bool)
+        # Embedded data may hold one list in two places, or repeat the list that is shown.
+        said = [
+            {n.text for r in region.records[:2] for top in r.nodes for n in top.walk() if n.is_text}
+            for region in regions
+        ]
+        for at in (at for at, region in enumerate(regions) if region.address):
+            for other in np.flatnonzero(counts == counts[at]):
+                is_copy = 2 * len(said[at] & said[other]) > min(len(said[at]), len(said[other]))
+                is_same[at, other] = is_same[other, at] = is_copy or other == at
         leaders: list[int] = []
         for at in order:
             if not is_same[at, leaders].any():

@@ -28,6 +28,10 @@ LONG_RECORD = 300
 """Characters. Past this, more text is no more evidence that a set is worth weighing."""
 
 
+Group = tuple[str, Sequence[tuple[Page | None, Sequence[Node]]]]
+"""An origin, and the nodes of each would-be record."""
+
+
 @dataclass(eq=False)
 class Region:
     """A list that may hold the records. A feature with ``of="region"`` gets one."""
@@ -104,7 +108,9 @@ def find_regions(
     ]
     if unfiltered is not None:
         tops = {top.page: top for top in root.instances}
-        groups = [("unfiltered", [(i.page, i.nodes) for i in group]) for group in unfiltered]
+        groups: list[Group] = [
+            ("unfiltered", [(i.page, i.nodes) for i in group]) for group in unfiltered
+        ]
         for origin, group in (*groups, *_look_alikes(pages)):
             if len(records := [tops[page].child(*nodes) for page, nodes in group if nodes]) > 1:
                 found.append(Region(SchemaType(Kind.SET, records), pages, records, {origin}))
@@ -126,7 +132,7 @@ def find_regions(
     ]
 
 
-def _look_alikes(pages: Sequence[Page]) -> Iterator[tuple[str, list[tuple[Page, tuple[Node]]]]]:
+def _look_alikes(pages: Sequence[Page]) -> Iterator[Group]:
     groups: dict[tuple[str, Hashable], list[tuple[Page, Node]]] = defaultdict(list)
     paths: dict[Hashable, int] = {}
     for page in pages:

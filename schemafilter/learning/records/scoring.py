@@ -1,4 +1,4 @@
-"""What the trees see of the sets: their measures, their words' scores, and those of their rivals."""
+"""What the trees see of the sets: their measures, their words' scores, and their rivals'."""
 
 from __future__ import annotations
 
