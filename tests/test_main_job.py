@@ -70,7 +70,7 @@ def test_learning_does_not_write_over_a_page(run, pages):
 def test_many_pages_are_sampled(run, pages):
     for number in range(40):
         (pages / f"x{number}.html").write_text(listing(BOOKS[number % 9 :]))
-    assert "Learning from 11 of the 43 pages" in run("learn", "pages", "-o", "w.json", *OFF).stderr
+    assert "Learning from 16 of the 43 pages" in run("learn", "pages", "-o", "w.json", *OFF).stderr
 
 
 def test_the_learned_tree_can_be_shown(run, pages):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 import shlex
 from collections.abc import Collection
 from statistics import fmean
@@ -184,7 +185,8 @@ def _remark_on_contradiction(column: Column, option: Option) -> None:
         return
     for record in option.leaves.sample:
         texts = [_text(leaf, record) for leaf in (shown[0], declared[0], column.leaves[0])]
-        if all(texts) and record.page and not same_value(*texts[:2], loosely=True):
+        stated = re.sub(r"^(\d+\.\d\d)0+$", r"\1", texts[1])  # Its point marks no thousands.
+        if all(texts) and record.page and not same_value(texts[0], stated, loosely=True):
             doubt(
                 f"of {column.name} on {record.page.name}: the page shows {texts[0]!r}, but its"
                 f" embedded data says {texts[1]!r}. Taking {texts[2]!r}",

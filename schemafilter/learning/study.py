@@ -15,6 +15,7 @@ from schemafilter.learning.columns.rating import Rater
 from schemafilter.learning.columns.table import plain_table
 from schemafilter.learning.compile.compiler import add_expectations, compile_wrapper
 from schemafilter.learning.deciding import Option, decide
+from schemafilter.learning.leaves.embedded import is_embedded
 from schemafilter.learning.leaves.gathering import Leaves
 from schemafilter.learning.options import Choices
 from schemafilter.learning.records.ranking import Ranking
@@ -153,6 +154,9 @@ def tree_as_saved(
     if study.is_lifted:
         tree = Tree(list(study.readings), choices, registry)
         source, changes = tree.source, tree.changes
+    for found in source.root.walk():  # The attributes were added to a copy of the records.
+        if found.kind is study.records.kind and found.instances == study.records.instances:
+            found.children = [inner for inner in study.records.children if not is_embedded(inner)]
     names = {tuple(basic.values): basic.name for basic in study.records.walk() if basic.name}
     for basic in (inner for inner in source.root.walk() if inner.kind is Kind.BASIC):
         basic.name = basic.name or names.get(tuple(basic.values))

@@ -37,9 +37,9 @@ def test_region_picks_another_list():
 
 def test_a_region_that_is_not_there_lists_those_that_are():
     with pytest.raises(
-        schemafilter.InputError, match=r"no region 9(?s:.*)--region 1: 12 of li.book"
+        schemafilter.InputError, match=r"no region 99(?s:.*)--region 1: 12 of li.book"
     ):
-        learn(WITH_SIDEBAR, region=9)
+        learn(WITH_SIDEBAR, region=99)
 
 
 def test_detail_pages_are_one_record_each(caplog):
@@ -51,9 +51,9 @@ def test_detail_pages_are_one_record_each(caplog):
     assert "Each page looks like one record" in caplog.text
 
 
-def test_a_lone_detail_page_asks_for_a_second():
-    with pytest.raises(schemafilter.InputError, match=r"1\.html: .* Add a second page"):
-        learn(detail(*BOOKS[0]))
+def test_a_lone_detail_page_is_one_record():
+    [record] = one_go(detail(*BOOKS[0]))
+    assert (record["title"], record["price"]) == ("Walden", "$4.50")
 
 
 def test_a_lone_detail_page_gives_its_text_on_request():
@@ -91,14 +91,15 @@ def test_an_example_picks_the_list_the_fields_and_their_names():
 
 def test_an_example_of_a_detail_page_gives_one_record_a_page():
     pages = detail(*BOOKS[0]), detail(*BOOKS[1])
-    assert one_go(*pages, examples={"book": "Walden", "cost": "$4.50"}) == [
+    assert one_go(*pages, fields="book,cost", examples={"book": "Walden", "cost": "$4.50"}) == [
         {"book": "Walden", "cost": "$4.50"}, {"book": "Middlemarch", "cost": "$9.99"},
     ]  # fmt: skip
 
 
 def test_an_example_that_is_on_no_page_gets_the_nearest_values():
-    with pytest.raises(schemafilter.InputError, match=r"'Waldon' is on no page.*'Walden'"):
+    with schemafilter.doubts_raised() as doubts:
         learn(listing(FIRST), examples={"title": "Waldon"})
+    assert "no record has 'Waldon'. Nearest: 'Walden'" in str(doubts[0])
 
 
 def test_look_alikes_in_a_side_box_stay_out():

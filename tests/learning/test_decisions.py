@@ -47,7 +47,7 @@ def test_a_close_choice_names_its_rival_and_the_flag_that_picks_it(caplog):
     wrapper = learn(two_lists())
     [warning] = [one.getMessage() for one in caplog.records if one.levelno == logging.WARNING]
     assert warning.startswith("Not sure which list")
-    assert "--region 2: 6 of" in warning
+    assert "Its rival is 6 of" in warning and warning.endswith("Try: --region 2")
     assert wrapper.confidence < 0.8
 
 
@@ -122,8 +122,8 @@ def test_a_feature_restyles_the_names():
 
 def test_the_built_in_features_of_decisions_cope_with_any_page():
     registry = schemafilter.load_plugins()
-    for name in ("after_the_heading", "semantic_similarity", "near_the_heading"):
-        check_feature(registry.features[name])
+    for feature in (*registry.features_of("region"), *registry.features_of("field")):
+        check_feature(feature)
 
 
 def test_without_the_features_plugin_the_tree_still_decides():
@@ -188,7 +188,7 @@ def test_a_crowded_page_keeps_its_main_facts_and_says_what_it_left_out(caplog):
     assert list(record)[:3] == ["title", "price", "author"]
     assert len(record) <= 30
     assert len(one_go(*pages, records="page", all_fields=True)[0]) > 50
-    assert "--all-fields keeps them" in caplog.text
+    assert "are not wanted. Try: --all-fields" in caplog.text
 
 
 STYLES = "<style>section { display: none }</style>"

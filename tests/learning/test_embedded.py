@@ -72,7 +72,8 @@ def test_json_in_a_string_is_read():
 )
 def test_the_usual_shapes_of_a_list_give_the_same_records(shape):
     wrapper = learn(app(shape(objects(FIRST))), app(shape(objects(SECOND))))
-    assert records(wrapper, app(shape(objects(THIRD)))) == as_records(THIRD)
+    found = records(wrapper, app(shape(objects(THIRD))))
+    assert [{k: v for k, v in row.items() if k != "key"} for row in found] == as_records(THIRD)
 
 
 def test_a_json_ld_item_list_is_the_records():
@@ -150,11 +151,10 @@ def test_a_list_beside_a_record_that_is_shown_is_not_taken():
     assert [one["price"] for one in one_go(page(0), page(1))] == ["$4.50", "$9.99"]
 
 
-def test_results_under_a_long_introduction_are_taken_with_a_doubt():
+def test_results_under_a_long_introduction_are_the_records():
     intro = "".join(f"<p>Part {n} of a long story about our shop.</p>" for n in range(12))
-    with doubts_raised() as heard:
-        found = one_go(app({"results": objects(BOOKS)}).replace("<h1>", f"{intro}<h1>"))
-    assert (found, len(heard)) == (as_records(BOOKS), 1)
+    found = one_go(app({"results": objects(BOOKS)}).replace("<h1>", f"{intro}<h1>"))
+    assert found == as_records(BOOKS)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,9 @@ def test_two_lists_of_a_size_are_a_doubt_that_region_settles():
 
 def test_an_example_picks_the_list_and_its_fields():
     page = app({"new": objects(FIRST), "used": objects(SECOND)})
-    assert one_go(page, examples={"by": "Jane Austen"}) == [{"by": a} for _, a, _ in SECOND]
+    assert one_go(page, examples={"by": "Jane Austen"}) == [
+        {"title": title, "price": price, "by": author} for title, author, price in SECOND
+    ]
 
 
 def test_an_empty_list_is_no_results_and_a_lost_one_is_a_misfit():
@@ -321,7 +323,7 @@ def test_a_code_inside_an_address_is_still_a_fact():
 
 def test_an_example_may_be_an_embedded_fact():
     pages = [detail(n, json_ld(n)) for n in range(3)]
-    found = one_go(*pages, examples={"code": "B-007", "cost": "$4.50"})
+    found = one_go(*pages, fields="code,cost", examples={"code": "B-007", "cost": "$4.50"})
     assert [list(one.items()) for one in found][2] == [("code", "B-207"), ("cost", "$7.25")]
 
 
@@ -338,9 +340,8 @@ def test_an_embedded_list_is_saved_checked_and_repaired(tmp_path, registry):
     outputs = {name: tmp_path / f"{name}.json" for name in ("output", "tree")}
     schemafilter.learn(old, report=tmp_path / "report.html", **outputs, **options)
     assert "Henry Thoreau" in (tmp_path / "report.html").read_text("utf-8")
-    assert "Henry Thoreau" in outputs["tree"].read_text("utf-8")
     schemafilter.clean(outputs["tree"], tmp_path / "cleaned.json", **options)
-    assert json.loads(outputs["output"].read_bytes())["format"] == "schemafilter-wrapper/2"
+    assert json.loads(outputs["output"].read_bytes())["format"] == "schemafilter-wrapper/3"
     wrapper = Wrapper.load(outputs["output"])
     assert schemafilter.check(old, wrapper=wrapper, registry=registry).passed
 

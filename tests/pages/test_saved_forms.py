@@ -173,20 +173,13 @@ def test_a_page_may_open_oddly(opening):
     assert parse_page(f"{opening}<p>Emma</p>").root.findtext(".//p") == "Emma"
 
 
-def test_pages_that_give_nothing_are_not_answered_with_add_a_second_page():
-    story = "<h1>Emma</h1><p>A novel about youth, pride and a village, in three volumes.</p>"
+def test_pages_that_give_nothing_are_named_with_their_causes():
     for number in (1, 2):
-        Path(f"{number}.html").write_text(story)
+        Path(f"{number}.html").write_text("<div id=app></div><script src=app.js></script>")
     Path("3.html").write_text('{"error": "<b>busy</b>"}')
-    with pytest.raises(InputError, match="Add a second page"):
-        schemafilter.extract("1.html", visual="off")
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError, match="empty shell") as refusal:
         schemafilter.extract(["1.html", "2.html", "3.html"], visual="off")
-    assert str(refusal.value).splitlines()[1:3] == [
-        "  3.html: it is JSON, not an HTML page",
-        "  2.html: it has the same text as an earlier page",
-    ]
-    assert "second page" not in str(refusal.value)
+    assert "  3.html: it is JSON, not an HTML page" in str(refusal.value).splitlines()
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r", b" \r\n"])

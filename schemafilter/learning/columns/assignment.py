@@ -7,6 +7,7 @@ from itertools import permutations
 
 from schemafilter.learning.columns.names import OTHER, Name
 from schemafilter.learning.columns.rating import Column, Rated, Rater
+from schemafilter.learning.leaves.gathering import overlap
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.leaves.pieces import cut_leaf
 from schemafilter.values.dates import iso_date
@@ -31,7 +32,7 @@ def assign(rater: Rater, names: Sequence[Name], taken: Sequence[Leaf] = ()) -> l
             for other, leaf in holders
         )
         if name.text not in chosen and rater.confidence(found) >= LEAST and not any(is_held):
-            chosen[name.text] = found
+            chosen[name.text] = found = _whole_list(name, found, rater)
             holders.append((name, found.leaf))
     held = [leaf for _, leaf in holders]
     columns = [
@@ -40,6 +41,15 @@ def assign(rater: Rater, names: Sequence[Name], taken: Sequence[Leaf] = ()) -> l
     _share_ranges(columns, rater)
     keep_times(columns, rater)
     return columns
+
+
+def _whole_list(name: Name, found: Rated, rater: Rater) -> Rated:
+    """A plural name that gets one item of a list gets them all."""
+    leaf, record = found.leaf, next(iter(found.leaf.cells))
+    is_an_item = name.is_plural and leaf.element.tag == "li" and not (leaf.is_many or leaf.label)
+    lists = (other for other in rater.leaves.all if is_an_item and other.is_many)
+    around = (o for o in lists if o.cells.get(record, ())[:1] == leaf.cells[record] and overlap(leaf, o))
+    return Rated(next(around, leaf), found.score)
 
 
 def _share_ranges(columns: Sequence[Column], rater: Rater) -> None:

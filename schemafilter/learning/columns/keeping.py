@@ -16,6 +16,7 @@ from schemafilter.learning.leaves.gathering import overlap
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.page_index import index_of
 from schemafilter.plugin.parts import PRESUMED, declared
+from schemafilter.values.comparing import same_value
 
 WHOLE = 0.5
 """A column that is this likely to be right stands for the leaves inside it."""
@@ -33,7 +34,7 @@ def other_leaves(rater: Rater, named: Sequence[Column], *, all_fields: bool) -> 
         found = (leaf for leaf in (*leaves.basic, *labelled) if leaf not in held)
         return [leaf for leaf in found if leaves.is_list or not leaf.address.startswith("script:")]
     features = rater.registry.features_of("field")
-    data = data_leaves(leaves.basic, is_list=leaves.is_list)
+    data = [d for d in data_leaves(leaves.basic, is_list=leaves.is_list) if not _is_plumbing(d)]
     votes = {leaf: declared(features, leaf) for leaf in leaves.basic}
     forced = [leaf for leaf in leaves.basic if leaf.type.name or votes[leaf] > PRESUMED]
     data = [
@@ -51,6 +52,8 @@ def _is_covered(rater: Rater, leaf: Leaf, named: Sequence[Column]) -> bool:
     if rater.leaves.is_list and leaf.is_column:
         return False
     if leaf.instances[0].attribute and any(o.whole is leaf for c in named for o in c.leaves):
+        return True
+    if leaf.address and any(_is_respelt(leaf, column.leaves[0]) for column in named):
         return True
     near = [(c, other) for c in named for other in c.leaves if other.kind == leaf.kind]
     if any(leaf.fill <= other.fill for _, other in near if _is_held_by(rater, leaf, other)):
@@ -71,6 +74,20 @@ def _is_covered(rater: Rater, leaf: Leaf, named: Sequence[Column]) -> bool:
         rests.append(" ".join(word for text in texts for word in text.split() if has_words(word)))
     is_fixed = len(set(rests) - {""}) == 1 and not any(map(str.isdigit, "".join(rests)))
     return bool(rests) and (not any(rests) or is_fixed)
+
+
+def _is_respelt(fact: Leaf, shown: Leaf) -> bool:
+    pairs = ((cell, shown.cells.get(record, ("",))) for record, cell in fact.cells.items())
+    is_a_value = shown.value_kind() in ("price", "date")
+    return is_a_value and all(same_value(ours[0], theirs[0], loosely=True) for ours, theirs in pairs)
+
+
+def _is_plumbing(leaf: Leaf) -> bool:
+    """Embedded data numbers its items, marks their place for paging, and lists breadcrumbs."""
+    first = leaf.values[:3]
+    is_a_position = first in (["0", "1", "2"], ["1", "2", "3"]) and not leaf.address.endswith("id")
+    is_for_paging = leaf.address.endswith(".cursor")
+    return bool(leaf.address) and (is_a_position or is_for_paging or "BreadcrumbList" in leaf.address)
 
 
 def _is_held_by(rater: Rater, leaf: Leaf, other: Leaf) -> bool:
@@ -144,6 +161,13 @@ def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> li
         for leaf in among
         if (leaf.kind == "text" or not leaf.address) and leaf.node.tag != "th"
     ]
+    # A script holds much else, so only the objects that have a named column count.
+    objects = {column.leaves[0].address.rpartition(".")[0] for column in named}
+    among = [
+        leaf
+        for leaf in among
+        if not leaf.address.startswith("script:") or leaf.address.rpartition(".")[0] in objects
+    ]
     rated = rater.rate(rater.names(OTHER), is_asked=False, among=among)
     room = (LONE_PAGE_COLUMNS if is_alone else PAGE_COLUMNS) - len(named)
     kept: list[Leaf] = []
@@ -162,6 +186,8 @@ def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> li
             found.probability >= OTHER_FACT
             and (len(kept) < room or (leaf.label and found.probability >= 5 * OTHER_FACT))
         ) or (is_sure and (len(kept) < room or leaf.label)):
+            kept.append(leaf)
+        elif is_alone and leaf.label and len(kept) < room and _is_in_the_main_part(leaf):
             kept.append(leaf)
         elif is_sure:
             left.append(leaf)
@@ -187,4 +213,8 @@ def _is_surely_data(leaf: Leaf, is_alone: bool) -> bool:
             and leaf.kind == "text"
             and not leaf.address.startswith("script:")
         )
+    return _is_in_the_main_part(leaf)
+
+
+def _is_in_the_main_part(leaf: Leaf) -> bool:
     return index_of(leaf.instances[0].page).furniture.worth(leaf.element) == 1

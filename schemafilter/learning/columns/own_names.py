@@ -127,11 +127,18 @@ class OwnNames:
                 odd += words[-1:] * (is_own and self._is_a_term(words[-1:]))
                 while words and not self._is_known(words[-1:]) and self._is_styling(words[-1]):
                     words.pop()
+                words = self._unglued(words)
                 if found := next((words[-n:] for n in (2, 1) if self._is_known(words[-n:])), None):
                     known.append("_".join(found))
                 elif words and "0" not in words_in(role) and is_own:
                     odd.append("_".join(word for word in words[-2:] if not self._is_styling(word)))
         return known, odd
+
+    def _unglued(self, words: list[str]) -> list[str]:
+        """A class such as "bookauthor" ends in a known name."""
+        last = "".join(words[-1:])
+        ends = (last[at:] for at in range(3, len(last) - 4) if not self._is_known([last]))
+        return next(([end] for end in ends if self._is_a_term([end])), words)
 
     def _is_known(self, words: Sequence[str]) -> bool:
         name, model = "_".join(words), self.rater.model
@@ -166,11 +173,20 @@ class OwnNames:
             if self.load[n] <= (leaf.kind == "text") and n.tag != "body"
         ]
 
+    def opens_its_cell(self, leaf: Leaf) -> bool:
+        """Whether it is the first text below its header."""
+        return leaf.is_column or self._in_cell_of(leaf)[:1] == [leaf]
+
+    def _in_cell_of(self, leaf: Leaf) -> list[Leaf]:
+        record = next(iter(leaf.by_record))
+        texts = (other for other in self.kept if other.kind == "text" and not other.is_constant)
+        below = [o for o in texts if leaf.header and o.header == leaf.header and record in o.cells]
+        span = index_of(record.page).span
+        return sorted(below, key=lambda other: span(other.by_record[record][0].nodes))
+
     def _header(self, leaf: Leaf) -> str:
         """Where a header such as "Title/Author" has as many values below it, each gets its part."""
-        below = [
-            other for other in self.kept if other.header == leaf.header and not other.is_constant
-        ]
+        below = self._in_cell_of(leaf)
         parts = leaf.header.split("/")
         return (
             parts[below.index(leaf)] if leaf in below and len(parts) == len(below) else leaf.header

@@ -112,6 +112,8 @@ class Rater:
             return []
         scores = self.model.columns.scores(self.pairs.rows(name, numbers, is_asked=is_asked))
         leaves = (self.leaves.all[number] for number in numbers)
+        if self._is_a_stranger(name):
+            scores = scores - DECLARED * (self.pairs.matches(name)[numbers].max(axis=1) == 0)
         rated = (
             Rated(leaf, float(s) + self._declared(name, leaf))
             for leaf, s in zip(leaves, scores, strict=True)
@@ -161,6 +163,12 @@ class Rater:
         """The same values from the same place."""
         return leaf is other or (self.say_the_same(leaf, other) and overlap(leaf, other))
 
+    def _is_a_stranger(self, name: Name) -> bool:
+        """Nothing is known of its values, so only the page's words can speak for a leaf."""
+        is_met = any(name.text in met for met in (*self.model.names.values(), self.model.own_names))
+        is_described = name.is_known or name.term.hints or name.pattern or name.text == OTHER
+        return not (is_met or is_described)
+
     def _shortlist(self, name: Name, is_asked: bool) -> np.typing.NDArray[np.intp]:
         leaves, among = self.leaves.all, None
         if name.pattern or name.term.choices:
@@ -179,8 +187,9 @@ class Rater:
         if name.text == OTHER or leaf.kind != name.kind:
             return 0.0
         added = declared(self._title_features, leaf) if name.term.form == "title" else 0.0
+        added = min(added, 0.0) if leaf.whole else added
         if name.is_declared:
-            added += DECLARED * self.is_named(leaf, name)
+            added += 2 * DECLARED * self.is_named(leaf, name)
             added += DECLARED * (
                 bool(name.pattern or name.term.choices) + name.term.often_unlabelled / 2
             )
@@ -189,7 +198,7 @@ class Rater:
             shares = (
                 fmean([w in known for w in words_in(text)] or [0]) for text in leaf.values[:10]
             )
-            added += DECLARED * (3 * fmean(shares) - 1)
+            added += DECLARED * (4 * fmean(shares) - 2)
         return added
 
 

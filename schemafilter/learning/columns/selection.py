@@ -10,6 +10,7 @@ from schemafilter.learning.leaves.labels import leads_in
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.page_index import BIT, index_of
 from schemafilter.schema.types import Instance
+from schemafilter.values.finding import values_in
 from schemafilter.values.labels import unit_of
 
 ALWAYS = 0.92
@@ -56,6 +57,7 @@ def _is_data(leaf: Leaf, is_list: bool) -> bool:
         return True
     is_badge = leaf.fill < ALWAYS and not is_within(leaf, "link")
     is_a_fact = bool(unit_of(leaf.values)) or leaf.value_kind() in ("price", "date", "rating")
+    is_a_fact = is_a_fact or ("availability" in values_in(text) and not is_within(leaf, "link"))
     return is_list and (is_badge or is_a_fact)
 
 

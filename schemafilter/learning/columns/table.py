@@ -20,6 +20,8 @@ EXPECTED = ("title", "url", "price", "old_price", "date", "author", "image")
 """People expect these names, whatever the page's classes say."""
 OVER_A_CLASS = 0.6
 """Any other name of the model's replaces a class if it is this likely."""
+BY_ITSELF = 0.35
+"""In a list, one that is less likely than this is worse than no name."""
 BEYOND_DOUBT = 0.9
 """And a class that is a known name of its own, if a person would so likely have given it."""
 UNUSUAL = 0.1
@@ -147,15 +149,21 @@ class _Namer:
             return
         leaf, known = column.leaves[0], self.rater.names(column.name or "unnamed")
         stated = [name for name in self.own.stated(leaf) if name]
-        if column.name and leaf.is_many and self.rater.leaves.is_list:
+        leaves = self.rater.leaves
+        is_a_set = leaf in leaves.basic and len(leaves.sample) > 1 and not leaf.address
+        if column.name and leaf.is_many and (leaves.is_list or is_a_set):
             column.many = True
         spelt = plural if column.many else str
         keyed = [name for name in self.own.keyed(leaf) if name]
         suggested = [name for name in self.own.suggested(leaf) if name]
         if column.name == "title" and [*stated, *keyed][:1] == ["name"]:
             yield "name"
+        if column.name != "title" and leaf.element.get("itemprop") and not leaf.whole:
+            yield from (*stated, *keyed)
         if column.name and not self._is_borne_out(column, [*keyed, *suggested]):
             yield from (*stated, *keyed, *map(spelt, suggested))
+            if column.wanted < BY_ITSELF and column.name not in EXPECTED and leaves.is_list:
+                return
         if column.name and self._goes_before(column):
             yield spelt(column.name)
         yield from stated
@@ -194,22 +202,21 @@ class _Namer:
             return True
         if leaf.type.name and not leaf.instances[0].attribute:
             return False
+        is_the_cell = bool(leaf.header) and ("/" in leaf.header or self.own.opens_its_cell(leaf))
         if column.name == "title":  # "Titel" only says that it is the title.
-            return (
-                not (leaf.header or leaf.prefix)
-                or self.rater.says(leaf, self.rater.names("title"))
-                or not leaf.is_column
-                and not leaf.prefix
-            )
-        if leaf.header and not leaf.is_column:  # It is one of several values in its cell.
-            return column.name in EXPECTED and not column.many and "/" not in leaf.header
+            is_said = self.rater.says(leaf, self.rater.names("title")) and " " not in leaf.header
+            is_stated = leaf.prefix or is_the_cell or "title" not in (leaf.type.name or "title")
+            return not is_stated or (is_said and "/" not in leaf.header)
+        if leaf.header and not is_the_cell:  # It is one of several values in its cell.
+            return column.name in EXPECTED and not column.many
         return not self.rater.leaves.is_list and column.many and column.confidence >= OVER_A_CLASS
 
     def _likeliest(self, leaf: Leaf) -> list[str]:
         """For a leaf that nothing names, the name that it is likelier to have than not."""
-        free = [n for n in self.rater.pairs.tried if n.kind == "text" and n.text not in self.taken]
+        tried = (name for name in self.rater.pairs.tried if name.kind == "text")
+        free = [name for name in tried if name.text in EXPECTED and name.text not in self.taken]
         rated = ((self.rater.confidence(self.rater.rate(n, among=[leaf])[0]), n.text) for n in free)
-        return [text for chance, text in sorted(rated, reverse=True)[:1] if chance > 0.5]
+        return [text for chance, text in sorted(rated, reverse=True)[:1] if chance > OVER_A_CLASS]
 
     def _address_names(self, column: Column, texts: Sequence[Column]) -> Iterator[str]:
         leaf, ending = column.leaves[0], "s" * column.many

@@ -13,6 +13,7 @@ from math import inf
 from schemafilter.learning.columns.assignment import column_of, keep_times
 from schemafilter.learning.columns.names import Name
 from schemafilter.learning.columns.rating import Column, Rated, Rater
+from schemafilter.learning.examples.agreement import SHORT_VALUE
 from schemafilter.learning.leaves.gathering import overlap
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.leaves.pieces import words_around
@@ -27,6 +28,7 @@ RIGHT = 0.35
 REGULAR = 0.8
 """A field that this share of the records has is no scrap of a longer text."""
 
+HEADINGS = ("h1", "h2", "h3", "h4")
 _FOUND_BY_FORM = ("date", "day", "time", "price", "phone", "email", "availability")
 
 
@@ -86,7 +88,20 @@ def _as_shown(leaf: Leaf, rated: Sequence[Rated], rater: Rater, name: Name) -> L
     ):
         leaf = leaf.whole  # A unit, or "from" before a price, stays with its value.
     texts = (other for other in leaves.basic if other.kind == "text" and not other.address)
+    inside = _fields_in(leaf, rater)
+    if len(inside) == 1 and inside[0].is_many and not (leaf.whole or _is_running_text(leaf)):
+        return inside[0]  # A list stays a list.
     return next((other for other in texts if _mostly_has(other, leaf)), leaf)
+
+
+def _fields_in(leaf: Leaf, rater: Rater) -> list[Leaf]:
+    texts = (other for other in rater.leaves.basic if other.kind == "text" and not other.address)
+    varying = (other for other in texts if not (other.is_constant or other.instances[0].attribute))
+    return [other for other in varying if overlap(leaf, other)]
+
+
+def _is_running_text(leaf: Leaf) -> bool:
+    return min(len(" ".join(cell)) for cell in leaf.cells.values()) > SHORT_VALUE
 
 
 def _has_more(piece: Leaf) -> bool:
@@ -166,10 +181,11 @@ def _least_for_a_join(rater: Rater, name: Name, leaf: Leaf) -> float:
     """Several fields are read as one if they are one value, or scraps of running text."""
     if leaf.instances[0].attribute and name.term.form != "prose":
         return RESHAPED
-    fields = (other for other in rater.leaves.basic if other.kind == "text" and not other.address)
-    inside = [
-        o for o in fields if not (o.is_constant or o.instances[0].attribute) and overlap(leaf, o)
-    ]
+    inside = _fields_in(leaf, rater)
+    are_classed = all(other.element.roles or other.element.tag in HEADINGS for other in inside)
+    are_apart = len({other.element.roles for other in inside}) == len(inside) > 1
+    if are_classed and are_apart and name.term.form != "lines" and not leaf.value_kind():
+        return inf  # The page has a class for each.
     if len(inside) < 2 or leaf.value_kind() in _FOUND_BY_FORM:
         return (
             0.0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 
 from schemafilter.doubts import doubt
 from schemafilter.learning.columns.rating import Column, Rater
@@ -143,7 +143,7 @@ class Steering:
         }
         nearest = [
             repr(shortened(found[0]))
-            for found in process.extract(text, sorted(values), limit=NEAREST)
+            for found in process.extract(text, sorted(values), scorer=fuzz.ratio, limit=NEAREST)
         ]
         return f". Nearest: {', '.join(nearest)}" if nearest else ""
 

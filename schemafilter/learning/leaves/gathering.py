@@ -52,7 +52,10 @@ class Leaves:
             return
         self.add(self._first_facts())
         if not instances[0].nodes[0].get(FACT):
-            self.add(placed_leaves(self.sample))
+            # A pass that has rewritten a value has the last word on it.
+            settled = [leaf for leaf in self.basic if leaf.instances[0].is_rewritten]
+            placed = (*placed_leaves(self.sample), *self._sole_link())
+            self.add(leaf for leaf in placed if not any(overlap(leaf, s) for s in settled))
         self.add(self._own_address())
         wholes = [leaf for leaf in self.all if self.may_be_cut(leaf)]
         wholes.sort(key=lambda leaf: len(leaf.instances[0].text))
@@ -104,6 +107,18 @@ class Leaves:
                 if firsts:
                     yield Leaf.of(firsts, len(self.records.instances), "fact")
 
+    def _sole_link(self) -> Iterable[Leaf]:
+        """Records with one link each have it in common, wherever it stands."""
+        links = {
+            record: [n for top in record.nodes for n in top.walk() if n.tag == "a" and n.get("href")]
+            for record in self.sample * self.is_list
+        }
+        if links and all(len(found) == 1 for found in links.values()):
+            values = {r: [r.child(link, attribute="href")] for r, [link] in links.items()}
+            leaf = Leaf.of(values, len(values), "attribute")
+            leaf.anchors, leaf.way = {r: found[0] for r, found in links.items()}, Selector(attribute="href")
+            yield leaf
+
     def _own_address(self) -> Iterable[Leaf]:
         """A page's address joins its record to the list that links to it."""
         pages = [] if self.is_list else self.sample
@@ -112,7 +127,7 @@ class Leaves:
             for record in pages
             if record.page and record.page.address
         }
-        if addresses:
+        if len({found[0].text for found in addresses.values()}) > (len(addresses) > 1):
             leaf = Leaf.of(addresses, len(pages), "address")
             leaf.way = Selector(address=True)
             yield leaf

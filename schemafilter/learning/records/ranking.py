@@ -10,13 +10,15 @@ import numpy as np
 from schemafilter.classify.model import Model
 from schemafilter.classify.words import sigmoid
 from schemafilter.learning.records.features import measure_sets
-from schemafilter.learning.records.regions import RECORDS, Region
+from schemafilter.learning.records.regions import MOST_OF_A_SET, RECORDS, Region
 from schemafilter.learning.records.scoring import MOSTLY, set_rows, shape_row
 from schemafilter.plugin.parts import Feature, declared
 from schemafilter.values.quoting import shortened
 
 DECISIVE = 100.0
 """Log-odds that no fitted evidence outweighs."""
+FILLS_THE_PAGE = 4.0
+"""Log-odds for a list that is nearly all there is. The model has met few pages so bare."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,9 @@ class Ranking:
         scores = fitted + added.astype(np.float32)
         order = [int(at) for at in np.argsort(-scores, kind="stable")]
         self._shape = shape_row(table, self._rows, scores, model.page_words)
-        self.list_probability = float(sigmoid(model.shape.scores(self._shape) + added[order[0]])[0])
+        known = added[order[0]] + FILLS_THE_PAGE * _fills_the_page(regions[order[0]])
+        self.list_probability = float(sigmoid(model.shape.scores(self._shape) + known)[0])
+        self._regions, self._features = regions, features
         counts = np.array([len(region.records) for region in regions])
         is_same = (
             (table.inside >= MOSTLY)
@@ -89,7 +93,22 @@ class Ranking:
 
     def reasons_for_the_best(self) -> list[str]:
         rival = self._leaders[1] if len(self._leaders) > 1 else None
-        return self._model.sets.reasons(self._rows, self._leaders[0], rival)
+        best, *others = (self._regions[at] for at in self._leaders[:2])
+        own = [
+            feature.name
+            for feature in self._features
+            if declared([feature], best) > sum(declared([feature], other) for other in others)
+        ]
+        return own + self._model.sets.reasons(self._rows, self._leaders[0], rival)
 
     def reasons_for_the_shape(self, *, is_list: bool) -> list[str]:
         return self._model.shape.reasons(self._shape, 0, None, 1 if is_list else -1)
+
+
+def _fills_the_page(region: Region) -> bool:
+    """Whether records of several texts each hold most of what the pages say."""
+    shown = sum(len(page.body.text) for page in region.pages)
+    if region.address:
+        return ":ItemList." in region.address and sum(region.sizes) > shown
+    texts = [sum(n.is_text for top in r.nodes for n in top.walk()) for r in region.examples]
+    return min(texts) > 1 and len(texts) > 3 and sum(region.sizes) >= MOST_OF_A_SET * shown

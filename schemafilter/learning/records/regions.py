@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -24,6 +24,7 @@ EXAMPLES = 10
 """Shares and means settle within this many records."""
 MOST_SHOWN, MOST_EMBEDDED = 36, 5
 """Only so many sets, those with the most text, are weighed."""
+MOST_OF_A_SET = 0.6
 LONG_RECORD = 300
 """Characters. Past this, more text is no more evidence that a set is worth weighing."""
 
@@ -51,6 +52,7 @@ class Region:
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
+        """Where each record starts and ends, in the order of the pages' nodes."""
         return [index_of(record.page).span(record.nodes) for record in self.records]
 
     @cached_property
@@ -71,6 +73,7 @@ class Region:
 
     @cached_property
     def content(self) -> float:
+        """A rough measure of how much it says."""
         first = self.records[0]
         worth = index_of(first.page).furniture.worth(first.nodes[0])
         return worth * sum((1 + min(size, LONG_RECORD)) ** 0.9 for size in self.sizes)
@@ -120,6 +123,8 @@ def find_regions(
             region if region.type.name == RECORDS or not any(region.sizes) else tuple(region.spans)
         )
         shown.setdefault(same, region).origins |= region.origins
+    split = _split_by_passes(shown.values()) if not wanted else set()
+    shown = {mark: region for mark, region in shown.items() if region not in split}
     embedded = [r for r in found if r.address and r.records[0].nodes[0].tag == OBJECT]
     around = {above for node in wanted for above in (node, *node.ancestors())}
     return [
@@ -150,18 +155,42 @@ def _look_alikes(pages: Sequence[Page]) -> Iterator[Group]:
             keys += [("class", node.tag)] * (node.tag == "article")
             if len(node.parent.children) > 1:
                 keys += [("siblings", (holder if len(pages) > 1 else node.parent, node.tag))]
+            if node.is_grid_row:  # Tables with other headers hold other things.
+                headers = tuple(cell.header for cell in node.children)
+                keys = [(origin, (key, headers)) for origin, key in keys]
             for key in keys:
                 if index.start[node] >= taken_until.get(key, 0):  # No record is inside another.
                     taken_until[key] = index.end[node]
                     groups[key].append((page, node))
     seen = set()
-    for (origin, _), members in groups.items():
+    for (origin, _), alike in groups.items():
+        members = _without_furniture(alike)
         is_list = len(members) > len({page for page, _ in members})
         if is_list and (mark := (origin, members[0], members[-1], len(members))) not in seen:
             seen.add(mark)
             yield origin, [(page, (node,)) for page, node in members]
             if len(members) > 3 and len(usual := _with_usual_parts(members)) < len(members):
                 yield "usual", [(page, (node,)) for page, node in usual]
+
+
+def _without_furniture(members: list[tuple[Page, Node]]) -> list[tuple[Page, Node]]:
+    """Look-alikes in a side box are no part of a list in the main content."""
+    if len(members) < 4:
+        return members
+    main = [(page, node) for page, node in members if index_of(page).furniture.worth(node) == 1]
+    return main if len(main) >= MOST_OF_A_SET * len(members) else members
+
+
+def _split_by_passes(regions: Collection[Region]) -> set[Region]:
+    """The sets from which the passes have taken a few misfits. Those stay out."""
+    cleaned = [set(region.spans) for region in regions if "tree" in region.origins]
+    return {
+        region
+        for region in regions
+        if "unfiltered" in region.origins and "tree" not in region.origins
+        for spans in cleaned
+        if len(spans) >= MOST_OF_A_SET * len(region.records) and spans < set(region.spans)
+    }
 
 
 def _with_usual_parts(members: list[tuple[Page, Node]]) -> list[tuple[Page, Node]]:
