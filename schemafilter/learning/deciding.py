@@ -79,8 +79,7 @@ class Option:
 
     @cached_property
     def steering(self) -> Steering:
-        _ = self.unsteered  # It must not see the leaves that the examples add.
-        return Steering(self.choices.known, self.leaves, self.choices.base_url)
+        return Steering(self.choices.known, self.leaves, self.unsteered, self.choices.base_url)
 
     @property
     def is_confirmed(self) -> bool:

@@ -25,7 +25,7 @@ from schemafilter.learning.sampling import MOST_PAGES
 from schemafilter.pages.page import Page
 from schemafilter.plugin.registry import Registry
 from schemafilter.schema.source import Change, Source
-from schemafilter.schema.types import Kind, SchemaType
+from schemafilter.schema.types import Kind, SchemaType, assign_ids
 from schemafilter.wrapper.apply.reading import Reading
 from schemafilter.wrapper.model import Learned
 from schemafilter.wrapper.wrapper import Wrapper
@@ -156,7 +156,11 @@ def tree_as_saved(
         source, changes = tree.source, tree.changes
     for found in source.root.walk():  # The attributes were added to a copy of the records.
         if found.kind is study.records.kind and found.instances == study.records.instances:
+            own = set(found.walk())
             found.children = [inner for inner in study.records.children if not is_embedded(inner)]
+            for added in set(found.walk()) - own:
+                added.id = ""
+            assign_ids(source.root)
     names = {tuple(basic.values): basic.name for basic in study.records.walk() if basic.name}
     for basic in (inner for inner in source.root.walk() if inner.kind is Kind.BASIC):
         basic.name = basic.name or names.get(tuple(basic.values))

@@ -110,6 +110,8 @@ def extract(pages, wrappers=(), output=None, **options):
 
 
 def test_learning_over_an_edited_wrapper_says_what_is_lost(shop, caplog):
+    Path("shop.json").unlink()
+    schemafilter.learn("pages", output="shop.json", visual="off")
     schemafilter.learn("pages", output="shop.json", visual="off")
     assert "is replaced" not in caplog.text
     schemafilter.edit("shop.json", output="shop.json", rename={"title": "book"})

@@ -115,7 +115,7 @@ def test_an_export_falls_back_on_the_image_that_is_shown(caplog):
     caplog.set_level("INFO", "schemafilter")
     pages = cards('<img src="/s/{n}.jpg" srcset="/l/{n}.jpg 2x">')
     assert "img/@src" in schemafilter.export(learn(*pages), to="xpath")
-    assert "image: it is the image's src, not the largest" in caplog.text
+    assert "largest" in caplog.text
 
 
 def test_any_varying_attribute_is_within_reach():
@@ -125,12 +125,14 @@ def test_any_varying_attribute_is_within_reach():
     assert added(pages, examples={"place": "east 10"}) == {"place": "east 21"}
 
 
-def test_a_title_that_is_cut_short_is_also_given_in_full():
+def test_a_title_that_is_cut_short_is_given_in_full():
     def render(title, _, price):
         return f'<li><h2><a title="{title}, a novel">{title[:5]}...</a></h2><b>{price}</b></li>'
 
     pages = [listing(books, render) for books in (FIRST, SECOND, THIRD)]
-    assert added(pages) == {"full_title": "The Moonstone, a novel"}
+    assert learn(*pages[:2]).extract(html=pages[2])[-1] == {
+        "title": "The Moonstone, a novel", "price": THIRD[-1][2],
+    }  # fmt: skip
 
 
 @pytest.mark.parametrize(

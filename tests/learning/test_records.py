@@ -81,7 +81,7 @@ def test_a_cell_that_spans_rows_shifts_nothing():
         ('<p itemprop="bookAuthor">{}</p>', "book_author"),
         ("<p>Written by: {}</p>", "written_by"),
         ("<p><b>Translator</b> <span>{}</span></p>", "translator"),
-        ('<p class="ProductCard__author-name text-sm">{}</p>', "author_name"),
+        ('<p class="ProductCard__author-name text-sm">{}</p>', "author"),
         ('<p class="narrator">{}</p>', "narrator"),
         ('<p class="col-6 css-1x9z">{}</p>', "field_2"),
     ],
@@ -170,7 +170,7 @@ def test_a_collapsed_section_is_content():
         return shell(f"<h1>{title}</h1>{tab}")
 
     assert one_go(page(*BOOKS[0]), page(*BOOKS[1]))[0] == {
-        "title": "Walden", "summary": "All about Walden and Henry Thoreau.",
+        "title": "Walden", "description": "All about Walden and Henry Thoreau.",
     }  # fmt: skip
 
 

@@ -126,7 +126,7 @@ def test_a_second_table_is_offered_and_can_be_picked(caplog):
     page = shell(f"<h2>Towns</h2>{table(HEADER, census(0, 5))}<h2>Mills</h2>{second}")
     with caplog.at_level("INFO", "schemafilter"):
         learn(page)
-    assert "--region 2: 3 of" in caplog.text
+    assert "another table holds no records: 3 of" in caplog.text and "--region 2" in caplog.text
     assert one_go(page, region=2)[0] == {"mill": "Hazeley", "built": "1905", "staff": "361"}
 
 

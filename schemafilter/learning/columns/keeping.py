@@ -53,6 +53,8 @@ def _is_covered(rater: Rater, leaf: Leaf, named: Sequence[Column]) -> bool:
         return False
     if leaf.instances[0].attribute and any(o.whole is leaf for c in named for o in c.leaves):
         return True
+    if any(_is_abridged(leaf, column.leaves[0]) for column in named):
+        return True
     if leaf.address and any(_is_respelt(leaf, column.leaves[0]) for column in named):
         return True
     near = [(c, other) for c in named for other in c.leaves if other.kind == leaf.kind]
@@ -74,6 +76,15 @@ def _is_covered(rater: Rater, leaf: Leaf, named: Sequence[Column]) -> bool:
         rests.append(" ".join(word for text in texts for word in text.split() if has_words(word)))
     is_fixed = len(set(rests) - {""}) == 1 and not any(map(str.isdigit, "".join(rests)))
     return bool(rests) and (not any(rests) or is_fixed)
+
+
+def _is_abridged(leaf: Leaf, full: Leaf) -> bool:
+    """It has some of another's links, or its texts cut short."""
+    pairs = [(cell[0], full.cells[r][0]) for r, cell in leaf.cells.items() if r in full.cells]
+    if leaf.kind != "text":
+        return bool(pairs) and not leaf.is_many and all(ours == theirs for ours, theirs in pairs)
+    is_cut = any(ours.endswith(("…", "...")) for ours, _ in pairs)
+    return is_cut and all(theirs.startswith(ours.rstrip(".… ")) for ours, theirs in pairs)
 
 
 def _is_respelt(fact: Leaf, shown: Leaf) -> bool:
@@ -154,6 +165,7 @@ def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> li
         leaf
         for leaf in labelled
         if not _is_covered(rater, leaf, named) and (is_alone or not leaf.is_constant)
+        and not any(other.fill > leaf.fill and overlap(leaf, other) for other in data)
     ]
     among = [leaf for leaf in (*data, *labelled) if not leaf.address.startswith("meta:")]
     among = [

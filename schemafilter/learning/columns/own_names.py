@@ -81,7 +81,8 @@ class OwnNames:
         kind = leaf.value_kind()
         yield "old_price" * (kind == "price" and leaf.is_struck)
         yield from (name for name in known if kind not in ("price", "date") or kind in name)
-        yield kind or ""
+        is_cut_up = any(other.whole is leaf for other in self.kept)
+        yield "" if is_cut_up else kind or ""
         is_flag = leaf.is_constant and len(leaf.cells) > 2 and _FLAG.fullmatch(leaf.values[0])
         yield snake_case(leaf.values[0]) if is_flag and not known else ""
         if counted := unit_of(leaf.values):

@@ -186,7 +186,7 @@ class Rater:
     def _declared(self, name: Name, leaf: Leaf) -> float:
         if name.text == OTHER or leaf.kind != name.kind:
             return 0.0
-        added = declared(self._title_features, leaf) if name.term.form == "title" else 0.0
+        added = declared(self._title_features, leaf) if name.text in ("title", "name") else 0.0
         added = min(added, 0.0) if leaf.whole else added
         if name.is_declared:
             added += 2 * DECLARED * self.is_named(leaf, name)
@@ -194,11 +194,10 @@ class Rater:
                 bool(name.pattern or name.term.choices) + name.term.often_unlabelled / 2
             )
         if name.term.examples:
-            known = {word for text in name.term.examples for word in words_in(text)}
-            shares = (
-                fmean([w in known for w in words_in(text)] or [0]) for text in leaf.values[:10]
-            )
-            added += DECLARED * (4 * fmean(shares) - 2)
+            known = {frozenset(words_in(text)) for text in name.term.examples[:200]}
+            said = (frozenset(words_in(text)) for text in leaf.values[:10])
+            shares = (max(len(ours & k) / (len(ours | k) or 1) for k in known) for ours in said)
+            added += DECLARED * (4 * fmean(shares) - 1)
         return added
 
 

@@ -207,6 +207,8 @@ class _Namer:
             is_said = self.rater.says(leaf, self.rater.names("title")) and " " not in leaf.header
             is_stated = leaf.prefix or is_the_cell or "title" not in (leaf.type.name or "title")
             return not is_stated or (is_said and "/" not in leaf.header)
+        if len(leaf.label.split()) > 2 and not leaf.header:  # Such as "save this advert".
+            return column.name in EXPECTED and column.wanted >= BEYOND_DOUBT
         if leaf.header and not is_the_cell:  # It is one of several values in its cell.
             return column.name in EXPECTED and not column.many
         return not self.rater.leaves.is_list and column.many and column.confidence >= OVER_A_CLASS

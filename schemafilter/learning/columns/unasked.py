@@ -7,6 +7,7 @@ person would.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from math import inf
 
@@ -17,6 +18,7 @@ from schemafilter.learning.examples.agreement import SHORT_VALUE
 from schemafilter.learning.leaves.gathering import overlap
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.leaves.pieces import words_around
+from schemafilter.pages.nodes import HEADINGS
 
 WANTED_ON_A_LIST, WANTED_ON_A_PAGE = 0.15, 0.07
 """A name is given if its column is this likely to be one that a person would have listed. People
@@ -28,7 +30,6 @@ RIGHT = 0.35
 REGULAR = 0.8
 """A field that this share of the records has is no scrap of a longer text."""
 
-HEADINGS = ("h1", "h2", "h3", "h4")
 _FOUND_BY_FORM = ("date", "day", "time", "price", "phone", "email", "availability")
 
 
@@ -59,6 +60,8 @@ def named_columns(rater: Rater) -> list[Column]:
         if found.probability >= least and is_right and not is_held(rater, leaf, held):
             columns[name.text] = column_of(rater, name, Rated(leaf, asked.score), rated, held)
             columns[name.text].wanted = found.probability
+            if found.probability < BESIDE or name.term.form == "prose":
+                del columns[name.text].leaves[1:]  # A page that lacks it has no stand-in.
     keep_times(list(columns.values()), rater)
     return list(columns.values())
 
@@ -73,7 +76,8 @@ def _as_shown(leaf: Leaf, rated: Sequence[Rated], rater: Rater, name: Name) -> L
     """Return the leaf that a plain table has for a value: whole, and as the page shows it."""
     leaves = rater.leaves
     if leaf.kind != "text":
-        return leaf
+        fuller = (o for o in leaves.all if o.kind == leaf.kind and leaf.cells.items() < o.cells.items())
+        return max(fuller, key=lambda other: other.fill, default=leaf)
     if leaf.address and not leaf.is_many:
         shown = (r.leaf for r in rated if not (r.leaf.address or r.leaf.instances[0].attribute))
         same = (o for o in (*shown, *leaves.basic) if not o.address and rater.say_the_same(leaf, o))
@@ -88,10 +92,32 @@ def _as_shown(leaf: Leaf, rated: Sequence[Rated], rater: Rater, name: Name) -> L
     ):
         leaf = leaf.whole  # A unit, or "from" before a price, stays with its value.
     texts = (other for other in leaves.basic if other.kind == "text" and not other.address)
+    if owner := _owner_of(leaf, rater):
+        return owner
     inside = _fields_in(leaf, rater)
     if len(inside) == 1 and inside[0].is_many and not (leaf.whole or _is_running_text(leaf)):
         return inside[0]  # A list stays a list.
     return next((other for other in texts if _mostly_has(other, leaf)), leaf)
+
+
+def _owner_of(leaf: Leaf, rater: Rater) -> Leaf | None:
+    """The tree's field, for a place that has its label too, or that in its absence has another."""
+    if leaf.whole or leaf.is_many:
+        return None
+    owners = Counter(
+        basic
+        for record, (text, *_) in leaf.cells.items()
+        for basic in rater.leaves.basic
+        if not (basic.address or basic.instances[0].attribute)
+        and record in basic.cells
+        and basic.by_record[record][0].text == text
+    )
+    if not owners or owners.total() < len(leaf.cells):
+        return None
+    first, *others = (basic for basic, _ in owners.most_common())
+    rivals = (o for o in others if any(first.cells.get(r, c) != c for r, c in o.cells.items()))
+    is_owned = (first.prefix and not others) or any(rivals)
+    return first if is_owned and not first.is_many else None
 
 
 def _fields_in(leaf: Leaf, rater: Rater) -> list[Leaf]:
@@ -101,7 +127,9 @@ def _fields_in(leaf: Leaf, rater: Rater) -> list[Leaf]:
 
 
 def _is_running_text(leaf: Leaf) -> bool:
-    return min(len(" ".join(cell)) for cell in leaf.cells.values()) > SHORT_VALUE
+    """Its texts are sentences, or parts of them."""
+    texts = [" ".join(cell) for cell in leaf.cells.values()]
+    return sum(map(len, texts)) > SHORT_VALUE * len(texts) and any(". " in text for text in texts)
 
 
 def _has_more(piece: Leaf) -> bool:
@@ -127,6 +155,10 @@ def _least_wanted(rater: Rater, name: Name, leaf: Leaf, columns: Sequence[Column
     leaves, record = rater.leaves, next(iter(leaf.cells))
     least = WANTED_ON_A_LIST if leaves.is_list else WANTED_ON_A_PAGE
     text = " ".join(leaf.cells[record])
+    shortest = {"text": SHORT_VALUE / 2, "body": 3 * SHORT_VALUE}.get(name.text, 0)
+    is_a_link = leaf.instances[0].attribute == "href" and not leaves.is_list
+    if max(map(len, leaf.values)) < shortest or (name.text == "url" and is_a_link):
+        return inf  # A page's url is its own address.
     near = (c.leaves[0] for c in columns if leaf.kind == "text" and overlap(leaf, c.leaves[0]))
     shared = [said for other in near if (said := " ".join(other.cells.get(record, ())))]
     if any(other in text and 4 * len(other) > len(text) for other in shared):
@@ -182,6 +214,11 @@ def _least_for_a_join(rater: Rater, name: Name, leaf: Leaf) -> float:
     if leaf.instances[0].attribute and name.term.form != "prose":
         return RESHAPED
     inside = _fields_in(leaf, rater)
+    if len(inside) == 1 and inside[0].value_kind() == "price" and leaf.value_kind() != "price":
+        return inf
+    are_keys = len(inside) > 1 and all(other.lists and other.lists == inside[0].lists for other in inside)
+    if are_keys and rater.leaves.is_list and not _is_running_text(leaf):
+        return inf
     are_classed = all(other.element.roles or other.element.tag in HEADINGS for other in inside)
     are_apart = len({other.element.roles for other in inside}) == len(inside) > 1
     if are_classed and are_apart and name.term.form != "lines" and not leaf.value_kind():

@@ -47,10 +47,11 @@ class Told:
 class Steering:
     """What some examples say of one type's leaves. It adds the leaves that they need."""
 
-    def __init__(self, examples: Examples, leaves: Leaves, base: str | None) -> None:
+    def __init__(self, examples: Examples, leaves: Leaves, table: Sequence[Column], base: str | None) -> None:
         self.examples, self.leaves, self.base = examples, leaves, base
         self.told: dict[str, list[Told]] = {name: [] for name in examples.columns}
         self.records = self._records()
+        self._prefer_agreeing(table)
         for number, record in self.records.items():
             for name, cell in examples.rows[number].items():
                 if name in self.told:
@@ -95,6 +96,7 @@ class Steering:
                     r.score
                     + EXACTNESS * log(sum(hits[r.leaf]) / most)
                     + COVERAGE * log(r.leaf.fill)
+                    + EXACTNESS * _likeness(told[0].cell, r.leaf)
                 ),
             )
             support = support or rater.confidence(best)
@@ -152,6 +154,19 @@ class Steering:
             (agreement_in(cell, leaf, record, self.base) for leaf in self.leaves.all), default=0.0
         )
 
+    def _prefer_agreeing(self, table: Sequence[Column]) -> None:
+        """A row that the table has already is about that record."""
+        known = {column.name: column.leaves for column in table}
+        rows = self.examples.rows
+        for at, row in enumerate(rows if len(rows) <= FEW_ROWS else ()):
+            cells = [(name, cell) for name, cell in row.items() if name != "_page"]
+            taken = {record for other, record in self.records.items() if other != at}
+            for record in (r for r in self.leaves.sample if r not in taken and is_on(row, r)):
+                grades = (self.agrees(Told(c, record, ""), known.get(n, ())) for n, c in cells)
+                if min(grades, default=0) >= SAME:
+                    self.records[at] = record
+                    break
+
     def _records(self) -> dict[int, Instance]:
         """A short cell, such as "1", is in the text of many records, but a value in few."""
         rows, sample = self.examples.rows, self.leaves.sample
@@ -176,3 +191,10 @@ class Steering:
                 if total >= RESPELT * len(cells) or (most > 0 and len(cells) > 2):
                     break
         return paired
+
+
+def _likeness(cell: Cell, leaf: Leaf) -> float:
+    """For a cut that gives a figure, the share of its values that have one too."""
+    if not (leaf.whole and isinstance(cell, str) and cell[:1].isdigit()):
+        return 1.0
+    return sum(any(map(str.isdigit, text)) for text in leaf.values) / len(leaf.values)

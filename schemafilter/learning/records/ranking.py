@@ -57,7 +57,8 @@ class Ranking:
         scores = fitted + added.astype(np.float32)
         order = [int(at) for at in np.argsort(-scores, kind="stable")]
         self._shape = shape_row(table, self._rows, scores, model.page_words)
-        known = added[order[0]] + FILLS_THE_PAGE * _fills_the_page(regions[order[0]])
+        best = regions[order[0]]
+        known = added[order[0]] + FILLS_THE_PAGE * (-3 if _are_facts(best) else _fills_the_page(best))
         self.list_probability = float(sigmoid(model.shape.scores(self._shape) + known)[0])
         self._regions, self._features = regions, features
         counts = np.array([len(region.records) for region in regions])
@@ -105,10 +106,21 @@ class Ranking:
         return self._model.shape.reasons(self._shape, 0, None, 1 if is_list else -1)
 
 
+def _are_facts(region: Region) -> bool:
+    """Whether its records are pairs of a label and a value, with the same labels on each page."""
+    cells = [record.nodes[0].children for record in region.records]
+    if not all(len(pair) == 2 and pair[0].tag in ("th", "dt") for pair in cells):
+        return False
+    return len({pair[0].text for pair in cells}) <= MOST_OF_A_SET * len(cells)
+
+
 def _fills_the_page(region: Region) -> bool:
     """Whether records of several texts each hold most of what the pages say."""
     shown = sum(len(page.body.text) for page in region.pages)
     if region.address:
         return ":ItemList." in region.address and sum(region.sizes) > shown
+    row = region.records[0].nodes[0]
+    if row.is_grid_row and row.parent and row.parent.parent and len(region.records) > 3:
+        shown -= len(row.parent.parent.text) - len(row.parent.text)  # Its header.
     texts = [sum(n.is_text for top in r.nodes for n in top.walk()) for r in region.examples]
-    return min(texts) > 1 and len(texts) > 3 and sum(region.sizes) >= MOST_OF_A_SET * shown
+    return min(texts) > (not row.is_grid_row) and len(texts) > 3 and sum(region.sizes) >= MOST_OF_A_SET * shown

@@ -183,13 +183,14 @@ def _without_furniture(members: list[tuple[Page, Node]]) -> list[tuple[Page, Nod
 
 def _split_by_passes(regions: Collection[Region]) -> set[Region]:
     """The sets from which the passes have taken a few misfits. Those stay out."""
-    cleaned = [set(region.spans) for region in regions if "tree" in region.origins]
+    nodes = {region: {record.nodes[0] for record in region.records} for region in regions}
     return {
         region
         for region in regions
         if "unfiltered" in region.origins and "tree" not in region.origins
-        for spans in cleaned
-        if len(spans) >= MOST_OF_A_SET * len(region.records) and spans < set(region.spans)
+        for cleaned in regions
+        if "tree" in cleaned.origins and nodes[cleaned] < nodes[region]
+        if len(cleaned.records) >= MOST_OF_A_SET * len(region.records)
     }
 
 

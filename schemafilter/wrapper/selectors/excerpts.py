@@ -41,7 +41,10 @@ class Excerpter:
         """Return the list, unless there is any sign that it is not all of the records."""
         if not has_its_end(markup) or b"\0" in markup:
             return None
-        found = self._scanner.extract(markup, "utf-8")
+        try:
+            found = self._scanner.extract(markup, "utf-8")
+        except ValueError:  # A selector that frostwork does not take.
+            return None
         holders = found.get_all("holders")
         if not holders or not all(map(_is_whole, holders)):
             return None
