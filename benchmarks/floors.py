@@ -12,6 +12,7 @@ from pathlib import Path
 # By suite: every how many cases one is taken, and the least that each figure may be. The floors
 # sit a little under the sample's figures. Those that count faults are ceilings.
 FLOORS = {
+    "wild": (40, {"cell_f1": 0.8, "shape_right": 0.9}),
     "singles": (5, {"cell_f1": 0.92, "by_name_f1": 0.82, "silently_wrong": 0.08}),
     "named": (10, {"precision": 0.93, "product_f1": 0.88, "article_f1": 0.88}),
     "strings": (1, {"field_f1": 0.95}),

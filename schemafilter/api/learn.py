@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -113,6 +114,8 @@ def learn_in_detail(
     if choices.columns:
         registry = with_own_vocabulary(registry, choices.columns, reference, rules)
         reference, rules = (), None
+    if reference or rules:
+        choices = replace(choices, is_cut_later=True)
     study = study_pages(loaded, choices, registry)
     if kin := _read_as_its_own(study.wrapper, problems):
         problems = [one for one in problems if one not in kin]

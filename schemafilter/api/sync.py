@@ -154,7 +154,7 @@ def _learning(
     def learn(path: StrPath) -> Wrapper:
         from schemafilter.api.learn import learn_in_detail
 
-        own = replace(choices, fields=choices.columns, examples=examples)
+        own = replace(choices, fields=choices.columns, examples=examples, is_cut_later=True)
         return learn_in_detail([path], own, limits=limits, registry=registry).wrapper
 
     return Learning(learn, choices.base_url, limits, registry)

@@ -90,10 +90,8 @@ def example_option(command: Command) -> Command:
         from schemafilter.tables.examples import read_examples
 
         known = read_examples(examples)
-        return command(
-            examples=[dict.fromkeys(known.columns) | row for row in [*known.rows, dict(example)]],
-            **others,
-        )
+        rows = [{**dict.fromkeys(known.columns), **row} for row in known.rows]
+        return command(examples=[*rows, {**dict.fromkeys(known.columns), **example}], **others)
 
     return gather
 

@@ -69,7 +69,9 @@ class Option:
         if not self.leaves.all:
             return [Column(name) for name in wanted]
         if not wanted:
-            return plain_table(self.rater, all_fields=self.choices.all_fields)
+            table = plain_table(self.rater, all_fields=self.choices.all_fields)
+            wholes = [leaf for c in table for leaf in c.leaves if self.choices.is_cut_later]
+            return [c for c in table if not any(leaf.whole in wholes for leaf in c.leaves)]
         columns = assign(self.rater, list(map(self.rater.names, wanted)))
         if not self.choices.known.is_whole or self.choices.fields:
             return columns

@@ -32,6 +32,8 @@ class Choices:
     model: StrPath | Model | None = None
     is_for_these_pages: bool = False
     """The wrapper is used once. Compiling selectors pays only if there are more pages to read."""
+    is_cut_later: bool = False
+    """Other sources will say where its texts are cut, so none is there both whole and in part."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fields", checked_names(self.fields))

@@ -111,11 +111,10 @@ def test_a_tree_with_attributes_is_saved_and_gives_the_same_wrapper(tmp_path, re
     assert (last["id"], last["rating"]) == ("7721", "2")
 
 
-def test_an_export_falls_back_on_the_image_that_is_shown(caplog):
-    caplog.set_level("INFO", "schemafilter")
+def test_an_export_falls_back_on_the_image_that_is_shown():
     pages = cards('<img src="/s/{n}.jpg" srcset="/l/{n}.jpg 2x">')
     assert "img/@src" in schemafilter.export(learn(*pages), to="xpath")
-    assert "largest" in caplog.text
+    assert "not a lazy or a larger one" in schemafilter.export(learn(*pages), to="xpath")
 
 
 def test_any_varying_attribute_is_within_reach():

@@ -180,7 +180,7 @@ TWO_NAMES = shell(
 
 @pytest.mark.parametrize(
     ("pages", "options"),
-    [([TWO_LISTS], []), (CROWDED, []), ([TWO_NAMES], ["--fields", "title,author"])],
+    [([TWO_LISTS], []), (CROWDED, []), ([TWO_NAMES], ["--fields", "title,editor"])],
 )
 @pytest.mark.parametrize("command", ["extract", "learn"])
 def test_a_remedy_works_when_it_is_pasted(tmp_path, run, command, pages, options):

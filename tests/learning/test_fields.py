@@ -130,15 +130,18 @@ BIRD = """<html><head><title>Red kite</title></head><body><h1>Red kite</h1>
 
 
 def test_names_that_no_vocabulary_knows_are_found_by_their_words(tmp_path):
-    assert ask(save(tmp_path, one=BIRD), "wingspan,clutch_size,diet,threats,song") == [
+    assert ask(save(tmp_path, one=BIRD), "wingspan,clutch_size,diet,threats") == [
         {
             "wingspan": "175 cm",
             "clutch_size": "2 eggs",
             "diet": "carrion and worms",
             "threats": ["Poisoned bait", "Wind turbines", "Egg thieves"],
-            "song": None,
         }
     ]
+
+
+def test_a_name_that_nothing_on_the_page_speaks_for_is_null(tmp_path):
+    assert ask(save(tmp_path, one=BIRD), "wingspan,song") == [{"wingspan": "175 cm", "song": None}]
 
 
 def test_a_plugin_adds_a_vocabulary(tmp_path):

@@ -209,7 +209,7 @@ def test_repeats_inside_a_record_are_lists():
     assert [one["tags"] for one in one_go(listing(zip(FIRST, tags, strict=True), render))] == tags
 
 
-def test_a_list_of_objects_keeps_its_parts_together():
+def test_the_parts_of_a_line_of_ingredients_stay_together():
     def page(title, *lines):
         item = '<li><span class="amount">{}</span> <span class="name">{}</span></li>'
         items = "".join(item.format(*line) for line in lines)
@@ -220,11 +220,7 @@ def test_a_list_of_objects_keeps_its_parts_together():
         page("Custard", ("4", "eggs"), ("1 l", "milk")),
         records="page",
     )
-    assert found[0]["ingredients"] == [
-        {"amount": "200 g", "name": "flour"},
-        {"amount": None, "name": "salt"},
-        {"amount": "50 g", "name": "butter"},
-    ]
+    assert found[0]["ingredients"] == ["200 g flour", "salt", "50 g butter"]
 
 
 @pytest.mark.parametrize(

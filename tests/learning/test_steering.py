@@ -28,7 +28,9 @@ def column(records, name):
 
 def test_parts_of_one_text_are_cut_out_in_every_record():
     examples = {"area": "89 m²", "name": "Alder Road", "rooms": "3", "town": "Leith"}
-    wrapper = schemafilter.learn(html=flats(), fields=list(examples), examples=examples, visual="off")
+    wrapper = schemafilter.learn(
+        html=flats(), fields=list(examples), examples=examples, visual="off"
+    )
     records = wrapper.extract(html=flats())
     assert wrapper.columns == list(examples)
     assert column(records, "area") == ["89 m²", "31.5 m²", "140 m²", None]

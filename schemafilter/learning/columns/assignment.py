@@ -48,7 +48,9 @@ def _whole_list(name: Name, found: Rated, rater: Rater) -> Rated:
     leaf, record = found.leaf, next(iter(found.leaf.cells))
     is_an_item = name.is_plural and leaf.element.tag == "li" and not (leaf.is_many or leaf.label)
     lists = (other for other in rater.leaves.all if is_an_item and other.is_many)
-    around = (o for o in lists if o.cells.get(record, ())[:1] == leaf.cells[record] and overlap(leaf, o))
+    around = (
+        o for o in lists if o.cells.get(record, ())[:1] == leaf.cells[record] and overlap(leaf, o)
+    )
     return Rated(min(around, key=lambda o: len(o.cells[record]), default=leaf), found.score)
 
 
@@ -72,7 +74,9 @@ def keep_times(columns: Sequence[Column], rater: Rater) -> None:
     for column in columns:
         for at, leaf in enumerate(column.leaves):
             if not leaf.whole and leaf not in rater.leaves.basic and leaf.value_kind() == "date":
-                dates = (o for o in rater.leaves.basic if o.value_kind() == "date" and not o.is_many)
+                dates = (
+                    o for o in rater.leaves.basic if o.value_kind() == "date" and not o.is_many
+                )
                 around = (o for o in dates if overlap(leaf, o) and o.fill >= leaf.fill)
                 column.leaves[at] = next((o for o in around if leaf.values[0] in o.values[0]), leaf)
             elif leaf.whole and leaf.way.find == "day":

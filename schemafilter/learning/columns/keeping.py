@@ -90,7 +90,9 @@ def _is_abridged(leaf: Leaf, full: Leaf) -> bool:
 def _is_respelt(fact: Leaf, shown: Leaf) -> bool:
     pairs = ((cell, shown.cells.get(record, ("",))) for record, cell in fact.cells.items())
     is_a_value = shown.value_kind() in ("price", "date")
-    return is_a_value and all(same_value(ours[0], theirs[0], loosely=True) for ours, theirs in pairs)
+    return is_a_value and all(
+        same_value(ours[0], theirs[0], loosely=True) for ours, theirs in pairs
+    )
 
 
 def _is_plumbing(leaf: Leaf) -> bool:
@@ -98,11 +100,14 @@ def _is_plumbing(leaf: Leaf) -> bool:
     first = leaf.values[:3]
     is_a_position = first in (["0", "1", "2"], ["1", "2", "3"]) and not leaf.address.endswith("id")
     is_for_paging = leaf.address.endswith(".cursor")
-    return bool(leaf.address) and (is_a_position or is_for_paging or "BreadcrumbList" in leaf.address)
+    return bool(leaf.address) and (
+        is_a_position or is_for_paging or "BreadcrumbList" in leaf.address
+    )
 
 
 def _is_held_by(rater: Rater, leaf: Leaf, other: Leaf) -> bool:
-    is_comparable = leaf.is_many == other.is_many
+    are_named_apart = leaf.type.name and other.type.name and leaf.type.name != other.type.name
+    is_comparable = leaf.is_many == other.is_many and not are_named_apart
     return (
         is_comparable
         and not (leaf.label and leaf.label != other.label and not overlap(leaf, other))
@@ -164,7 +169,8 @@ def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> li
     labelled = [
         leaf
         for leaf in labelled
-        if not _is_covered(rater, leaf, named) and (is_alone or not leaf.is_constant)
+        if not _is_covered(rater, leaf, named)
+        and (is_alone or not leaf.is_constant)
         and not any(other.fill > leaf.fill and overlap(leaf, other) for other in data)
     ]
     among = [leaf for leaf in (*data, *labelled) if not leaf.address.startswith("meta:")]
@@ -194,12 +200,9 @@ def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> li
         if any(not (leaf.lists and other.lists) for other in near):
             continue
         is_sure = _is_surely_data(leaf, is_alone)
-        if (
-            found.probability >= OTHER_FACT
-            and (len(kept) < room or (leaf.label and found.probability >= 5 * OTHER_FACT))
-        ) or (is_sure and (len(kept) < room or leaf.label)):
-            kept.append(leaf)
-        elif is_alone and leaf.label and len(kept) < room and _is_in_the_main_part(leaf):
+        is_a_fact = is_alone and bool(leaf.label) and _is_in_the_main_part(leaf)
+        fits = len(kept) < room and (found.probability >= OTHER_FACT or is_sure or is_a_fact)
+        if fits or (leaf.label and (is_sure or found.probability >= 5 * OTHER_FACT)):
             kept.append(leaf)
         elif is_sure:
             left.append(leaf)

@@ -136,6 +136,8 @@ class _Namer:
             column.name = self._claim(self._text_names(column), place[column])
             if column.columns:
                 _Namer(self.rater, self.own, set()).name_all([], column.columns)
+                if [inner.name for inner in column.columns] == ["field_1", "field_2"]:
+                    column.columns[0].name, column.columns[1].name = "name", "value"
         for column in (column for column in (*named, *others) if _is_address(column)):
             column.name = self._claim(self._address_names(column, texts), 0)
 

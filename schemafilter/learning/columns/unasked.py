@@ -76,7 +76,9 @@ def _as_shown(leaf: Leaf, rated: Sequence[Rated], rater: Rater, name: Name) -> L
     """Return the leaf that a plain table has for a value: whole, and as the page shows it."""
     leaves = rater.leaves
     if leaf.kind != "text":
-        fuller = (o for o in leaves.all if o.kind == leaf.kind and leaf.cells.items() < o.cells.items())
+        fuller = (
+            o for o in leaves.all if o.kind == leaf.kind and leaf.cells.items() < o.cells.items()
+        )
         return max(fuller, key=lambda other: other.fill, default=leaf)
     if leaf.address and not leaf.is_many:
         shown = (r.leaf for r in rated if not (r.leaf.address or r.leaf.instances[0].attribute))
@@ -199,7 +201,7 @@ def _least_for_a_piece(rater: Rater, piece: Leaf, whole: Leaf, is_named: bool) -
     is_found = piece.way.find in _FOUND_BY_FORM
     if piece.way.find in ("number", "rating", "code") and not is_named:
         return inf
-    if piece.label or is_alone and (is_found or is_named or not whole.label):
+    if piece.label or (is_alone and (is_found or is_named or not whole.label)):
         return 0.0
     if whole.is_constant and rater.leaves.is_list:
         return inf
@@ -216,7 +218,9 @@ def _least_for_a_join(rater: Rater, name: Name, leaf: Leaf) -> float:
     inside = _fields_in(leaf, rater)
     if len(inside) == 1 and inside[0].value_kind() == "price" and leaf.value_kind() != "price":
         return inf
-    are_keys = len(inside) > 1 and all(other.lists and other.lists == inside[0].lists for other in inside)
+    are_keys = len(inside) > 1 and all(
+        other.lists and other.lists == inside[0].lists for other in inside
+    )
     if are_keys and rater.leaves.is_list and not _is_running_text(leaf):
         return inf
     are_classed = all(other.element.roles or other.element.tag in HEADINGS for other in inside)

@@ -88,6 +88,8 @@ def _verify(reader: Reader, form: Compiled, readings: dict[Page, Reading]) -> No
     expected = [_values(reader, reading) for reading in readings.values()]
     selected = _unguarded(reader, form, pages)
     form.inexact = _differing(expected, selected)
+    if any(field.samples == [""] for field in reader.data.fields):
+        form.is_trusted = False  # No selector is learned for a column that is empty so far.
     for page, wanted, got in zip(pages, expected, selected, strict=True):
         if wanted != got:
             with suppress(GuardError):

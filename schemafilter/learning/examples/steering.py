@@ -47,7 +47,9 @@ class Told:
 class Steering:
     """What some examples say of one type's leaves. It adds the leaves that they need."""
 
-    def __init__(self, examples: Examples, leaves: Leaves, table: Sequence[Column], base: str | None) -> None:
+    def __init__(
+        self, examples: Examples, leaves: Leaves, table: Sequence[Column], base: str | None
+    ) -> None:
         self.examples, self.leaves, self.base = examples, leaves, base
         self.told: dict[str, list[Told]] = {name: [] for name in examples.columns}
         self.records = self._records()

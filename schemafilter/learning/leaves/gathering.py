@@ -110,13 +110,18 @@ class Leaves:
     def _sole_link(self) -> Iterable[Leaf]:
         """Records with one link each have it in common, wherever it stands."""
         links = {
-            record: [n for top in record.nodes for n in top.walk() if n.tag == "a" and n.get("href")]
+            record: [
+                n for top in record.nodes for n in top.walk() if n.tag == "a" and n.get("href")
+            ]
             for record in self.sample * self.is_list
         }
         if links and all(len(found) == 1 for found in links.values()):
             values = {r: [r.child(link, attribute="href")] for r, [link] in links.items()}
             leaf = Leaf.of(values, len(values), "attribute")
-            leaf.anchors, leaf.way = {r: found[0] for r, found in links.items()}, Selector(attribute="href")
+            leaf.anchors, leaf.way = (
+                {r: found[0] for r, found in links.items()},
+                Selector(attribute="href"),
+            )
             yield leaf
 
     def _own_address(self) -> Iterable[Leaf]:

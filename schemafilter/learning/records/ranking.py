@@ -58,7 +58,9 @@ class Ranking:
         order = [int(at) for at in np.argsort(-scores, kind="stable")]
         self._shape = shape_row(table, self._rows, scores, model.page_words)
         best = regions[order[0]]
-        known = added[order[0]] + FILLS_THE_PAGE * (-3 if _are_facts(best) else _fills_the_page(best))
+        known = added[order[0]] + FILLS_THE_PAGE * (
+            -3 if _are_facts(best) else _fills_the_page(best)
+        )
         self.list_probability = float(sigmoid(model.shape.scores(self._shape) + known)[0])
         self._regions, self._features = regions, features
         counts = np.array([len(region.records) for region in regions])
@@ -123,4 +125,8 @@ def _fills_the_page(region: Region) -> bool:
     if row.is_grid_row and row.parent and row.parent.parent and len(region.records) > 3:
         shown -= len(row.parent.parent.text) - len(row.parent.text)  # Its header.
     texts = [sum(n.is_text for top in r.nodes for n in top.walk()) for r in region.examples]
-    return min(texts) > (not row.is_grid_row) and len(texts) > 3 and sum(region.sizes) >= MOST_OF_A_SET * shown
+    return (
+        min(texts) > (not row.is_grid_row)
+        and len(texts) > 3
+        and sum(region.sizes) >= MOST_OF_A_SET * shown
+    )
