@@ -12,7 +12,7 @@ _MONTH = (
     r"(?:jan(?:uary?)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?"
     r"|aug(?:ust)?|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)"
 )
-_YEAR = r"(?:1[5-9]\d\d|20\d\d)"
+_YEAR = r"(?:1[89]\d\d|20\d\d)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _DAY_MONTH = r"\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)"  # One mark throughout: 7.5/10 is a rating.
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?"

@@ -157,7 +157,7 @@ def test_a_plugin_adds_a_vocabulary(tmp_path):
 
 def test_a_rules_file_adds_labels_and_patterns(tmp_path):
     rules = tmp_path / "birds.toml"
-    rules.write_text('[fields.named_in]\nlabel = "(First)? described:"\nvalue = "<year>"\n')
+    rules.write_text('[fields.named_in]\nlabel = "(First)? described:"\nvalue = "<number>"\n')
     assert ask(save(tmp_path, one=BIRD), "named_in", rules=rules) == [{"named_in": "1758"}]
 
 

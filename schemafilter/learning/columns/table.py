@@ -8,7 +8,7 @@ from itertools import islice
 from schemafilter.learning.columns.keeping import other_leaves
 from schemafilter.learning.columns.own_names import OwnNames
 from schemafilter.learning.columns.rating import Column, Rater
-from schemafilter.learning.columns.unasked import named_columns
+from schemafilter.learning.columns.unasked import EXPECTED, named_columns
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.page_index import index_of
 from schemafilter.learning.spelling import plural, singular, spellings
@@ -16,8 +16,6 @@ from schemafilter.plugin.parts import PRESUMED, declared
 
 FIRST = ("title", "name", "url", "price")
 """The names that lead a record. The others keep the page's order, with links and images last."""
-EXPECTED = ("title", "url", "price", "old_price", "date", "author", "image")
-"""People expect these names, whatever the page's classes say."""
 OVER_A_CLASS = 0.6
 """Any other name of the model's replaces a class if it is this likely."""
 BY_ITSELF = 0.35
@@ -161,7 +159,9 @@ class _Namer:
         if column.name == "title" and [*stated, *keyed][:1] == ["name"]:
             yield "name"
         if column.name != "title" and leaf.element.get("itemprop") and not leaf.whole:
-            yield from (*stated, *keyed)
+            own = (*stated, *keyed)
+            is_usual = column.name in EXPECTED and any(self.rater.names(n).is_known for n in own)
+            yield from () if is_usual else own
         if column.name and not self._is_borne_out(column, [*keyed, *suggested]):
             yield from (*stated, *keyed, *map(spelt, suggested))
             if column.wanted < BY_ITSELF and column.name not in EXPECTED and leaves.is_list:
@@ -209,6 +209,8 @@ class _Namer:
             is_said = self.rater.says(leaf, self.rater.names("title")) and " " not in leaf.header
             is_stated = leaf.prefix or is_the_cell or "title" not in (leaf.type.name or "title")
             return not is_stated or (is_said and "/" not in leaf.header)
+        if column.name in EXPECTED and len(self.rater.leaves.sample) == 1:
+            return column.wanted >= BY_ITSELF  # Its label says so too, in the page's language.
         if len(leaf.label.split()) > 2 and not leaf.header:  # Such as "save this advert".
             return column.name in EXPECTED and column.wanted >= BEYOND_DOUBT
         if leaf.header and not is_the_cell:  # It is one of several values in its cell.

@@ -20,6 +20,10 @@ from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.leaves.pieces import words_around
 from schemafilter.pages.nodes import HEADINGS
 
+EXPECTED = ("title", "url", "price", "old_price", "date", "author", "image")
+"""People expect these names, whatever the page's classes say."""
+HEAD_START = 2.0
+"""Log-odds by which they choose sooner, so that a page's only date is its ``date``."""
 WANTED_ON_A_LIST, WANTED_ON_A_PAGE = 0.15, 0.07
 """A name is given if its column is this likely to be one that a person would have listed. People
 list only the main ones, so that is far less likely than its being right."""
@@ -44,7 +48,8 @@ def named_columns(rater: Rater) -> list[Column]:
         ]
     ]
     columns: dict[str, Column] = {}
-    for name, found in sorted(pairs, key=lambda pair: (pair[0].text not in taught, -pair[1].score)):
+    pairs.sort(key=lambda pair: -pair[1].score - HEAD_START * (pair[0].text in EXPECTED))
+    for name, found in sorted(pairs, key=lambda pair: pair[0].text not in taught):
         if name.text in columns or found.probability < WANTED_ON_A_PAGE:
             continue
         rated = rater.rate(name)

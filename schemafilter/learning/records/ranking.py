@@ -18,7 +18,7 @@ from schemafilter.values.quoting import shortened
 DECISIVE = 100.0
 """Log-odds that no fitted evidence outweighs."""
 FILLS_THE_PAGE = 4.0
-"""Log-odds for a list that is nearly all there is. The model has met few pages so bare."""
+"""Log-odds for a table that is nearly all there is. The model has met few pages so bare."""
 
 
 @dataclass(frozen=True)
@@ -117,16 +117,9 @@ def _are_facts(region: Region) -> bool:
 
 
 def _fills_the_page(region: Region) -> bool:
-    """Whether records of several texts each hold most of what the pages say."""
-    shown = sum(len(page.body.text) for page in region.pages)
+    """Whether a data table or an ItemList holds most of what the pages say."""
+    shown, row = sum(len(page.body.text) for page in region.pages), region.records[0].nodes[0]
     if region.address:
         return ":ItemList." in region.address and sum(region.sizes) > shown
-    row = region.records[0].nodes[0]
-    if row.is_grid_row and row.parent and row.parent.parent and len(region.records) > 3:
-        shown -= len(row.parent.parent.text) - len(row.parent.text)  # Its header.
-    texts = [sum(n.is_text for top in r.nodes for n in top.walk()) for r in region.examples]
-    return (
-        min(texts) > (not row.is_grid_row)
-        and len(texts) > 3
-        and sum(region.sizes) >= MOST_OF_A_SET * shown
-    )
+    table = row.parent.parent if row.is_grid_row and row.parent else None
+    return table is not None and len(region.pages) * len(table.text) >= shown / 2
