@@ -68,7 +68,7 @@ def remark_on_records(outcome: Outcome) -> list[Decision]:
 
 
 def _mention_other_lists(outcome: Outcome) -> None:
-    """A data table of the same width may well be more of the records, so it is a doubt."""
+    """A data table of the same width or headers may well be more of the records, so it is a doubt."""
     chosen = outcome.chosen.ranked
     assert chosen is not None
     ours = {node for record in chosen.region.records for node in record.nodes}
@@ -76,16 +76,13 @@ def _mention_other_lists(outcome: Outcome) -> None:
     for other in outcome.ranking.ranked[:9]:
         row = other.region.records[0].nodes[0]
         is_apart = all(ours.isdisjoint(record.nodes) for record in other.region.records)
-        if (
-            is_apart
-            and row.is_grid_row
-            and first.is_grid_row
-            and len(row.children) == len(first.children)
-        ):
+        are_tables = is_apart and row.is_grid_row and first.is_grid_row
+        shared = {cell.header for cell in row.children} & {cell.header for cell in first.children}
+        if are_tables and (len(row.children) == len(first.children) or len(shared) > 1):
             doubt(
                 f"that another table holds no records: {other}", remedy=f"--region {other.number}"
             )
-        elif is_apart and (other.probability >= NOTABLE or (row.is_grid_row and first.is_grid_row)):
+        elif is_apart and (other.probability >= NOTABLE or are_tables):
             log.info("  --region %d: %s", other.number, other)
 
 

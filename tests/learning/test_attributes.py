@@ -130,7 +130,7 @@ def test_a_title_that_is_cut_short_is_given_in_full():
 
     pages = [listing(books, render) for books in (FIRST, SECOND, THIRD)]
     assert learn(*pages[:2]).extract(html=pages[2])[-1] == {
-        "title": "The Moonstone, a novel", "price": THIRD[-1][2],
+        "_page": "<html>", "title": "The Moonstone, a novel", "price": THIRD[-1][2],
     }  # fmt: skip
 
 

@@ -157,8 +157,9 @@ def test_a_plugin_adds_a_vocabulary(tmp_path):
 
 def test_a_rules_file_adds_labels_and_patterns(tmp_path):
     rules = tmp_path / "birds.toml"
-    rules.write_text('[fields.named_in]\nlabel = "(First)? described:"\nvalue = "<number>"\n')
-    assert ask(save(tmp_path, one=BIRD), "named_in", rules=rules) == [{"named_in": "1758"}]
+    rules.write_text('[fields.named_in]\nlabel = "(First)? described:"\nvalue = "<year>"\n')
+    pages = save(tmp_path, one=BIRD.replace("1758", "1858"))
+    assert ask(pages, "named_in", rules=rules) == [{"named_in": "1858"}]
 
 
 TENDERS = [

@@ -130,7 +130,7 @@ class _Namer:
         texts = [column for column in (*named, *others) if not _is_address(column)]
         is_headed = {c for c in texts if c.leaves and c.leaves[0].is_column and c.leaves[0].header}
         place = {column: at for at, column in enumerate(sorted(texts, key=_place_of), 1)}
-        for column in sorted(texts, key=lambda column: column not in is_headed):
+        for column in sorted(texts, key=lambda c: (c not in is_headed, not c.name, place[c])):
             column.name = self._claim(self._text_names(column), place[column])
             if column.columns:
                 _Namer(self.rater, self.own, set()).name_all([], column.columns)
@@ -192,9 +192,10 @@ class _Namer:
             return True
         others = [other for other in map(self.rater.names, own) if other.meaning != name.meaning]
         if column.name in EXPECTED:
-            return column.wanted >= BEYOND_DOUBT or not any(
-                other.is_known for other in others[:1] if other.text == own[0]
-            )
+            keys = [key for key in self.own.keyed(column.leaves[0]) if column.name not in key]
+            rivals = (other for other in others[:1] if other.text == own[0])
+            is_named_otherwise = any(other.is_known or other.text in keys for other in rivals)
+            return column.wanted >= BEYOND_DOUBT or not is_named_otherwise
         return column.wanted >= OVER_A_CLASS
 
     def _goes_before(self, column: Column) -> bool:

@@ -123,7 +123,7 @@ def _owner_of(leaf: Leaf, rater: Rater) -> Leaf | None:
         return None
     first, *others = (basic for basic, _ in owners.most_common())
     rivals = (o for o in others if any(first.cells.get(r, c) != c for r, c in o.cells.items()))
-    is_owned = (first.prefix and not others) or any(rivals)
+    is_owned = ((first.prefix or first.suffix) and not others) or any(rivals)
     return first if is_owned and not first.is_many else None
 
 

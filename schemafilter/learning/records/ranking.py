@@ -121,5 +121,5 @@ def _fills_the_page(region: Region) -> bool:
     shown, row = sum(len(page.body.text) for page in region.pages), region.records[0].nodes[0]
     if region.address:
         return ":ItemList." in region.address and sum(region.sizes) > shown
-    table = row.parent.parent if row.is_grid_row and row.parent else None
+    table = row.parent.parent if row.is_grid_row and row.parent and row.children[2:] else None
     return table is not None and len(region.pages) * len(table.text) >= shown / 2
