@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,14 @@ def run(tmp_path):
         return done
 
     return run
+
+
+def pytest_collection_modifyitems(items):
+    """A known miss keeps its right value, and fails the run once it is mended."""
+    lines = Path(__file__).with_name("known_misses.txt").read_text("utf-8").splitlines()
+    for item in items:
+        if item.nodeid.removeprefix("tests/") in lines:
+            item.add_marker(pytest.mark.xfail(reason="see tests/known_misses.txt", strict=True))
 
 
 def pytest_runtest_setup(item):

@@ -78,7 +78,8 @@ def _mention_other_lists(outcome: Outcome) -> None:
         is_apart = all(ours.isdisjoint(record.nodes) for record in other.region.records)
         are_tables = is_apart and row.is_grid_row and first.is_grid_row
         shared = {cell.header for cell in row.children} & {cell.header for cell in first.children}
-        if are_tables and (len(row.children) == len(first.children) or len(shared) > 1):
+        is_alike = len(row.children) == len(first.children) or len(shared) > 1 or shared == {""}
+        if are_tables and is_alike:
             doubt(
                 f"that another table holds no records: {other}", remedy=f"--region {other.number}"
             )

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from schemafilter.learning.columns.names import OTHER, Name
-from schemafilter.learning.columns.rating import Column, Rated, Rater
+from schemafilter.learning.columns.rating import SURE, Column, Rated, Rater
 from schemafilter.learning.leaves.gathering import overlap
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.leaves.pieces import cut_leaf
+from schemafilter.values.comparing import same_value
 from schemafilter.values.dates import iso_date
 from schemafilter.wrapper.model import Selector
 
@@ -38,9 +39,24 @@ def assign(rater: Rater, names: Sequence[Name], taken: Sequence[Leaf] = ()) -> l
     columns = [
         column_of(rater, name, chosen.get(name.text), rated[name.text], held) for name in names
     ]
+    for column in columns:
+        _heed_rivals(column, rated[column.name], held, rater)
     _share_ranges(columns, rater)
     keep_times(columns, rater)
     return columns
+
+
+def _heed_rivals(
+    column: Column, rated: Sequence[Rated], held: Sequence[Leaf], rater: Rater
+) -> None:
+    """Each leaf is scored alone. Two likely ones with other values cannot both be right."""
+    for rival in (found for found in rated if column.leaves and found.leaf in column.rivals):
+        ours, theirs = column.leaves[0].values[0], rival.leaf.values[0]
+        is_other = not (ours in theirs or theirs in ours or same_value(ours, theirs, loosely=True))
+        is_free = not any(rater.are_one(rival.leaf, leaf) for leaf in held)
+        if is_other and is_free and (chance := rater.confidence(rival)) >= SURE:
+            odds = [p / (1.001 - p) for p in (column.confidence, chance)]
+            column.confidence = min(column.confidence, odds[0] / (1 + sum(odds)))
 
 
 def _whole_list(name: Name, found: Rated, rater: Rater) -> Rated:

@@ -166,7 +166,9 @@ class Rater:
     def _is_a_stranger(self, name: Name) -> bool:
         """Nothing is known of its values, so only the page's words can speak for a leaf."""
         is_met = any(name.text in met for met in (*self.model.names.values(), self.model.own_names))
-        is_described = name.is_known or name.term.hints or name.pattern or name.text == OTHER
+        is_described = (
+            name.is_known or name.term.form != "text" or name.pattern or name.text == OTHER
+        )
         return not (is_met or is_described)
 
     def _shortlist(self, name: Name, is_asked: bool) -> np.typing.NDArray[np.intp]:

@@ -9,6 +9,7 @@ from itertools import islice
 from os.path import commonprefix
 
 from schemafilter.learning.leaves.leaf import Leaf
+from schemafilter.learning.page_index import index_of
 from schemafilter.learning.leaves.places import RARE, SHORT
 from schemafilter.schema.types import Instance
 from schemafilter.values.finding import nth_value, values_in
@@ -94,9 +95,11 @@ def cut_leaf(
 
 
 def _is_withdrawn(whole: Instance, text: str) -> bool:
-    """A button that is disabled offers nothing, and nor does a notice that is hidden."""
+    """A button that is disabled or in a side box offers nothing, nor does a hidden notice."""
     if text != "InStock" or whole.text == text:
         return False
+    if whole.page and index_of(whole.page).furniture.worth(whole.nodes[0]) < 1:
+        return True
     nodes = (*whole.nodes[0].ancestors(), *islice(whole.nodes[0].walk(), 4))
     return whole.nodes[0].hidden or any(node.get("disabled") is not None for node in nodes)
 
