@@ -18,7 +18,7 @@ from schemafilter.files import StrPath
 from schemafilter.learning.examples.owners import share_out
 from schemafilter.learning.options import Choices
 from schemafilter.learning.sampling import sample_of
-from schemafilter.learning.study import study_pages
+from schemafilter.learning.site import learn_site
 from schemafilter.pages.load import Limits, PageSource, load_page
 from schemafilter.pages.page import Page
 from schemafilter.plugin.registry import Registry, load_plugins
@@ -64,7 +64,7 @@ class Sites:
                 if len(groups) > 1
                 else choices
             )
-            wrapper = study_pages(self._pages_of(group), own, registry).wrapper
+            wrapper = learn_site(self._pages_of(group), own, registry).wrapper
             self._owners.update(dict.fromkeys((source.name for source in group), wrapper))
             return wrapper
 

@@ -10,7 +10,7 @@ from schemafilter.browser.boxes import add_boxes
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.learning.cleaning import Cleaning
-from schemafilter.learning.study import collector_paused
+from schemafilter.learning.site import collector_paused
 from schemafilter.outputs import Output, guard_outputs
 from schemafilter.plugin.context import Context
 from schemafilter.plugin.registry import Registry, load_plugins
@@ -77,7 +77,7 @@ def _compile(
 ) -> Wrapper:
     """Compile a copy, so that the inner structure that it is given stays out of the tree file."""
     from schemafilter.classify.model import Model
-    from schemafilter.learning.study import wrapper_for
+    from schemafilter.learning.site import wrapper_for
 
     if not source.pages:
         raise InputError(f'{source.name}: the tree has no "pages", so no wrapper can be made of it')

@@ -15,7 +15,7 @@ from schemafilter.errors import InputError, MisfitError, PageError
 from schemafilter.files import StrPath
 from schemafilter.learning.options import Choices
 from schemafilter.learning.sampling import OtherTemplateError, Pages, gather
-from schemafilter.learning.study import Study, study_pages, tree_as_saved
+from schemafilter.learning.site import LearnedSite, learn_site, tree_as_saved
 from schemafilter.outputs import Output, guard_outputs, is_folder
 from schemafilter.pages.find import Inputs
 from schemafilter.pages.load import Limits
@@ -69,7 +69,7 @@ def learn(
         fields or (),
         model,
     )
-    study = learn_in_detail(
+    site = learn_in_detail(
         given_pages(pages, html),
         choices,
         output=output,
@@ -80,7 +80,7 @@ def learn(
         limits=limits,
         registry=registry,
     )
-    return study.wrapper
+    return site.wrapper
 
 
 @doubts_raised()
@@ -95,7 +95,7 @@ def learn_in_detail(
     limits: Limits | None = None,
     report: StrPath | None = None,
     registry: Registry | None = None,
-) -> Study:
+) -> LearnedSite:
     if choices.base_url is not None and "://" not in choices.base_url:
         raise InputError(f"the base URL {choices.base_url!r} lacks its scheme, such as https://")
     registry = registry or load_plugins()
@@ -116,44 +116,44 @@ def learn_in_detail(
         reference, rules = (), None
     if reference or rules:
         choices = replace(choices, is_cut_later=True)
-    study = study_pages(loaded, choices, registry)
-    if kin := _read_as_its_own(study.wrapper, problems):
+    site = learn_site(loaded, choices, registry)
+    if kin := _read_as_its_own(site.wrapper, problems):
         problems = [one for one in problems if one not in kin]
         if more := [one.stranger for one, has_records in kin.items() if has_records]:
-            study = study_pages([*loaded, *more], choices, registry)
-    if choices.columns and not any(field.fill for field in study.wrapper.data.fields):
+            site = learn_site([*loaded, *more], choices, registry)
+    if choices.columns and not any(field.fill for field in site.wrapper.data.fields):
         raise InputError(
             f"{loaded[0].name}: none of the fields is found. To see what the pages offer, leave out"
             " --fields; to point at a value, use --example NAME=VALUE"
         )
-    study.problems = problems + [MisfitError(page.name, reason) for page, reason in study.misfits]
-    for problem in study.problems:
+    site.problems = problems + [MisfitError(page.name, reason) for page, reason in site.misfits]
+    for problem in site.problems:
         log.warning("%s", problem)
     if reference or rules:
-        study.wrapper = _joined(study, choices, registry, reference=reference, rules=rules)
+        site.wrapper = _joined(site, choices, registry, reference=reference, rules=rules)
     if tree is not None:
         from schemafilter.schema.treefile import write_tree
 
-        source, changes = tree_as_saved(study, choices, registry)
+        source, changes = tree_as_saved(site, choices, registry)
         write_tree(source, tree, changes)
     if output is not None:
-        _note_lost_edits(output, study.wrapper)
-        study.wrapper.save(output)
-        log.info("Wrote %s with the fields %s", output, ", ".join(study.wrapper.columns))
+        _note_lost_edits(output, site.wrapper)
+        site.wrapper.save(output)
+        log.info("Wrote %s with the fields %s", output, ", ".join(site.wrapper.columns))
     if report is not None:
         from schemafilter.report.records import report_records
 
         report_records(
-            study.wrapper,
-            study.readings,
+            site.wrapper,
+            site.readings,
             report,
-            problems=study.problems,
+            problems=site.problems,
             doubts=doubts_so_far(),
             given=pages,
             visual=choices.visual,
             base_url=choices.base_url,
         )
-    return study
+    return site
 
 
 def _read_as_its_own(
@@ -174,11 +174,11 @@ def _learn_each(
     limits: Limits | None,
     registry: Registry,
     **options: Any,
-) -> Study:
-    """Write a wrapper for each template, and return the study of the largest."""
+) -> LearnedSite:
+    """Write a wrapper for each template, and return the account of the largest."""
     from schemafilter.api.by_template import Sorter
 
-    def learn_one(name: str, group: Pages) -> Study:
+    def learn_one(name: str, group: Pages) -> LearnedSite:
         output = folder / f"{name}.json"
         return learn_in_detail(
             group, choices, output=output, limits=limits, registry=registry, **options
@@ -186,9 +186,9 @@ def _learn_each(
 
     sorter = Sorter(choices.base_url, limits)
     sources = find_pages(cast("Inputs", pages), limits, registry)
-    studies = sorter.each(sorter.by_template(sources), learn_one)
-    studies[0].problems = sorter.problems + [one for study in studies for one in study.problems]
-    return studies[0]
+    sites = sorter.each(sorter.by_template(sources), learn_one)
+    sites[0].problems = sorter.problems + [one for site in sites for one in site.problems]
+    return sites[0]
 
 
 def _note_lost_edits(path: StrPath, new: Wrapper) -> None:
@@ -204,7 +204,7 @@ def _note_lost_edits(path: StrPath, new: Wrapper) -> None:
 
 
 def _joined(
-    study: Study,
+    site: LearnedSite,
     choices: Choices,
     registry: Registry,
     *,
@@ -217,7 +217,7 @@ def _joined(
     passes = choices.passes
     learning = Learning(lambda path: learn([path], registry=registry, passes=passes))
     references = read_references(reference, learning)
-    records = [record for reading in study.readings.values() for record in reading.records]
+    records = [record for reading in site.readings.values() for record in reading.records]
     return join_table(
-        study.wrapper, records, references=references, rules=rules, registry=registry, passes=passes
+        site.wrapper, records, references=references, rules=rules, registry=registry, passes=passes
     )

@@ -11,7 +11,7 @@ from schemafilter.doubts import doubt
 from schemafilter.errors import InputError
 from schemafilter.files import StrPath
 from schemafilter.learning.columns.names import Names
-from schemafilter.learning.study import collector_paused
+from schemafilter.learning.site import collector_paused
 from schemafilter.outputs import Output, guard_outputs
 from schemafilter.plugin.registry import Registry, load_plugins
 from schemafilter.training.labelling import FOUND, Labelled, is_a_list, label_site

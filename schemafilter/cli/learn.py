@@ -38,6 +38,6 @@ def command(pages: tuple[str, ...], **options: Any) -> None:
     from schemafilter.api.learn import learn_in_detail
     from schemafilter.learning.options import Choices
 
-    study = learn_in_detail(pages, Choices.taken_from(options), **options)
-    if study.problems:
+    site = learn_in_detail(pages, Choices.taken_from(options), **options)
+    if site.problems:
         raise SystemExit(1)

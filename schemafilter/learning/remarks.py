@@ -68,7 +68,7 @@ def remark_on_records(outcome: Outcome) -> list[Decision]:
 
 
 def _mention_other_lists(outcome: Outcome) -> None:
-    """A data table of the same width or headers may well be more of the records, so it is a doubt."""
+    """A like table may well hold more of the records, so it is a doubt."""
     chosen = outcome.chosen.ranked
     assert chosen is not None
     ours = {node for record in chosen.region.records for node in record.nodes}

@@ -9,8 +9,8 @@ from itertools import islice
 from os.path import commonprefix
 
 from schemafilter.learning.leaves.leaf import Leaf
-from schemafilter.learning.page_index import index_of
 from schemafilter.learning.leaves.places import RARE, SHORT
+from schemafilter.learning.page_index import index_of
 from schemafilter.schema.types import Instance
 from schemafilter.values.finding import nth_value, values_in
 from schemafilter.values.labels import LABEL

@@ -35,7 +35,7 @@ SHELL_TEXT = 120
 
 
 @dataclass
-class Study:
+class LearnedSite:
     """The wrapper, and how it came about."""
 
     wrapper: Wrapper
@@ -53,7 +53,7 @@ class Study:
         return [(page, reading.misfit) for page, reading in self.readings.items() if reading.misfit]
 
 
-def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> Study:
+def learn_site(pages: Sequence[Page], choices: Choices, registry: Registry) -> LearnedSite:
     model = Model.load(choices.model)
     with collector_paused():
         candidates = Candidates(pages, choices, registry)
@@ -84,7 +84,7 @@ def study_pages(pages: Sequence[Page], choices: Choices, registry: Registry) -> 
 
             wrapper = with_selectors(wrapper, pages)
     is_lifted = bool(candidates.lifting.changed)
-    return Study(wrapper, tree.source, leaves.records, tree.changes, readings, is_lifted)
+    return LearnedSite(wrapper, tree.source, leaves.records, tree.changes, readings, is_lifted)
 
 
 def _learned(candidates: Candidates) -> Learned:
@@ -147,21 +147,21 @@ def wrapper_for(source: Source, registry: Registry, model: Model) -> Wrapper:
 
 
 def tree_as_saved(
-    study: Study, choices: Choices, registry: Registry
+    site: LearnedSite, choices: Choices, registry: Registry
 ) -> tuple[Source, list[Change]]:
     """Return the tree for a tree file, whose XPaths must address the pages as they were saved."""
-    source, changes = study.source, study.changes
-    if study.is_lifted:
-        tree = Tree(list(study.readings), choices, registry)
+    source, changes = site.source, site.changes
+    if site.is_lifted:
+        tree = Tree(list(site.readings), choices, registry)
         source, changes = tree.source, tree.changes
     for found in source.root.walk():  # The attributes were added to a copy of the records.
-        if found.kind is study.records.kind and found.instances == study.records.instances:
+        if found.kind is site.records.kind and found.instances == site.records.instances:
             own = set(found.walk())
-            found.children = [inner for inner in study.records.children if not is_embedded(inner)]
+            found.children = [inner for inner in site.records.children if not is_embedded(inner)]
             for added in set(found.walk()) - own:
                 added.id = ""
             assign_ids(source.root)
-    names = {tuple(basic.values): basic.name for basic in study.records.walk() if basic.name}
+    names = {tuple(basic.values): basic.name for basic in site.records.walk() if basic.name}
     for basic in (inner for inner in source.root.walk() if inner.kind is Kind.BASIC):
         basic.name = basic.name or names.get(tuple(basic.values))
     return source, changes
