@@ -172,20 +172,19 @@ CROWDED = [
     )
     for title, *_ in BOOKS[:3]
 ]
-TWO_NAMES = shell(
-    "<h1>Harbour news</h1><p>It's Ann O'Neil</p><p>Tom Verity</p>"
-    "<p>Two ferries sail again from Monday.</p>"
-)
+INSTALMENTS = [
+    page.read_text("utf-8") for page in (SITES.parent / "cases/instalment-price").glob("*.html")
+]
 
 
 @pytest.mark.parametrize(
     ("pages", "options"),
-    [([TWO_LISTS], []), (CROWDED, []), ([TWO_NAMES], ["--fields", "title,editor"])],
+    [([TWO_LISTS], []), (CROWDED, []), (INSTALMENTS, ["--fields", "name,price"])],
 )
 @pytest.mark.parametrize("command", ["extract", "learn"])
 def test_a_remedy_works_when_it_is_pasted(tmp_path, run, command, pages, options):
     for number, page in enumerate(pages):
-        (tmp_path / f"{number}.html").write_text(page)
+        (tmp_path / f"{number}.html").write_text(page, "utf-8")
     words = [command, ".", "-o", "out.json", *options]
     doubts = [line for line in run(*words).stderr.splitlines() if line.startswith("Not sure")]
     assert doubts
