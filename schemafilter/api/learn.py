@@ -116,7 +116,12 @@ def learn_in_detail(
         reference, rules = (), None
     if reference or rules:
         choices = replace(choices, is_cut_later=True)
-    site = learn_site(loaded, choices, registry)
+    try:
+        site = learn_site(loaded, choices, registry)
+    except InputError as error:  # The pages that were left out may be the cause.
+        if not problems:
+            raise
+        raise InputError("\n  ".join(map(str, (error, *problems)))) from error
     if kin := _read_as_its_own(site.wrapper, problems):
         problems = [one for one in problems if one not in kin]
         if more := [one.stranger for one, has_records in kin.items() if has_records]:

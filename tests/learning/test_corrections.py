@@ -172,14 +172,16 @@ CROWDED = [
     )
     for title, *_ in BOOKS[:3]
 ]
-INSTALMENTS = [
-    page.read_text("utf-8") for page in (SITES.parent / "cases/instalment-price").glob("*.html")
-]
+BIRD = """<html><head><title>Red kite</title></head><body><h1>Red kite</h1>
+<dl><dt>Wingspan</dt><dd>175 cm</dd><dt>Clutch size</dt><dd>2 eggs</dd></dl>
+<p><b>Diet:</b> carrion and worms<br><b>First described:</b> 1758</p>
+<h2>Threats</h2><ul><li>Poisoned bait</li><li>Wind turbines</li><li>Egg thieves</li></ul>
+</body></html>"""
 
 
 @pytest.mark.parametrize(
     ("pages", "options"),
-    [([TWO_LISTS], []), (CROWDED, []), (INSTALMENTS, ["--fields", "name,price"])],
+    [([TWO_LISTS], []), (CROWDED, []), ([BIRD], ["--fields", "diet,wingspan"])],
 )
 @pytest.mark.parametrize("command", ["extract", "learn"])
 def test_a_remedy_works_when_it_is_pasted(tmp_path, run, command, pages, options):
