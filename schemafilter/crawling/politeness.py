@@ -60,6 +60,7 @@ class Pace(Middleware):
         """Why a site may not be asked for anything."""
         crawler.signals.connect(self._read_delay, signals.robots_parsed)
         crawler.signals.connect(self._keep_delay, signals.request_reached_downloader)
+        crawler.signals.connect(self._restart_delay, signals.response_downloaded)
 
     def _read_delay(self, robotparser: RobotParser, request: Request) -> None:
         self._delays[site_of(request.url)] = robotparser.crawl_delay(AGENT) or 0
@@ -68,8 +69,14 @@ class Pace(Middleware):
         return self.crawler.engine.downloader.slots[request.meta["download_slot"]]
 
     def _keep_delay(self, request: Request) -> None:
+        if delay := self._delays.get(site_of(request.url)):
+            slot = self._slot(request)
+            slot.delay, slot.concurrency = max(slot.delay, delay), 1
+
+    def _restart_delay(self, request: Request) -> None:
+        """Count from the answer. A tab takes a while to open, so its request may go out late."""
         slot = self._slot(request)
-        slot.delay = max(slot.delay, self._delays.get(site_of(request.url), 0))
+        slot.lastseen = max(slot.lastseen, time.monotonic())
 
     def process_request(self, request: Request) -> None:
         if _robots_of(request):
