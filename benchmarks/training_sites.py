@@ -19,7 +19,7 @@ from schemafilter.pages.attributes import LARGEST_SOURCE
 from schemafilter.pages.nodes import BODY
 from schemafilter.training.sites import Site
 
-SMALL_SITES = 780
+SMALL_SITES = 1120
 STATED = {
     "image": ["meta:og:image"],
     "description": [f"jsonld:{kind}.description" for kind in ("Product", "Recipe", "Event")],
@@ -62,6 +62,7 @@ def sites_in(data, scratch):
         ("singles", _singles),
         ("lists", _lists),
         ("named", _named),
+        ("recipes", _recipes),
     ):
         for case in sorted((data / suite).iterdir()):
             yield read, case, scratch / suite / case.name
@@ -108,6 +109,13 @@ def _lists(case, folder):
             for row in truth[name]
         ]
         yield Site(pages, rows, firm_of(case), 0.5, names_all=False)
+
+
+def _recipes(case, _folder):
+    rows = [
+        {"_page": page, **row, "title": row["title"][0]} for page, row in truth_of(case).items()
+    ]
+    yield Site(case, rows, firm_of(case), names_all=False)
 
 
 def _named(case, _folder):
@@ -181,9 +189,9 @@ def _stated(text, case):
     return row | ({"url": page.address} if page.address else {})
 
 
-def _without_data(root):
+def _without_data(root, *, keeps_meta=False):
     root = deepcopy(root)
-    for element in root.xpath("//script | //meta | //link | //style"):
+    for element in root.xpath("//script | //style" + " | //meta | //link" * (not keeps_meta)):
         element.drop_tree()
     return root
 
@@ -222,7 +230,7 @@ def _page_variants(root, rows, chance):
 
 def _list_variants(root, selector, rows, chance):
     """The list cut to a few records, on the whole page or alone, or moved into a script."""
-    root = _without_data(root)
+    root = _without_data(root, keeps_meta=chance.random() < 0.5)
     try:
         records = (
             root.xpath(selector) if selector.startswith(("/", "(")) else root.cssselect(selector)

@@ -6,11 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from schemafilter.classify.words import hashed
 from schemafilter.pages.furniture import Furniture
 from schemafilter.pages.nodes import HEADINGS, Node
 from schemafilter.pages.page import Page
+from schemafilter.values.finding import spans_of
 
 SURROUNDINGS = {
     "link": ("a",), "h1": ("h1",), "heading": HEADINGS, "nav": ("nav",), "header": ("header",),
@@ -24,6 +26,10 @@ BIT = {name: 1 << at for at, name in enumerate(SURROUNDINGS)}
 NAMED_LEVELS = 6
 """So many of the named elements around a node say where it is."""
 SHORTEST_HEADING = 4
+TALLIES = ("main_text", "main_prose", "days", "prices")
+"""What is counted in the main part of a page: characters, those in sentences, and two kinds."""
+SENTENCE = 60
+"""Characters. A shorter text may be a fact, and a longer one is prose."""
 
 _BITS_OF_TAG = {
     tag: sum(BIT[name] for name, others in SURROUNDINGS.items() if tag in others)
@@ -31,6 +37,7 @@ _BITS_OF_TAG = {
     for tag in tags
 }
 _WORTH_READING = re.compile(r"[^\W_]")
+_DIGIT = re.compile(r"\d")
 _NAMING = re.compile(r"id|rel|role|headers|itemprop|property|data-(?:test|qa|cy|field|hook).*")
 
 
@@ -80,6 +87,23 @@ class PageIndex:
 
     def size(self, node: Node) -> int:
         return self._chars[self.end[node]] - self._chars[self.start[node]]
+
+    def tally(self, start: int, end: int) -> list[int]:
+        """Return each of the ``TALLIES`` between two places."""
+        return [counts[end] - counts[start] for counts in self._tallies]
+
+    @cached_property
+    def _tallies(self) -> list[list[int]]:
+        counted = [(0, 0, 0, 0), *map(self._counts_in, self.texts)]
+        return [list(accumulate(column)) for column in zip(*counted, strict=True)]
+
+    def _counts_in(self, node: Node) -> tuple[int, int, int, int]:
+        if self.furniture.worth(node.parent or node) < 1:
+            return 0, 0, 0, 0
+        size = len(text := node.text)
+        if size > SENTENCE or not _DIGIT.search(text):
+            return size, size * (size > SENTENCE and not self.within[node] & BIT["link"]), 0, 0
+        return size, 0, bool(spans_of("day", text)), bool(spans_of("price", text))
 
     @cached_property
     def heading(self) -> Node | None:

@@ -104,7 +104,8 @@ def place(
             odds[row, at] += STILL_READ_ODDS * _overlap(still, set(column.texts))
             odds[row, at] += MARKUP_ODDS * _overlap(markup, markups[at]) ** 2
             odds[row, at] += LABEL_ODDS * _label_agreement(field, column.field, labels, are_kept)
-            if field.kind != column.field.kind or _outgrows(column, known, name, field):
+            is_unfit = _outgrows(column, known, name, field) or _is_beheaded(column.field, known)
+            if is_unfit or field.kind != column.field.kind:
                 odds[row, at] = NEVER
     pairs, total = best_pairs(odds)
     places = dict.fromkeys(fields, Placement(None))
@@ -174,6 +175,12 @@ def _outgrows(column: Column, known: SourceField, name: str, field: Field) -> bo
     is_joined = len(column.texts) > 1.5 * len(column.rows) and not (field.many or "[]." in name)
     longest = max(map(len, known.values))
     return is_joined and median(map(len, column.rows.values())) > MOST_GROWTH * longest
+
+
+def _is_beheaded(new: Field, known: SourceField) -> bool:
+    """Whether its label is what most of the old values began with, as a highlighted word is."""
+    opening = [text.startswith(f"{new.label} ") for text in known.values]
+    return bool(new.label) and fmean(opening) > 0.5
 
 
 def _are_twins(a: Column, b: Column) -> bool:

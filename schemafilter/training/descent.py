@@ -61,14 +61,18 @@ def fit_words(
     steps = [_Step(lesson, hashes, columns) for lesson in lessons if lesson.questions]
     random = np.random.default_rng(0)
     flat_weights, flat_squares = weights.reshape(-1), squares.reshape(-1)
-    for _ in range(schedule.rounds):
+    # The mean of the later rounds depends less on which sites happened to come last.
+    mean, later = np.zeros_like(weights), range(schedule.rounds // 2, schedule.rounds)
+    for turn in range(schedule.rounds):
         for step in (steps[at] for at in random.permutation(len(steps))):
             cells = step.traits[:, None] * len(hashes) + step.words
             kept = (random.random(len(step.words)) >= schedule.dropout) / (1 - schedule.dropout)
             gradient = step.gradient(current := flat_weights[cells], kept.astype(np.float32))
             flat_squares[cells] = summed = flat_squares[cells] + gradient**2
             flat_weights[cells] = current - schedule.rate * gradient / np.sqrt(summed)
-    whole = np.clip(np.rint(weights.T / STEP), -127, 127).astype(np.int8)
+        if turn in later:
+            mean += weights / len(later)
+    whole = np.clip(np.rint(mean.T / STEP), -127, 127).astype(np.int8)
     is_used = whole.any(axis=1) | (np.arange(len(whole)) == 0)
     return WordWeights(hashes[is_used], traits, np.ascontiguousarray(whole[is_used]))
 

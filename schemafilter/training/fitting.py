@@ -31,11 +31,17 @@ SCHEDULES = {
     "set_words": Schedule(rounds=8, rate=0.08, dropout=0.3),
     "page_words": Schedule(rounds=8, rate=0.04, dropout=0.5),
     "topic_words": Schedule(rounds=8, rate=0.08, dropout=0.3),
-    "leaf_words": Schedule(rounds=6, rate=0.06, dropout=0.25),
+    "leaf_words": Schedule(rounds=8, rate=0.04, dropout=0.25),
 }
 TREES = {
     "sets": {"max_iter": 200, "max_leaf_nodes": 16, "learning_rate": 0.05, "min_samples_leaf": 30},
-    "shape": {"max_iter": 250, "max_leaf_nodes": 6, "learning_rate": 0.03, "min_samples_leaf": 20},
+    "shape": {
+        "max_iter": 400,
+        "max_leaf_nodes": 6,
+        "learning_rate": 0.03,
+        "min_samples_leaf": 20,
+        "max_features": 0.08,
+    },
     "columns": {
         "max_iter": 200,
         "max_leaf_nodes": 40,

@@ -82,7 +82,8 @@ _DIGITS = (
 _SCALED = rf"{_DIGITS}(?: ?KK++| ?K(?:\d[\d,]*K++| \d[\d,]*K(?= ?C))*(?:\d[\d,]*(?=C))?)?"
 _AMOUNT = rf"{_DIGITS}(?: ?[mb]|t)\b|{_SCALED}(?:[.,]--?(?!\d))?"
 _SIGN = r"(?:(?<![\w.,)%/+-])(?<![\dC] )[-+])?"
-_AS_MONEY = r"(?=\d+(?:[.,]\d\d|[ ']\d{3}|K))"
+# "Fr. 25.09." is a Friday.
+_AS_MONEY = r"(?!\d\d?\.\d\d\.(?!-))(?=\d+(?:[.,]\d\d|[ ']\d{3}|K))"
 _CENTS = r"\d+[.,]\d\d(?!\d)"
 # In "2 $10" and "2 € 9.99" the currency belongs to the number that follows it.
 _SIGN_LAST = (

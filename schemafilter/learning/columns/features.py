@@ -22,7 +22,7 @@ from schemafilter.learning.leaves.leaf import SOURCES, Leaf
 from schemafilter.learning.leaves.pieces import words_around
 from schemafilter.learning.page_index import BIT, PageIndex, hashed_names, index_of, names_of
 from schemafilter.learning.records.features import own_words, signed_log
-from schemafilter.pages.nodes import Node
+from schemafilter.pages.nodes import OTHER, Node
 from schemafilter.values.finding import KINDS, spans_in
 from schemafilter.values.labels import LONGEST_LABEL
 
@@ -34,6 +34,8 @@ EXAMPLES = 3
 """So many of a leaf's values show its form."""
 LONGEST_READ = 300
 """Characters of a value."""
+STEM = 4
+"""Letters at either end of a word that are a feature of their own."""
 NEAR = 6
 """In texts: how far apart an old and a new price may stand."""
 
@@ -196,6 +198,10 @@ def _words_of(leaf: Leaf, said: Said, witnesses: set[str]) -> set[int]:
     words = {*map(hash_of, marks)}
     for role, text, most in zip(Said._fields, said, (6, 3, 16, 16, 4, 0), strict=True):
         words.update(hashed(role, text, most))
+    words.update(_stems(said.label), _stems(said.own), _stems(said.after))
+    if leaf.whole:
+        before, after = (words_in(side[:LONGEST_READ]) for side in words_around(leaf))
+        words.update(hashed("context", " ".join((*before[-7:], *after[:3])), 10))
     if leaf.kind == "text":
         for text in dict.fromkeys((*leaf.values[:2], leaf.values[-1])):
             words.update(_value_words(text[:LONGEST_READ]))
@@ -209,6 +215,13 @@ def _words_of(leaf: Leaf, said: Said, witnesses: set[str]) -> set[int]:
         for inner in islice(node.walk(), 1, 6):
             words.update(hashed("inner", f"{inner.tag} {names_of(inner)}", 4))
     return words
+
+
+@lru_cache(maxsize=1 << 14)
+def _stems(text: str) -> tuple[int, ...]:
+    """Wherever they stand, so that a class such as "postdate" teaches the label "Date"."""
+    words = [word for word in words_in(text)[:10] if len(word) >= STEM]
+    return tuple(hash_of(part) for w in words for part in (f"{w[: STEM + 1]}-", f"-{w[-STEM:]}"))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -254,6 +267,8 @@ def _measures_of(leaf: Leaf, leaves: Leaves) -> dict[str, float | None]:
             index.looks[node.tag, node.roles]
             / (len(leaves.records.instances) if leaves.is_list else 1)
         ),
+        "repeated_around": log1p(_repeats_around(node, index)) if heading else None,
+        "of_another_item": leaf.node.get(OTHER) is not None,
         "in_main_part": 2 * index.furniture.worth(node),
         "labelled": bool(leaf.label) + 2 * bool(leaf.header),
         "is_label": leaf.is_label,
@@ -268,6 +283,19 @@ def _measures_of(leaf: Leaf, leaves: Leaves) -> dict[str, float | None]:
         "within": index.within.get(node, 0)
         | (index.within[index.texts[start]] if start < end else 0),
     }
+
+
+def _repeats_around(node: Node, index: PageIndex) -> int:
+    """How many like neighbours the block around a node has, as a teaser of another page does."""
+    place, most = index.start[index.heading or node], 0
+    for above in islice(node.ancestors(), 5):
+        if above.parent is None or index.start[above] <= place < index.end[above]:
+            break
+        if index.end[above] - index.start[above] > 1:
+            near = above.parent.children[:12]
+            alike = sum(other.tag == above.tag and other.roles == above.roles for other in near)
+            most = max(most, alike - 1)
+    return most
 
 
 def _kinship(node: Node, other: Node, index: PageIndex) -> float:

@@ -25,6 +25,8 @@ OTHER_PIECE, OTHER_FACT = 0.25, 0.01
 LONE_PAGE_COLUMNS, PAGE_COLUMNS = 15, 30
 """Past so many, a page keeps only labelled values. One page cannot show which others are data."""
 
+_COUNTING = (["0", "1"], ["1", "2"])
+
 
 def other_leaves(rater: Rater, named: Sequence[Column], *, all_fields: bool) -> list[Leaf]:
     """Return the leaves that the table has beside its named columns."""
@@ -97,12 +99,8 @@ def _is_respelt(fact: Leaf, shown: Leaf) -> bool:
 
 def _is_plumbing(leaf: Leaf) -> bool:
     """Embedded data numbers its items, marks their place for paging, and lists breadcrumbs."""
-    first = leaf.values[:3]
-    is_a_position = first in (["0", "1", "2"], ["1", "2", "3"]) and not leaf.address.endswith("id")
-    is_for_paging = leaf.address.endswith(".cursor")
-    return bool(leaf.address) and (
-        is_a_position or is_for_paging or "BreadcrumbList" in leaf.address
-    )
+    is_a_position = leaf.address.endswith((".position", ".index")) and leaf.values[:2] in _COUNTING
+    return is_a_position or leaf.address.endswith(".cursor") or "BreadcrumbList" in leaf.address
 
 
 def _is_held_by(rater: Rater, leaf: Leaf, other: Leaf) -> bool:

@@ -31,6 +31,7 @@ SELDOM_WANTED = 0.01
 USUAL_NAME = 4
 """A name is tried unasked if it had a column on so many sites."""
 IMPOSSIBLE = -30.0
+LANDMARKS = ("title", "date", "price")
 
 Numbers = NDArray[np.intp]
 
@@ -124,13 +125,15 @@ class Pairs:
         return np.array(shares, np.float32).reshape(len(shares), len(self.table.said))
 
     @cached_property
-    def _title(self) -> tuple[int, int] | None:
-        titles = [name for name in self.usual if name.term.form == "title"]
-        shown = self.table.spans[:, 0] >= 0
-        if not titles or not shown.any():
-            return None
-        start, end = self.table.spans[np.where(shown, self.scores(titles[0]), -np.inf).argmax()]
-        return start, end
+    def _landmarks(self) -> dict[str, tuple[float, float]]:
+        """Where the words would put the columns that others stand near, if anywhere."""
+        spans, found = self.table.spans, dict.fromkeys(LANDMARKS, (np.nan, np.nan))
+        for name in (name for name in self.usual if name.text in LANDMARKS):
+            shares = np.where(spans[:, 0] >= 0, self._shares(name), -1)
+            best = np.lexsort((self.scores(name), shares))[-1]
+            if shares[best] > (0 if name.text == "title" else 0.2):
+                found[name.text] = tuple(spans[best])
+        return found
 
     def shortlist(self, name: Name, *, is_asked: bool, among: Numbers | None = None) -> Numbers:
         most = (
@@ -152,7 +155,6 @@ class Pairs:
         meets = (table.spans[likely, 0] < end[:, None]) & (start[:, None] < table.spans[likely, 1])
         is_other = table.agreeing[likely] != table.agreeing[leaves, None]
         is_rival = np.array([other.meaning != name.meaning for other in self.tried], bool)
-        title = self._title or (np.nan, np.nan)
         placed = np.where(start >= 0, 1.0, np.nan)
         constants = {
             "is_asked": is_asked,
@@ -174,9 +176,11 @@ class Pairs:
             "other_value_share": (is_other * shares[likely]).max(axis=1, initial=0),
             "overlapping_share": (meets & is_other) @ own[likely],
             "other_name_share": self._rivals[is_rival][:, leaves].max(axis=0, initial=0),
-            "from_the_title": placed * np.arcsinh(start - title[0]),
-            "meets_the_title": placed
-            * ((start < title[1]) & (title[0] < np.maximum(end, start + 1))),
             **dict(zip(MATCHES, self.matches(name)[leaves].T, strict=True)),
         }
+        for landmark, (first, last) in self._landmarks.items():
+            found[f"from_the_{landmark}"] = placed * np.arcsinh(start - first)
+            found[f"meets_the_{landmark}"] = placed * (
+                (start < last) & (first < np.maximum(end, start + 1))
+            )
         return Measures(table.measures.names, table.measures.rows[leaves]).beside(found)

@@ -166,6 +166,8 @@ def _least_wanted(rater: Rater, name: Name, leaf: Leaf, columns: Sequence[Column
     is_a_link = leaf.instances[0].attribute == "href" and not leaves.is_list
     if max(map(len, leaf.values)) < shortest or (name.text == "url" and is_a_link):
         return inf  # A page's url is its own address.
+    if leaf.kind != "text" and leaf.is_many and not name.is_plural:
+        return inf  # They stay a list, or all but the first would be lost.
     near = (c.leaves[0] for c in columns if leaf.kind == "text" and overlap(leaf, c.leaves[0]))
     shared = [said for other in near if (said := " ".join(other.cells.get(record, ())))]
     if any(other in text and 4 * len(other) > len(text) for other in shared):

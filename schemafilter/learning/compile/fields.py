@@ -118,7 +118,11 @@ class FieldWriter:
         return f"s{self._count}"
 
     def _selectors(self, leaf: Leaf, many: bool, by_template: bool) -> list[Selector]:
-        whole, joint = leaf.whole or leaf, ", " * (leaf.is_many and not many)
+        # Several addresses make no address, so a field for one takes the first.
+        whole, joint = (
+            leaf.whole or leaf,
+            ", " * (leaf.is_many and not many and leaf.kind == "text"),
+        )
         if joint and max(map(len, leaf.values)) > SAMPLE_LENGTH:
             joint = " "
         cut = leaf.way if leaf.whole else Selector()

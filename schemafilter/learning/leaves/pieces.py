@@ -42,12 +42,13 @@ _CUTS = (
     (re.compile(r"\d ?[^\W\d]\w{0,5} \w|\w \d[\d.,]* ?[^\W\d]"), FEW_WORDS // 2, (
         r"(?<![\w.,])(\d+(?:[.,]\d+)* ?[^\W\d]\w{0,5})(?!\w)",
     )),
+    (re.compile(r"^[\d./-]{6,10}\W+[^\W\d]{3}"), LINE, (r"^[\d./-]{6,10}\W+(.+)",)),
     (re.compile(r"^[^\W\d]{2,4} \w|[a-z] by \w"), FEW_WORDS + 30, (
         r"^(?:.*?\bby|[^\W\d]{2,4}) (.+?)(?: on | in | at |\s?[|·•(]| [-–—] |,? \w+\.? \d|,? \d|$)",
     )),
 )  # fmt: skip
-"""A sign in a text up to some length, and the cuts that it suggests. The last two are for a measure
-with its unit, and for a byline."""
+"""A sign in a text up to some length, and the cuts that it suggests. The last three are for a
+measure with its unit, for what follows a date, and for a byline."""
 _AFTER_LABEL = r"\s*[:：]\s*(.+?)(?:\s*[|;•·]|,? [^\s\d]+[:：]|$)"
 _LOOSE_KINDS = ("number", "code", "rating")
 

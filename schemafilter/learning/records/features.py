@@ -16,7 +16,14 @@ import numpy as np
 
 from schemafilter.classify.forest import Measures
 from schemafilter.classify.words import Bags, Floats, hash_of, hashed
-from schemafilter.learning.page_index import BIT, PageIndex, hashed_names, index_of, names_of
+from schemafilter.learning.page_index import (
+    BIT,
+    TALLIES,
+    PageIndex,
+    hashed_names,
+    index_of,
+    names_of,
+)
 from schemafilter.learning.records.regions import ORIGINS, Region
 from schemafilter.pages.nodes import COUNT, FACT, HEADINGS, TYPE, Node
 from schemafilter.pages.page import Page
@@ -30,6 +37,8 @@ PARAGRAPH = 100
 """Characters."""
 NEAR_HEADING = 25
 """In texts: so far below its heading, a page says what it is."""
+
+_LABELLING = BIT["label"] | BIT["bold"]
 
 
 @dataclass(frozen=True)
@@ -141,7 +150,55 @@ def _measures_of(region: Region) -> dict[str, float | None]:
         if len(region.pages) > 1
         else None,
         "shown_on_the_page": 2 * fmean([text in shown for text in texts] or [0]),
+        **_openings(region, heading),
+        **_against_the_rest(index, here),
     }
+
+
+def _openings(region: Region, heading: Node | None) -> dict[str, float | None]:
+    """A page's own facts open with a label, the same on each page. Posts repeat its heading."""
+    firsts = [
+        (texts[0], index_of(record.page), len(texts))
+        for record, texts in zip(region.examples, _texts_of(region), strict=True)
+        if texts
+    ]
+    pairs = (
+        count == 2 and (text.text.endswith(":") or bool(index.within.get(text, 0) & _LABELLING))
+        for text, index, count in firsts
+    )
+    pages = Counter(said for said, _ in {(text.text, index) for text, index, _ in firsts})
+    return {
+        "labelled_pairs": 2 * sum(pairs) / (len(firsts) or 1),
+        "opening_length": log1p(median([len(text.text) for text, _, _ in firsts] or [0])),
+        "opens_alike_on_all_pages": fmean([count > 1 for count in pages.values()] or [0])
+        if len(region.pages) > 1
+        else None,
+        "repeats_the_heading": 2 * fmean(heading.text in r.text for r in region.examples)
+        if heading
+        else None,
+    }
+
+
+def _against_the_rest(
+    index: PageIndex, spans: Sequence[tuple[int, int]]
+) -> dict[str, float | None]:
+    """A page that is one record has its prose, its day or its price outside any list."""
+    top = index.end[index.heading] if index.heading else 0
+    bottom = min(len(index.texts), top + NEAR_HEADING)
+    near = [(max(a, top), min(b, bottom)) for a, b in spans if a < bottom and top < b]
+    inside = np.sum([index.tally(*span) for span in spans], axis=0)
+    outside = np.subtract(index.tally(0, len(index.texts)), inside).clip(0)
+    taken = np.sum([index.tally(*span) for span in near], axis=0)
+    beside = np.subtract(index.tally(top, bottom), taken).clip(0)
+    found: dict[str, float | None] = {}
+    for name, held, left, close in zip(TALLIES, inside, outside, beside, strict=True):
+        found |= {
+            f"share_of_the_{name}": 4 * held / (held + left) if held + left else None,
+            f"{name}_per_record": log1p(held / len(spans)),
+            f"{name}_outside": log1p(left),
+            f"{name}_at_the_heading": log1p(close),
+        }
+    return found
 
 
 def _chars_between(index: PageIndex, heading: Node, place: int) -> int:
@@ -226,6 +283,8 @@ def own_words(page: Page) -> Iterator[int]:
     if heading := index.heading:
         yield hash_of(f"heading {heading.tag}")
         yield from hashed("heading", heading.text)
+        yield hash_of(f"heading ends {heading.text[-1:].casefold()}")
+        yield hash_of(f"heading words {min(len(heading.text.split()), 8)}")
         yield from hashed_names("around", index.outer_names(heading))
         for text in index.texts[index.end[heading] : index.end[heading] + NEAR_HEADING]:
             yield from hashed("below", text.text[:40], 3)
