@@ -79,6 +79,7 @@ def cross_validate(given, name):
     harness, suite = import_module("suites.harness"), import_module(f"suites.{name}")
     cases = sorted(p for p in (given.cases / suite.FOLDER).iterdir() if given.only in p.name)
     cases = list(filter(getattr(suite, "takes", bool), cases))[given.first :: given.every]
+    cases = [case for case in cases if given.fold in (None, fold_of(firm_of(case)))]
     with Pool() as pool:
         results = pool.map(score_case, [(given, name, case) for case in cases], chunksize=2)
     by_case = {case.name: figures for case, (figures, _) in zip(cases, results, strict=True)}
@@ -98,6 +99,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", default="", help="Only the cases whose names have this.")
     parser.add_argument("--every", type=int, default=1)
     parser.add_argument("--first", type=int, default=0)
+    parser.add_argument("--fold", type=int, help="Only the cases of this fold.")
     parser.add_argument("--keep", type=Path, help="A folder for each case's figures and output.")
     own, options = (
         (sys.argv[1 : sys.argv.index("--")], sys.argv[sys.argv.index("--") + 1 :])

@@ -19,7 +19,7 @@ from schemafilter.pages.attributes import LARGEST_SOURCE
 from schemafilter.pages.nodes import BODY
 from schemafilter.training.sites import Site
 
-SMALL_SITES = 1120
+SMALL_SITES = 1700
 STATED = {
     "image": ["meta:og:image"],
     "description": [f"jsonld:{kind}.description" for kind in ("Product", "Recipe", "Event")],

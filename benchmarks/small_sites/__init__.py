@@ -12,9 +12,10 @@ from small_sites.pages import detail_site
 __all__ = ["KINDS", "as_script", "detail_site", "list_site"]
 
 KINDS = (
-    *(list_site, detail_site) * 4,
+    *(list_site, list_site, detail_site) * 3,
     *(table_site, detail_site) * 2,
     schedule_site,
-    thread_site,
+    *[thread_site] * 2,
+    detail_site,
 )
 """In turn."""

@@ -2,7 +2,7 @@
 
 import json
 
-from small_sites.habits import SYLLABLES
+from small_sites.habits import ENGLISH, SYLLABLES
 
 
 def as_script(rows, chance):
@@ -15,11 +15,16 @@ def as_script(rows, chance):
         {"label": word.title(), "href": f"/{word}"}
         for word in chance.sample(SYLLABLES, chance.randint(2, 9))
     ]
+    phrases = [
+        {"key": f"form.label{n}", "text": " ".join(chance.choices(SYLLABLES, k=6))}
+        for n in range(chance.randint(5, 60))
+    ]
     state = {
         chance.choice(["ads", "slots", "adUnits"]): slots,
         chance.choice(["nav", "menu"]): menu,
+        chance.choice(["i18n", "messages", "translations", "locale"]): {"en": phrases},
     }
-    state = {key: value for key, value in state.items() if not rows or chance.random() < 0.5}
+    state = {key: value for key, value in state.items() if not rows or chance.random() < 0.35}
     if rows:
         title = chance.choice(["title", "name"])
         objects = [
@@ -27,19 +32,38 @@ def as_script(rows, chance):
             | {title if k == "title" else k: v for k, v in row.items()}
             for row in rows
         ]
-        state[
-            chance.choice(["items", "results", "products", "list", "entries", "data", "hits"])
-        ] = objects
+        if chance.random() < 0.5:
+            objects = [{k: v for k, v in found.items() if k != "id"} for found in objects]
+        holder = chance.choice(["items", "results", "products", "list", "entries", "data", "hits"])
+        holder = chance.choice([holder, holder, chance.choice(ENGLISH)])
+        state[holder] = chance.choice(
+            [objects] * 4
+            + [
+                {"edges": [{"node": found} for found in objects]},
+                {str(100 + number): found for number, found in enumerate(objects)},
+            ]
+        )
+        if len(state) == 1 and chance.random() < 0.3:
+            return f"<script>{holder} = {json.dumps(objects)}</script>"
+        state |= {"total": chance.randint(10, 99)} if chance.random() < 0.4 else {}
     return '<div id="app"></div>' * bool(rows) + _script(state, chance)
 
 
-def as_state(row, others, chance):
-    """The same for a page that is one record, at times with a list of others."""
-    own = {key: value for key, value in row.items() if value}
-    related = {chance.choice(["related", "similar", "recommendations"]): others} if others else {}
+def as_item_list(rows):
+    items = [{"name" if k == "title" else k: v for k, v in row.items() if v} for row in rows]
+    listed = [{"@type": "ListItem", "position": n, "item": item} for n, item in enumerate(items, 1)]
+    return _json_ld({"@type": "ItemList", "itemListElement": listed})
+
+
+def _json_ld(item):
+    return f'<script type="application/ld+json">{json.dumps(item)}</script>'
+
+
+def as_state(row, chance):
+    """The same for a page that is one record."""
     key = chance.choice(["product", "item", "article", "entry", "data"])
-    state = {key: own | related} if chance.random() < 0.5 else {key: own} | related
-    return '<div id="app"></div>' + _script(state, chance)
+    own = {name: value for name, value in row.items() if value}
+    return '<div id="app"></div>' + _script({key: own}, chance)
 
 
 def _script(state, chance):
@@ -93,4 +117,4 @@ def as_item(site, row):
     item[key] = [{"@type": kind, "author": stranger}]
     if not row.get("author"):
         stated["author"] = None
-    return f'<script type="application/ld+json">{json.dumps(item)}</script>', stated
+    return _json_ld(item), stated

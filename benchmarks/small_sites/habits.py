@@ -1,8 +1,14 @@
 """How one generated site writes its values and frames its pages."""
 
 import random
+import re
 
 SYLLABLES = "ka lo mi ren sa tor vi del an bu chel fen gar is mor nu pel ost ri wen".split()
+ENGLISH = """the of a and in for with our your all every new old home help about shop store book books
+news story guide day week night open free best little great long green red garden house river
+town road light paper music film game tea coffee bread lamp chair coat shoe bike boat bird tree
+stone glass water winter summer north south city country market school office team people work
+life world part page top box card row grid wrap main side content entry block unit thing""".split()
 MONTHS = "January March April May June July August October November December".split()
 LABELS = {
     "price": ["Price", "Now", "Preis", "Prix", "Precio", "Our price"],
@@ -106,10 +112,16 @@ class Site:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.pick, self.number = self.random.choice, self.random.randint
+        self.is_cryptic, self.own_roles = self.chance(0.6), {}
+        """Its frame has no telling classes, so the trees cannot lean on the words alone."""
+        self.is_english = self.chance(0.5)
         self.has_classes = self.chance(0.6)
         self.menu = self.links(self.number(2, 8), 1) * self.chance(0.6)
+        if self.chance(0.3):
+            self.menu = re.sub("</?[ul][li]>", " ", self.menu)
+        self.has_titles = self.chance(0.8)
         self.menu_tag, self.main = self.pick(["nav", "nav", "header"]), self.pick(["main", "div"])
-        self.footer = f"<footer>{self.words(4)}</footer>" * self.chance(0.5)
+        self.footer = f"<footer>{self.phrase(4)}</footer>" * self.chance(0.5)
         self.brand = self.pick(["", f" | {self.name()}", None])
         self.money = self.pick(
             [
@@ -143,6 +155,11 @@ class Site:
         self.fixed = {name: self.words(2).title() for name in MAY_NOT_VARY if self.chance(0.2)}
         self.has_ranges = self.subject == "event" and self.chance(0.4)
         self.absent = [name for name in every if name not in self.fields and self.chance(0.4)]
+        self.absent += [
+            n
+            for n in ("date", "author")
+            if n not in (*self.fields, *self.absent) and self.chance(0.25)
+        ]
         self.forms = {name: self.form_of(name) for name in self.fields}
         self.cell = self.pick(["p", "p", "span", "div"])
         self.is_dressed, self.firm = self.chance(0.5), self.words(2).title()
@@ -156,14 +173,21 @@ class Site:
         pick = self.random.choices
         return " ".join("".join(pick(SYLLABLES, k=self.number(1, 3))) for _ in range(count))
 
+    def phrase(self, count):
+        return (
+            " ".join(self.random.choices(ENGLISH, k=count))
+            if self.is_english
+            else self.words(count)
+        )
+
     def name(self):
-        return self.words(self.number(1, 5)).capitalize()
+        return self.phrase(self.pick([1, 1, 2, 2, 3, 4, 5])).capitalize()
 
     def sentence(self):
-        return self.words(self.number(7, 22)).capitalize() + "."
+        return self.phrase(self.number(7, 22)).capitalize() + "."
 
     def links(self, count, words):
-        texts = [self.words(words).title() for _ in range(count)]
+        texts = [self.phrase(words).title() for _ in range(count)]
         return "<ul>" + "".join(f'<li><a href="/{t[:4]}">{t}</a></li>' for t in texts) + "</ul>"
 
     def value(self, name):
@@ -233,6 +257,10 @@ class Site:
         return self.pick(only.get(name, forms))
 
     def tag(self, tag, role, inside):
+        if self.is_cryptic and role not in self.fields:
+            role = self.own_roles.setdefault(
+                role, self.pick([self.words(3).replace(" ", ""), self.pick(ENGLISH)])
+            )
         attribute = f' class="{role.replace("_", "-")}"' * self.has_classes
         return f"<{tag}{attribute}>{inside}</{tag}>"
 

@@ -16,7 +16,11 @@ OTHER_SUMS = [
 def detail_site(seed):
     """Return some pages that are one record each, each with its one row."""
     site = Site(seed)
-    sheet = [site.words(1) for _ in range(site.number(2, 5))] * site.chance(0.4)
+    sheet = [
+        site.words(1) + site.words(1) for _ in range(site.pick([2, 3, 4, 5, 5, 12, 30, 70]))
+    ] * site.chance(0.5)
+    if sheet and site.chance(0.4):  # The sheet is all that it has.
+        site.fields, site.absent = [], []
     moved = [
         name for name in site.fields if name in LABELS and "price" not in name and site.chance(0.4)
     ]
@@ -24,23 +28,25 @@ def detail_site(seed):
     around, line = site.pick(
         [
             ("table", "<tr><th>{}</th><td>{}</td></tr>"),
+            ("table", "<tr><th>{}</th><td>{}</td></tr>"),
             ("dl", "<dt>{}</dt><dd>{}</dd>"),
             ("ul", "<li><b>{}:</b> {}</li>"),
             ("ul", "<li><span>{}</span> <b>{}</b></li>"),
             ("div", "<div><span>{}</span><span>{}</span></div>"),
         ]
     )
+    header = "<tr><th>Property</th><th>Value</th></tr>" * (around == "table" and site.chance(0.3))
     extras = site.random.sample(
         ["related", "reviews", "cards", "cards", "money"], site.number(0, 2)
     )
     has_teasers_first, has_groups = site.chance(0.35), site.chance(0.5)
     box = site.pick(["aside", "div", "section"])
     teased = site.pick(
-        [name for name in site.fields if name in ("author", "date", "price")] or site.fields
+        [name for name in site.fields if name in ("author", "date", "price")] or ["price"]
     )
     sums = site.random.sample(OTHER_SUMS, site.pick([0, 1, 1, 2]) * ("price" in site.fields))
-    are_sums_first, has_item, is_an_app = site.chance(0.4), site.chance(0.25), site.chance(0.07)
-    motto = site.words(3).title() * site.chance(0.1)
+    are_sums_first, has_item, is_an_app = site.chance(0.4), site.chance(0.25), site.chance(0.05)
+    motto, gap = site.words(3).title() * site.chance(0.1), site.pick([" ", "<br>"])
 
     def teaser():
         """Another record's link, with one of the facts that the page's own record has too."""
@@ -87,20 +93,29 @@ def detail_site(seed):
         return f"<h2>{name}</h2>" + site.tag("div", name.lower(), "".join(lists))
 
     pages = []
-    for _ in range(site.pick([1, 1, 2, 3])):
+    for _ in range(site.pick([1, 1, 2, 3, 3])):
         row, shown = site.record()
-        row |= {"title": site.name()} | {name: site.words(2).title() for name in sheet}
+        row |= {"title": site.name()}
+        row |= {
+            name: site.words(site.number(1, 2)).title() if site.chance(0.8) else None
+            for name in sheet
+        }
         stated = {name: row[name] for name in labels if row[name] and name != "availability"}
         if is_an_app:
-            others = [
-                {"title": site.name(), **site.record()[0]} for _ in range(site.pick([0, 3, 5]))
-            ]
             row = {
                 name: cell
                 for name, cell in row.items()
                 if name not in ("availability", "start_date", "end_date")
             }
-            pages.append((site.page(site.firm, as_state(row, others, site.random)), [row]))
+            pages.append(
+                (
+                    site.page(
+                        site.firm,
+                        f"<h1>{site.firm}</h1>" * has_groups + as_state(row, site.random),
+                    ),
+                    [row],
+                )
+            )
             continue
         script = ""
         if site.subject == "recipe":
@@ -116,11 +131,15 @@ def detail_site(seed):
             *map(other_sum, sums),
         ]
         parts = [
-            f"<h1>{row['title']}{f' <small>{motto}</small>' * bool(motto)}</h1>",
+            f"<h1>{row['title']}{f'{gap}<small>{motto}</small>' * bool(motto)}</h1>",
             *(facts[::-1] if are_sums_first else facts),
         ]
         parts += [
-            site.tag(around, "facts", "".join(line.format(labels[n], v) for n, v in stated.items()))
+            site.tag(
+                around,
+                "facts",
+                header + "".join(line.format(labels[n], v) for n, v in stated.items()),
+            )
         ]
         if site.subject == "recipe" and not (has_item and has_groups):
             parts += [
@@ -137,5 +156,6 @@ def detail_site(seed):
             if has_teasers_first
             else "".join(parts) + others
         )
-        pages.append((site.page(row["title"], content + script), [row]))
+        title = f"{row['title']} {motto}".strip() if site.has_titles else site.firm
+        pages.append((site.page(title, content + script), [row]))
     return pages

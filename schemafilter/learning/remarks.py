@@ -20,10 +20,11 @@ from schemafilter.wrapper.model import Decision
 
 log = logging.getLogger("schemafilter")
 
+SURE_OF_THE_SHAPE = 0.92
 SURE_OF_THE_RECORDS = 0.75
 SURE_OF_A_TABLE = 0.6
-"""A choice that is less likely than this is announced as a guess. For a table that nobody asked
-for, it is the mean over its usual columns."""
+"""A choice that is less likely than this is announced as a guess. A wrong shape spoils the whole
+table, so it must be surest. For a table that nobody asked for, it is the mean over its columns."""
 NOTABLE = 0.02
 """A list that is less likely than this is not worth a mention."""
 MISCOUNT = 0.1
@@ -62,7 +63,7 @@ def remark_on_records(outcome: Outcome) -> list[Decision]:
         )
         reasons = ranking.reasons_for_the_shape(is_list=bool(ranked))
         decisions.append(_decision("list or page", answer, sure, reasons, rival))
-        if rival and sure < SURE_OF_THE_RECORDS and is_a_guess:
+        if rival and sure < SURE_OF_THE_SHAPE and is_a_guess:
             _doubt(f"that {answer}: it is {sure:.0%} likely", sure, rival)
     return decisions if is_a_guess else []
 

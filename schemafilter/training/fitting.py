@@ -34,7 +34,13 @@ SCHEDULES = {
     "leaf_words": Schedule(rounds=8, rate=0.04, dropout=0.25),
 }
 TREES = {
-    "sets": {"max_iter": 200, "max_leaf_nodes": 16, "learning_rate": 0.05, "min_samples_leaf": 30},
+    "sets": {
+        "max_iter": 300,
+        "max_leaf_nodes": 31,
+        "learning_rate": 0.05,
+        "min_samples_leaf": 15,
+        "max_features": 0.12,
+    },
     "shape": {
         "max_iter": 400,
         "max_leaf_nodes": 6,
@@ -50,7 +56,7 @@ TREES = {
     },
 }
 EVERY_FOREST = {"max_features": 0.25, "l2_regularization": 5.0, "max_depth": 9}
-STYLING = 0.02
+STYLING = 0.035
 """A word is about looks if this share of the sites has it in a class, and no column is named so."""
 
 
@@ -233,6 +239,7 @@ def _name_counts(sites: Sequence[Labelled], base: Model | None = None) -> dict[s
 
 
 def _styling(sites: Sequence[Labelled]) -> Hashes:
+    sites = [site for site in sites if not site.site.is_derived]
     uses = {(word, site.site.group) for site in sites for word in site.class_words}
     groups = len({site.site.group for site in sites})
     named = {

@@ -21,9 +21,12 @@ from schemafilter.learning.columns.scoring import (
 from schemafilter.learning.records.scoring import ANY_SET, BEST_SET, IS_LIST
 from schemafilter.training.descent import Lesson, Question
 from schemafilter.training.labelling import FOUND, Labelled
+from schemafilter.training.sites import Site
 
 SHARPNESS = 6
 """The power of a candidate's F1 against the best one's. It makes the nearly right count little."""
+DERIVED_WORDS = 0.5
+"""A generated or cut-down page is mostly there for the trees. Its words count this much less."""
 COMMONEST = ("title", "url", "date", "author", "price", "image")
 """The names that nearly every subject has. A column of any other name also teaches ``OTHER``."""
 
@@ -52,19 +55,25 @@ def has_its_set(labelled: Labelled) -> bool:
     return labelled.is_list and f1 is not None and labelled.leaves is not None and bool(f1.max())
 
 
+def _weight_of_words(site: Site) -> float:
+    return site.weight * (DERIVED_WORDS if site.is_derived else 1)
+
+
 def set_lessons(labelled: Labelled) -> Iterator[Lesson]:
     site = labelled.site
     if labelled.sets and labelled.set_f1 is not None:
-        right = against_best(labelled.set_f1)
-        questions = [Question(BEST_SET, right, site.weight)] * has_its_set(labelled)
-        questions += [Question(ANY_SET, right, site.weight)] * (labelled.leaves is not None)
+        right, weight = against_best(labelled.set_f1), _weight_of_words(site)
+        questions = [Question(BEST_SET, right, weight)] * has_its_set(labelled)
+        questions += [Question(ANY_SET, right, weight)] * (labelled.leaves is not None)
         yield Lesson(site.group, labelled.sets.words, questions)
 
 
 def page_lessons(labelled: Labelled) -> Iterator[Lesson]:
     if labelled.sets:
         bags, site = labelled.sets.page_words, labelled.site
-        question = Question(IS_LIST, np.array([labelled.is_list], np.float32), site.weight)
+        question = Question(
+            IS_LIST, np.array([labelled.is_list], np.float32), _weight_of_words(site)
+        )
         for hashes in np.split(bags.hashes, bags.starts[1:]):
             yield Lesson(site.group, Bags(hashes, np.zeros(1, np.intp)), [question])
 

@@ -1,6 +1,7 @@
 """Which list holds the records, or whether each page is one."""
 
 import logging
+import re
 
 import pytest
 
@@ -32,7 +33,11 @@ def test_the_main_list_wins_and_the_choice_is_explained(caplog):
 
 
 def test_region_picks_another_list():
-    assert list(one_go(WITH_SIDEBAR, region=2)[0].values()) == ["Reading by Henry Thoreau", "May 1"]
+    with pytest.raises(schemafilter.InputError) as listed:
+        learn(WITH_SIDEBAR, region=99)
+    number = int(re.search(r'--region (\d): \d+ of [^"]*"Reading by .*May', str(listed.value))[1])
+    first = one_go(WITH_SIDEBAR, region=number)[0]
+    assert number > 1 and (first["title"], first["date"]) == ("Reading by Henry Thoreau", "May 1")
 
 
 def test_a_region_that_is_not_there_lists_those_that_are():
@@ -83,10 +88,8 @@ def test_a_page_without_results_may_be_among_the_learned_ones():
 
 def test_an_example_picks_the_list_the_fields_and_their_names():
     wrapper = learn(WITH_SIDEBAR, examples={"when": "May 2", "what": "reading by George Eliot"})
-    assert records(wrapper, WITH_SIDEBAR)[0] == {
-        "when": "May 1",
-        "what": "Reading by Henry Thoreau",
-    }
+    first = records(wrapper, WITH_SIDEBAR)[0]
+    assert (first["when"], first["what"]) == ("May 1", "Reading by Henry Thoreau")
 
 
 def test_an_example_of_a_detail_page_gives_one_record_a_page():

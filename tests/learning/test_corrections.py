@@ -167,7 +167,7 @@ CROWDED = [
     shell(
         f"<h1>{title}</h1>"
         + "".join(
-            f'<div><p class="{a}{b}x">{b}{title}{a}</p></div>' for a in "bcdfghk" for b in "aeiouy"
+            f'<{a}-{b} class="{a}{b}x">{b}{title}{a}</{a}-{b}>' for a in "bcdfghk" for b in "aeiouy"
         )
     )
     for title, *_ in BOOKS[:3]
@@ -181,7 +181,7 @@ BIRD = """<html><head><title>Red kite</title></head><body><h1>Red kite</h1>
 
 @pytest.mark.parametrize(
     ("pages", "options"),
-    [([TWO_LISTS], []), (CROWDED, []), ([BIRD], ["--fields", "diet,wingspan"])],
+    [([TWO_LISTS], []), (CROWDED, []), ([BIRD], ["--fields", "diet,eggs"])],
 )
 @pytest.mark.parametrize("command", ["extract", "learn"])
 def test_a_remedy_works_when_it_is_pasted(tmp_path, run, command, pages, options):

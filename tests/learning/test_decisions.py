@@ -45,7 +45,7 @@ def test_a_plain_list_is_no_guess(caplog):
 
 def test_a_close_choice_names_its_rival_and_the_flag_that_picks_it(caplog):
     wrapper = learn(two_lists())
-    [warning] = [one.getMessage() for one in caplog.records if one.levelno == logging.WARNING]
+    [warning, *_] = [one.getMessage() for one in caplog.records if one.levelno == logging.WARNING]
     assert warning.startswith("Not sure which list")
     assert "Its rival is 6 of" in warning and warning.endswith("Try: --region 2")
     assert wrapper.confidence < 0.8
@@ -313,3 +313,22 @@ def test_a_button_that_half_the_records_have_is_not_their_title():
     )
     html = shell(f"<ul>{items}</ul>")
     assert learn(html, records="list").extract(html=html)[0]["title"] == BOOKS[0][0]
+
+
+def test_a_day_and_its_hour_in_one_text_are_two_columns_when_both_are_asked_for():
+    talks = "".join(
+        f"<li><h3>{title}</h3><p>{day} May 2026 | {day}:30</p></li>"
+        for day, (title, *_) in enumerate(BOOKS[:6], 14)
+    )
+    first = one_go(shell(f"<h1>Talks</h1><ul>{talks}</ul>"), fields="title,date,time")[0]
+    assert first == {"title": "Walden", "date": "14 May 2026", "time": "14:30"}
+
+
+def test_several_links_are_never_joined_into_one_address():
+    def group(letter):
+        links = "".join(f'<a href="/{letter}/{n}">{letter}{"aeiou"[n]}ns</a>' for n in range(4))
+        return f'<div class="group"><h2>{letter}</h2>{links}</div>'
+
+    page = shell("".join(map(group, "BCDFG")))
+    found = one_go(page, fields="title,url", examples={"title": "C"})
+    assert [record["url"] for record in found[:2]] == ["/B/0", "/C/0"]

@@ -110,7 +110,7 @@ def test_with_all_fields_a_label_leaves_its_name_to_its_value():
         return f"<li><h2>{title}</h2><p><b>Our price:</b> <span>{price}</span></p></li>"
 
     record = one_go(listing(FIRST, render), all_fields=True)[0]
-    assert record == {"title": "Walden", "our_price_label": "Our price:", "our_price": "$4.50"}
+    assert record == {"title": "Walden", "our_price_label": "Our price:", "price": "$4.50"}
 
 
 def test_a_rating_is_no_date():
@@ -164,3 +164,8 @@ def test_a_header_with_a_slash_names_the_two_values_of_its_cells():
 
     record = records(learn(table(FIRST), table(SECOND)), table(THIRD))[0]
     assert record == {"price": "$6.95", "title": "Frankenstein", "writer": "Mary Shelley"}
+
+
+def test_a_usual_name_goes_before_a_label_that_only_leads_in():
+    record = with_extra("<p>Posted on: 3 May 19{number}</p>")
+    assert record["date"] == "3 May 1984"

@@ -83,9 +83,12 @@ def _share_ranges(columns: Sequence[Column], rater: Rater) -> None:
 
 def keep_times(columns: Sequence[Column], rater: Rater) -> None:
     """A date keeps its time and its zone, unless the table has a column for the time."""
-    if any(
-        leaf.way.find == "time" or leaf.value_kind() == "time" for c in columns for leaf in c.leaves
-    ):
+    times = [
+        t for c in columns for t in c.leaves if t.way.find == "time" or t.value_kind() == "time"
+    ]
+    if times:
+        for column in columns:
+            column.leaves = [_without_the_time(leaf, times) for leaf in column.leaves]
         return
     for column in columns:
         for at, leaf in enumerate(column.leaves):
@@ -105,6 +108,24 @@ def keep_times(columns: Sequence[Column], rater: Rater) -> None:
                     column.leaves[at] = (
                         leaf.whole if whole.cells.items() <= leaf.whole.cells.items() else whole
                     )
+
+
+def _without_the_time(date: Leaf, times: Sequence[Leaf]) -> Leaf:
+    """Return the day alone, if another column has all that it loses."""
+    for time in (t for t in times if t is not date and not date.is_many and overlap(date, t)):
+        way = Selector(find="day", match=date.way.match)
+        day = cut_leaf(date.whole or date, way, list(date.by_record))
+        if day and day.cells.keys() == date.cells.keys():
+            rests = ((r, text.replace(day.cells[r][0], "")) for r, (text, *_) in date.cells.items())
+            digits = ((_digits(rest), _digits("".join(time.cells.get(r, ())))) for r, rest in rests)
+            if day.cells != date.cells and all(lost in kept for lost, kept in digits):
+                day.fill = date.fill
+                return day
+    return date
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
 
 
 def _may_share(name: Name, other: Name) -> bool:

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 
 from schemafilter.align.evidence import has_words
 from schemafilter.learning.columns.names import OTHER
-from schemafilter.learning.columns.rating import Column, Rater
-from schemafilter.learning.columns.selection import data_leaves
+from schemafilter.learning.columns.rating import Column, Rated, Rater
+from schemafilter.learning.columns.selection import BY_CHANCE, data_leaves
 from schemafilter.learning.columns.unasked import is_held
+from schemafilter.learning.examples.agreement import letters
 from schemafilter.learning.leaves.gathering import overlap
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.page_index import index_of
@@ -22,10 +23,12 @@ WHOLE = 0.5
 """A column that is this likely to be right stands for the leaves inside it."""
 OTHER_PIECE, OTHER_FACT = 0.25, 0.01
 """How likely to be wanted a list's piece, or a page's value, must be without a known name."""
+OTHER_APART = 0.06
+"""The same for a lone page's link, or its value in a menu, a footer or a side box."""
 LONE_PAGE_COLUMNS, PAGE_COLUMNS = 15, 30
 """Past so many, a page keeps only labelled values. One page cannot show which others are data."""
 
-_COUNTING = (["0", "1"], ["1", "2"])
+_PLACES = (".position", ".index", ".rank", ".slot")
 
 
 def other_leaves(rater: Rater, named: Sequence[Column], *, all_fields: bool) -> list[Leaf]:
@@ -99,7 +102,7 @@ def _is_respelt(fact: Leaf, shown: Leaf) -> bool:
 
 def _is_plumbing(leaf: Leaf) -> bool:
     """Embedded data numbers its items, marks their place for paging, and lists breadcrumbs."""
-    is_a_position = leaf.address.endswith((".position", ".index")) and leaf.values[:2] in _COUNTING
+    is_a_position = leaf.address.endswith(_PLACES) and leaf.values[:2] in (["0", "1"], ["1", "2"])
     return is_a_position or leaf.address.endswith(".cursor") or "BreadcrumbList" in leaf.address
 
 
@@ -197,6 +200,8 @@ def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> li
         ]
         if any(not (leaf.lists and other.lists) for other in near):
             continue
+        if is_alone and _is_clutter(found, [*(column.leaves[0] for column in named), *kept]):
+            continue
         is_sure = _is_surely_data(leaf, is_alone)
         is_a_fact = is_alone and bool(leaf.label) and _is_in_the_main_part(leaf)
         fits = len(kept) < room and (found.probability >= OTHER_FACT or is_sure or is_a_fact)
@@ -214,6 +219,17 @@ def _of_pages(rater: Rater, data: Sequence[Leaf], named: Sequence[Column]) -> li
     if left := [leaf for leaf in left if leaf not in kept]:
         rater.left_out = left
     return kept
+
+
+def _is_clutter(found: Rated, kept: Sequence[Leaf]) -> bool:
+    """One page cannot show what is data. So a value must be new, and have a label or be likely."""
+    leaf = found.leaf
+    is_labelled = bool(leaf.label) and _is_in_the_main_part(leaf)
+    is_repeated = any(letters(leaf.values[0]) == letters(other.values[0]) for other in kept)
+    if is_repeated and not (is_labelled and len(leaf.values[0]) < BY_CHANCE / 2):
+        return True
+    is_apart = leaf.kind != "text" or not (leaf.address or _is_in_the_main_part(leaf))
+    return not is_labelled and found.probability < (OTHER_APART if is_apart else OTHER_FACT)
 
 
 def _is_surely_data(leaf: Leaf, is_alone: bool) -> bool:

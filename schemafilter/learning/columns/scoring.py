@@ -33,6 +33,8 @@ USUAL_NAME = 4
 IMPOSSIBLE = -30.0
 LANDMARKS = ("title", "date", "price")
 
+_CLASHES = {"date": ("date", "price"), "money": ("price", "date")}
+
 Numbers = NDArray[np.intp]
 
 
@@ -60,8 +62,11 @@ def matches_of(table: LeafTable, name: Name) -> Floats:
 
 
 def can_have(table: LeafTable, name: Name) -> NDArray[np.bool_]:
-    """A name for a link takes only links, and one for a text no address."""
+    """A name for a link takes only links, one for a text no address, and a date no price."""
     fits: NDArray[np.bool_] = table.measures["kind"] == LEAF_KINDS.index(name.kind)
+    if name.term.form in _CLASHES:
+        own, other = (table.measures[f"is_{kind}"] for kind in _CLASHES[name.term.form])
+        fits &= (other < 1.5) | (own > 0)
     return fits | (name.text == OTHER)
 
 

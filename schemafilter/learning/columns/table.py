@@ -11,7 +11,7 @@ from schemafilter.learning.columns.rating import Column, Rater
 from schemafilter.learning.columns.unasked import EXPECTED, named_columns
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.page_index import index_of
-from schemafilter.learning.spelling import plural, singular, spellings
+from schemafilter.learning.spelling import plural, singular, snake_case, spellings
 from schemafilter.plugin.parts import PRESUMED, declared
 
 FIRST = ("title", "name", "url", "price")
@@ -22,6 +22,8 @@ BY_ITSELF = 0.35
 """In a list, one that is less likely than this is worse than no name."""
 BEYOND_DOUBT = 0.9
 """And a class that is a known name of its own, if a person would so likely have given it."""
+OVER_A_LABEL = 0.4
+"""A name that people expect, such as ``date``, replaces "Posted on" if it is this likely."""
 UNUSUAL = 0.1
 """In log-odds, how far each spelling is behind the one before it. Any evidence outweighs it."""
 RARE = 0.25
@@ -156,8 +158,14 @@ class _Namer:
         spelt = plural if column.many else str
         keyed = [name for name in self.own.keyed(leaf) if name]
         suggested = [name for name in self.own.suggested(leaf) if name]
+        if leaf.header and stated[:1] == ["caption"]:  # It names the table, and not the row.
+            yield "caption"
+        if not column.name and keyed[:1] == ["name"] and "title" in self.taken and leaf.address:
+            yield snake_case(leaf.address.partition(":")[2].split(".")[0]) * (not leaves.is_list)
         if column.name == "title" and [*stated, *keyed][:1] == ["name"]:
             yield "name"
+        if self._is_as_expected(column, [*stated, *keyed]):
+            yield spelt(column.name)
         if column.name != "title" and leaf.element.get("itemprop") and not leaf.whole:
             own = (*stated, *keyed)
             is_usual = column.name in EXPECTED and any(self.rater.names(n).is_known for n in own)
@@ -182,6 +190,22 @@ class _Namer:
         yield from (spelt(name) for name in (column.name, *suggested, *around) if name)
         yield from (spelt(name) for name in self._likeliest(leaf))
         yield "items" * column.many
+
+    def _is_as_expected(self, column: Column, own: Sequence[str]) -> bool:
+        """A usual name goes before a label, but not before a header or another known name."""
+        leaf, names = column.leaves[0], self.rater.names
+        if (
+            column.name not in EXPECTED
+            or column.wanted < OVER_A_LABEL
+            or leaf.instances[0].attribute
+        ):
+            return False
+        is_the_cell = bool(leaf.header) and ("/" in leaf.header or self.own.opens_its_cell(leaf))
+        is_a_part = leaf.way.find in ("date", "day") and leaf.whole is not None
+        if (is_the_cell and not is_a_part) or leaf.type.name:
+            return False
+        known = {names(other).meaning for other in own if other != "name" and names(other).is_known}
+        return not known or names(column.name).meaning in known
 
     def _is_borne_out(self, column: Column, own: Sequence[str]) -> bool:
         """Unless the page says so too, the model's name must be likely to beat the page's own."""

@@ -14,11 +14,13 @@ from math import inf
 from schemafilter.learning.columns.assignment import column_of, keep_times
 from schemafilter.learning.columns.names import Name
 from schemafilter.learning.columns.rating import Column, Rated, Rater
+from schemafilter.learning.columns.selection import BY_CHANCE
 from schemafilter.learning.examples.agreement import SHORT_VALUE
 from schemafilter.learning.leaves.gathering import overlap
 from schemafilter.learning.leaves.leaf import Leaf
 from schemafilter.learning.leaves.pieces import words_around
 from schemafilter.pages.nodes import HEADINGS
+from schemafilter.values.finding import spans_in
 
 EXPECTED = ("title", "url", "price", "old_price", "date", "author", "image")
 """People expect these names, whatever the page's classes say."""
@@ -27,7 +29,7 @@ HEAD_START = 2.0
 WANTED_ON_A_LIST, WANTED_ON_A_PAGE = 0.15, 0.07
 """A name is given if its column is this likely to be one that a person would have listed. People
 list only the main ones, so that is far less likely than its being right."""
-RESHAPED, BESIDE = 0.3, 0.45
+RESHAPED, BESIDE = 0.25, 0.45
 """The same for a piece or a join of the tree's fields, and for a part of another column."""
 RIGHT = 0.35
 """It must also be this likely to be right."""
@@ -62,6 +64,7 @@ def named_columns(rater: Rater) -> list[Column]:
         held = [other for column in columns.values() for other in column.leaves]
         [asked] = [r for r in rated if r.leaf is found.leaf] or rater.rate(name, among=[found.leaf])
         is_right = max(rater.confidence(asked), found.probability) >= RIGHT
+        is_right |= name.text == "url" and leaf.fill == 1 > found.leaf.fill  # Its only link.
         if found.probability >= least and is_right and not is_held(rater, leaf, held):
             columns[name.text] = column_of(rater, name, Rated(leaf, asked.score), rated, held)
             columns[name.text].wanted = found.probability
@@ -80,14 +83,20 @@ def is_held(rater: Rater, leaf: Leaf, held: Sequence[Leaf]) -> bool:
 def _as_shown(leaf: Leaf, rated: Sequence[Rated], rater: Rater, name: Name) -> Leaf:
     """Return the leaf that a plain table has for a value: whole, and as the page shows it."""
     leaves = rater.leaves
+    if name.text == "url" and not leaves.is_list:
+        return next((other for other in leaves.all if other.source == "address"), leaf)
     if leaf.kind != "text":
         fuller = (
-            o for o in leaves.all if o.kind == leaf.kind and leaf.cells.items() < o.cells.items()
+            o for o in leaves.all if o.kind == leaf.kind and leaf.cells.items() <= o.cells.items()
         )
-        return max(fuller, key=lambda other: other.fill, default=leaf)
+        return max(
+            fuller, key=lambda other: (other.fill, not other.is_many, other is leaf), default=leaf
+        )
     if leaf.address and not leaf.is_many:
         shown = (r.leaf for r in rated if not (r.leaf.address or r.leaf.instances[0].attribute))
-        same = (o for o in (*shown, *leaves.basic) if not o.address and rater.say_the_same(leaf, o))
+        # A short value, such as a count, is somewhere on most pages by chance.
+        others = leaves.basic if sum(map(len, set(leaf.values))) > BY_CHANCE / 2 else ()
+        same = (o for o in (*shown, *others) if not o.address and rater.say_the_same(leaf, o))
         return next((other for other in same if other.fill >= leaf.fill), leaf)
     if len(leaves.sample) == 1 or leaf in leaves.basic:
         return leaf
@@ -104,7 +113,15 @@ def _as_shown(leaf: Leaf, rated: Sequence[Rated], rater: Rater, name: Name) -> L
     inside = _fields_in(leaf, rater)
     if len(inside) == 1 and inside[0].is_many and not (leaf.whole or _is_running_text(leaf)):
         return inside[0]  # A list stays a list.
+    texts = (other for other in texts if name.text not in EXPECTED or not _is_a_key(other, rater))
     return next((other for other in texts if _mostly_has(other, leaf)), leaf)
+
+
+def _is_a_key(leaf: Leaf, rater: Rater) -> bool:
+    """Whether it is one of several fields of an inner list's objects, which stay together."""
+    others = (o for o in rater.leaves.basic if o is not leaf and not o.is_constant)
+    is_listed = len(rater.leaves.sample) > 1 and leaf.lists and leaf.is_many and not leaf.address
+    return bool(is_listed) and any(o.kind == leaf.kind and o.lists == leaf.lists for o in others)
 
 
 def _owner_of(leaf: Leaf, rater: Rater) -> Leaf | None:
@@ -166,16 +183,30 @@ def _least_wanted(rater: Rater, name: Name, leaf: Leaf, columns: Sequence[Column
     is_a_link = leaf.instances[0].attribute == "href" and not leaves.is_list
     if max(map(len, leaf.values)) < shortest or (name.text == "url" and is_a_link):
         return inf  # A page's url is its own address.
-    if leaf.kind != "text" and leaf.is_many and not name.is_plural:
-        return inf  # They stay a list, or all but the first would be lost.
+    if leaf.is_many and not name.is_plural and name.term.form in ("link", "image", "money"):
+        return inf  # Several of these cannot be read as one.
+    if name.meaning in ("phone", "email") and name.meaning not in spans_in(text):
+        return inf
     near = (c.leaves[0] for c in columns if leaf.kind == "text" and overlap(leaf, c.leaves[0]))
     shared = [said for other in near if (said := " ".join(other.cells.get(record, ())))]
-    if any(other in text and 4 * len(other) > len(text) for other in shared):
+    if name.meaning != "date" and any(
+        other in text and 4 * len(other) > len(text) for other in shared
+    ):
         return inf
+    if name.term.form in ("prose", "lines") and any(
+        len(other) < 2 * len(text) for other in shared if len(other) > len(text)
+    ):
+        return inf
+    if name.term.form == "date" and not any("date" in spans_in(t) for t in leaf.values[:5]):
+        least = BESIDE
     is_synonym = any(rater.names(column.name).meaning == name.meaning for column in columns)
     is_named = rater.is_named(leaf, name)
+    if name.meaning == "time" and leaf.way.find == "time":  # A stamp for machines stays whole.
+        return inf if leaf.address or leaf.instances[0].attribute else least
+    if name.kind == "link":  # All links look alike, so only its words can say where one leads.
+        return WANTED_ON_A_PAGE if name.text == "url" else least if is_named else BESIDE
     if is_synonym or any(text in other for other in shared) or (leaf.is_constant and not is_named):
-        least = BESIDE
+        least = max(least, BESIDE)
     if leaf.whole:
         return max(least, _least_for_a_piece(rater, leaf, leaf.whole, is_named))
     if (
@@ -185,21 +216,7 @@ def _least_wanted(rater: Rater, name: Name, leaf: Leaf, columns: Sequence[Column
         and leaf not in leaves.basic
     ):
         return max(least, _least_for_a_join(rater, name, leaf))
-    is_a_key = (
-        len(leaves.sample) > 1
-        and leaf.lists
-        and not leaf.address
-        and any(
-            other is not leaf
-            and other.kind == leaf.kind
-            and other.lists == leaf.lists
-            and not other.is_constant
-            for other in leaves.basic
-        )
-    )
-    return (
-        inf if is_a_key and leaf.is_many else least
-    )  # The keys of a list's objects stay together.
+    return inf if _is_a_key(leaf, rater) else least
 
 
 def _least_for_a_piece(rater: Rater, piece: Leaf, whole: Leaf, is_named: bool) -> float:
@@ -215,7 +232,10 @@ def _least_for_a_piece(rater: Rater, piece: Leaf, whole: Leaf, is_named: bool) -
     if whole.label or whole.header or whole.type.name:
         has_rest = any(map(str.isalnum, "".join(words_around(piece))))
         return BESIDE if is_found and has_rest and _has_more(piece) else inf
-    return 0.0 if is_found else RESHAPED
+    is_across_fields = (
+        not is_alone and piece.way.find == "price" and len(_fields_in(whole, rater)) > 1
+    )
+    return 0.0 if is_found and not is_across_fields else RESHAPED
 
 
 def _least_for_a_join(rater: Rater, name: Name, leaf: Leaf) -> float:

@@ -10,15 +10,15 @@ import numpy as np
 from schemafilter.classify.model import Model
 from schemafilter.classify.words import sigmoid
 from schemafilter.learning.records.features import measure_sets
-from schemafilter.learning.records.regions import MOST_OF_A_SET, RECORDS, Region
+from schemafilter.learning.records.regions import RECORDS, Region
 from schemafilter.learning.records.scoring import MOSTLY, set_rows, shape_row
 from schemafilter.plugin.parts import Feature, declared
 from schemafilter.values.quoting import shortened
 
 DECISIVE = 100.0
 """Log-odds that no fitted evidence outweighs."""
-FILLS_THE_PAGE = 4.0
-"""Log-odds for a table that is nearly all there is. The model has met few pages so bare."""
+ALL_THERE_IS = 0.95
+"""How likely a list is if the page says nothing else. As one record, it would hold only that."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,14 @@ class Ranking:
         scores = fitted + added.astype(np.float32)
         order = [int(at) for at in np.argsort(-scores, kind="stable")]
         self._shape = shape_row(table, self._rows, scores, model.page_words)
-        best = regions[order[0]]
-        known = added[order[0]] + FILLS_THE_PAGE * (
-            -3 if _are_facts(best) else _fills_the_page(best)
-        )
-        self.list_probability = float(sigmoid(model.shape.scores(self._shape) + known)[0])
+        odds_of_a_list = model.shape.scores(self._shape) + added[order[0]]
+        self.list_probability = float(sigmoid(odds_of_a_list)[0])
+        if not (
+            self._shape["main_text_outside"][0]
+            or self._shape["labelled_pairs"][0]
+            or regions[order[0]].address
+        ):
+            self.list_probability = max(self.list_probability, ALL_THERE_IS)
         self._regions, self._features = regions, features
         counts = np.array([len(region.records) for region in regions])
         is_same = (
@@ -106,20 +109,3 @@ class Ranking:
 
     def reasons_for_the_shape(self, *, is_list: bool) -> list[str]:
         return self._model.shape.reasons(self._shape, 0, None, 1 if is_list else -1)
-
-
-def _are_facts(region: Region) -> bool:
-    """Whether its records are pairs of a label and a value, with the same labels on each page."""
-    cells = [record.nodes[0].children for record in region.records]
-    if not all(len(pair) == 2 and pair[0].tag in ("th", "dt") for pair in cells):
-        return False
-    return len({pair[0].text for pair in cells}) <= MOST_OF_A_SET * len(cells)
-
-
-def _fills_the_page(region: Region) -> bool:
-    """Whether a data table or an ItemList holds most of what the pages say."""
-    shown, row = sum(len(page.body.text) for page in region.pages), region.records[0].nodes[0]
-    if region.address:
-        return ":ItemList." in region.address and sum(region.sizes) > shown
-    table = row.parent.parent if row.is_grid_row and row.parent and row.children[2:] else None
-    return table is not None and len(region.pages) * len(table.text) >= shown / 2

@@ -33,6 +33,7 @@ def set_rows(table: SetTable, words: WordWeights) -> Measures:
     }
     found = {"words": by_words, "words_share": shares[:, 0], "words_for_any": scores[:, 1]}
     found |= {f"{name}_to_best": measures[name] - measures[name].max() for name in _RELATIVE}
+    found["page_size"] = np.full(len(scores), table.page_measures["page_text"], np.float32)
     everyone = np.arange(len(scores))
     for name, related in relations.items():
         rival, exists = np.where(related, by_words, -np.inf).argmax(axis=1), related.any(axis=1)

@@ -20,6 +20,8 @@ USUAL = 0.5
 CLIMB = 3
 """How many elements may wrap a label."""
 FEWEST_ROWS = 3
+MOST_SEARCHES = 8
+"""For more labels, one walk of the whole page is quicker than a search for each."""
 
 _AROUND = etree.XPath("descendant::text()[contains(., $word)]/ancestor::*", regexp=False)
 
@@ -32,7 +34,13 @@ def hits_by_label(body: Node, fields: Sequence[Field], found: Sequence[Hit]) -> 
     if 2 * len(missing) <= len(labelled):
         return []
     words = {label.split()[0] for label in missing if label.strip()}
-    found_by_label = labelled_in([body], words.pop() if len(words) == 1 else "")
+    searches = sorted(words) if len(words) <= MOST_SEARCHES else [""]
+    found_by_label = {
+        label: value
+        for word in searches
+        for label, value in labelled_in([body], word).items()
+        if label.startswith(word)
+    }
     return [
         Hit(missing[label].slot, value.text, value.nodes)
         for label, value in found_by_label.items()
