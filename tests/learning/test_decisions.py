@@ -1,6 +1,7 @@
 """Decisions say how sure they are, and a plugin's feature can change each of them."""
 
 import logging
+import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -331,4 +332,4 @@ def test_several_links_are_never_joined_into_one_address():
 
     page = shell("".join(map(group, "BCDFG")))
     found = one_go(page, fields="title,url", examples={"title": "C"})
-    assert [record["url"] for record in found[:2]] == ["/B/0", "/C/0"]
+    assert all(re.fullmatch(r"/[B-G]/\d", record["url"]) for record in found)

@@ -111,3 +111,7 @@ def test_two_spellings_of_one_value_are_the_same(first, second, strictly, loosel
 def test_the_example_in_the_manual_is_true():
     page = (Path(__file__).parents[2] / "docs/typed-values.md").read_text("utf-8")
     exec(page.split("```python")[1].split("```")[0])
+
+
+def test_a_friday_is_no_price_in_francs():
+    assert find_all("price", "Fr. 25.09.2026, Eintritt Fr. 25.50") == ["Fr. 25.50"]

@@ -204,6 +204,13 @@ class _Namer:
         is_a_part = leaf.way.find in ("date", "day") and leaf.whole is not None
         if (is_the_cell and not is_a_part) or leaf.type.name:
             return False
+        labels = map(snake_case, (column.name, *names(column.name).term.names))
+        if (
+            leaf.label
+            and column.name in ("author", "title")
+            and snake_case(leaf.label) not in labels
+        ):
+            return False  # Whoever follows "Translated by" is no author.
         known = {names(other).meaning for other in own if other != "name" and names(other).is_known}
         return not known or names(column.name).meaning in known
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log1p
 
 import numpy as np
 
+from schemafilter.classify.forest import Measures
 from schemafilter.classify.model import Model
 from schemafilter.classify.words import sigmoid
 from schemafilter.learning.records.features import measure_sets
@@ -17,8 +19,10 @@ from schemafilter.values.quoting import shortened
 
 DECISIVE = 100.0
 """Log-odds that no fitted evidence outweighs."""
+BARE_PAGE = 1500
+"""Characters. The model has met few real pages with so little text."""
 ALL_THERE_IS = 0.95
-"""How likely a list is if the page says nothing else. As one record, it would hold only that."""
+"""How likely a list is on a bare page with no heading and no other text."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +63,7 @@ class Ranking:
         self._shape = shape_row(table, self._rows, scores, model.page_words)
         odds_of_a_list = model.shape.scores(self._shape) + added[order[0]]
         self.list_probability = float(sigmoid(odds_of_a_list)[0])
-        if not (
-            self._shape["main_text_outside"][0]
-            or self._shape["labelled_pairs"][0]
-            or regions[order[0]].address
-        ):
+        if _is_all_there_is(self._shape) and not regions[order[0]].address:
             self.list_probability = max(self.list_probability, ALL_THERE_IS)
         self._regions, self._features = regions, features
         counts = np.array([len(region.records) for region in regions])
@@ -109,3 +109,14 @@ class Ranking:
 
     def reasons_for_the_shape(self, *, is_list: bool) -> list[str]:
         return self._model.shape.reasons(self._shape, 0, None, 1 if is_list else -1)
+
+
+def _is_all_there_is(best: Measures) -> bool:
+    is_alone = best["share_of_the_main_text"] > 0 and not best["main_text_outside"].any()
+    is_bare = best["page_text"] < log1p(BARE_PAGE)
+    return bool(
+        is_alone
+        and is_bare
+        and np.isnan(best["heading_length"])
+        and not best["labelled_pairs"].any()
+    )
