@@ -4,11 +4,13 @@ import random
 import re
 
 SYLLABLES = "ka lo mi ren sa tor vi del an bu chel fen gar is mor nu pel ost ri wen".split()
-ENGLISH = """the of a and in for with our your all every new old home help about shop store book books
-news story guide day week night open free best little great long green red garden house river
-town road light paper music film game tea coffee bread lamp chair coat shoe bike boat bird tree
-stone glass water winter summer north south city country market school office team people work
-life world part page top box card row grid wrap main side content entry block unit thing""".split()
+ENGLISH = """
+the of a and in for with our your all every new old home help about shop store book books news
+story guide day week night open free best little great long green red garden house river town road
+light paper music film game tea coffee bread lamp chair coat shoe bike boat bird tree stone glass
+water winter summer north south city country market school office team people work life world part
+page top box card row grid wrap main side content entry block unit thing
+""".split()
 MONTHS = "January March April May June July August October November December".split()
 LABELS = {
     "price": ["Price", "Now", "Preis", "Prix", "Precio", "Our price"],
