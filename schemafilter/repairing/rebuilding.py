@@ -108,7 +108,20 @@ def rebuilt(old: Reading, new: Reading, places: Mapping[str, Placement]) -> Wrap
         examples=[*was.learned.examples],
     )
     learned.examples += [row for row in new.data.learned.examples if row not in learned.examples]
-    return replace(new.data, fields=fields, learned=learned, steps=was.steps, expects=was.expects)
+    # A selector that no field keeps is not run, so a page must not be judged by it.
+    unread = {f.slot for f in new.data.fields if f.select} - {f.slot for f in fields}
+    weights = {slot: w for slot, w in new.data.locator.weights.items() if slot not in unread}
+    locator = replace(
+        new.data.locator, weights=weights or {f.slot: 1.0 for f in fields if f.select}
+    )
+    return replace(
+        new.data,
+        fields=fields,
+        locator=locator,
+        learned=learned,
+        steps=was.steps,
+        expects=was.expects,
+    )
 
 
 def _fields(

@@ -80,8 +80,8 @@ def test_a_small_model_from_scratch_reads_new_sites(tmp_path, monkeypatch):
 
 
 def test_the_shipped_model_reads_the_projects_own_sites():
-    """It is fitted on none of them, and takes two of their lists for pages."""
-    assert schemafilter.evaluate(REPO / "fixtures/sites").cell_f1 > 0.8
+    """It is fitted on none of them."""
+    assert schemafilter.evaluate(REPO / "fixtures/sites").cell_f1 > 0.97
 
 
 def test_a_wrong_value_and_a_wrong_name_each_lower_the_figure(tmp_path, run):
